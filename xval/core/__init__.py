@@ -1,0 +1,1 @@
+"""Pure rules, with no input or output."""

@@ -1,0 +1,90 @@
+"""Sentences of English and Korean text, as offsets."""
+
+import re
+
+import sentencex
+
+from xval.core.source import Span
+
+# A line break ends a sentence unless the line was merely wrapped: a long line that stops
+# mid-sentence, followed by one that starts no list item, heading or table row.
+_LINE = re.compile(r"[^\r\n\f\u2028\u2029]+")
+_ITEM = re.compile(r"\s*(?:[-*+•◦▪‣·※○●□■◇◆▶>|#①-⑳]|\(?\w{1,2}[.)]\s|\d+(?:\.\d+)+\s|제\s?\d+\s?[조장절])")
+_WRAPPED_LINE = 24
+_DATE_SO_FAR = re.compile(r"(?:\d{4}|['’]\d\d)\.\s*\d{1,2}\.\s*$|(?:\d{4}|['’]\d\d)\.\s*$|~\s*\d{1,2}\.\s*$")
+_DATE_GOES_ON = re.compile(r"\d{1,2}\.(?!\d{3})")
+_WHOLE_DATE = re.compile(r"\d\.\s*\d{1,2}\.\s*$")
+_AFTER_DATE = re.compile(r"[가-힣a-z(~]")
+_NUMBERING = re.compile(r"\W*(?:\d{1,3}(?:\.\d+)*|[A-Za-z가나다라마바사])[.)]\s*")
+
+
+def split_sentences(text: str) -> list[Span]:
+    """Every character that is not white space lies in exactly one of the spans."""
+    spans = []
+    for block in _blocks(text):
+        body = re.sub(r"\s", " ", text[block.start : block.end])
+        start = 0
+        for end in [*_boundaries(body), len(body)]:
+            if end < len(body) and _goes_on(body, start, end):
+                continue
+            if words := body[start:end].strip():
+                first = block.start + body.index(words, start)
+                spans.append(Span(first, first + len(words)))
+            start = end
+    return spans
+
+
+def sentences_around(text: str, span: Span, reach: int = 600) -> Span:
+    """`span`, widened to whole sentences by at most `reach` characters on each side."""
+    offset = max(0, span.start - reach)
+    touched = [
+        Span(offset + start, offset + end)
+        for start, end in split_sentences(text[offset : span.end + reach])
+        if offset + end > span.start and offset + start < span.end
+    ]
+    return Span(min(touched[0].start, span.start), max(touched[-1].end, span.end)) if touched else span
+
+
+def _blocks(text: str) -> list[Span]:
+    blocks: list[Span] = []
+    previous = ""
+    for match in _LINE.finditer(text):
+        line = match[0].strip()
+        adjacent = bool(blocks) and text[blocks[-1].end : match.start()] in ("\n", "\r\n", "\r")
+        if adjacent and _wraps(previous, line):
+            blocks[-1] = Span(blocks[-1].start, match.end())
+        else:
+            blocks.append(Span(*match.span()))
+        previous = line
+    return blocks
+
+
+def _wraps(line: str, following: str) -> bool:
+    if not line or not following or line[0] in "#|" or "\t" in line or _ITEM.match(following):
+        return False
+    if line[-1] in ".!?:。" or len(line) < _WRAPPED_LINE:
+        return following[0].islower() and line[-1] not in ".!?:。"
+    if following[0].isupper():
+        return line[-1] == "," or len(line) >= 60
+    return True
+
+
+def _boundaries(body: str) -> list[int]:
+    # Positions are found again in the text, so that no character depends on the library's offsets.
+    ends, position = [], 0
+    for sentence in sentencex.segment("en", body):
+        found = body.find(sentence, position)
+        if found >= 0 and sentence:
+            position = found + len(sentence)
+            ends.append(position)
+    return ends
+
+
+def _goes_on(body: str, start: int, end: int) -> bool:
+    """A list number or a Korean date ("2020. 3. 11.") holds full stops that end nothing."""
+    tail = body[max(start, end - 20) : end]
+    return bool(
+        _NUMBERING.fullmatch(body, start, end)
+        or (_DATE_SO_FAR.search(tail) and _DATE_GOES_ON.match(body, end))
+        or (_WHOLE_DATE.search(tail) and _AFTER_DATE.match(body, end))
+    )

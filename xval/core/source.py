@@ -1,0 +1,53 @@
+"""A text that claims are checked against, and a stretch of one."""
+
+import hashlib
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """Code points from `start` up to, and not including, `end`."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """A source's identity is the hash of its text. All else describes it."""
+
+    text: str = field(repr=False)
+    name: str = ""
+    title: str = ""
+    publisher: str = ""
+    date: str = ""
+    url: str = ""
+    official: bool = False
+    confidential: bool = False
+    page_unit: str = "page"  # or "slide", or "sheet"
+    page_starts: tuple[int, ...] = field(default=(), repr=False)
+    unread_pages: tuple[int, ...] = ()
+    headings: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # (offset, heading), in order
+    pdf: bytes | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()
+
+    @property
+    def label(self) -> str:
+        return self.title or self.name or "Pasted text"
+
+    def page_at(self, offset: int) -> int | None:
+        """The page, slide or sheet, counted from 1. None where the source has no pages."""
+        return bisect_right(self.page_starts, offset) or None
+
+
+class Excerpt(NamedTuple):
+    """A stretch of the source at position `source` among a run's sources."""
+
+    source: int
+    start: int
+    end: int

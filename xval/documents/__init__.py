@@ -1,0 +1,1 @@
+"""Files to text with pages, tables of claims, and passage search."""
