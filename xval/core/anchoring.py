@@ -32,7 +32,7 @@ class Anchor:
         return bool(self.spans)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def fold(text: str) -> Folded:
     return Folded(text)
 

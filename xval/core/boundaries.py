@@ -2,7 +2,7 @@
 
 import re
 
-from xval.core.folding import DASHES, Folded, visible
+from xval.core.folding import DASHES, Folded, plain_text
 from xval.core.source import Span
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai to Chinese
@@ -40,7 +40,7 @@ def stands_apart(source: Folded, span: Span) -> bool:
 
 def _around(source: Folded, offset: int) -> str:
     return (
-        visible(source.plain[max(0, offset - 16) : offset])
+        plain_text(source.plain[max(0, offset - 16) : offset])
         + _CUT
-        + visible(source.plain[offset : offset + 40])
+        + plain_text(source.plain[offset : offset + 40])
     )

@@ -81,9 +81,9 @@ class Folded:
         return int(self._ends.searchsorted(np.int32(position), side="right"))
 
 
-def visible(text: str) -> str:
-    """A stretch of `Folded.plain` as a reader sees it."""
-    return unicodedata.normalize("NFC", re.sub(f"[{INVISIBLE}{_PAD}]", "", text))
+def plain_text(text: str) -> str:
+    """The text as a reader sees it: entities decoded, invisible marks gone, letters composed."""
+    return unicodedata.normalize("NFC", re.sub(f"[{INVISIBLE}{_PAD}]", "", _ENTITY.sub(_decode_entity, text)))
 
 
 def _decode_entity(entity: re.Match[str]) -> str:

@@ -1,0 +1,115 @@
+import random
+from decimal import Decimal
+
+import pytest
+
+from xval.core.figures import figures_in
+from xval.core.guards import SourceFacts, quoted_speech, tripped_guards
+from xval.core.verdicts import Reason
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("1,200 jobs", "1200 jobs"),
+        ("two ships", "2 ships"),
+        ("twenty-five ships", "25 ships"),
+        ("two hundred and six bones", "206 bones"),
+        ("three hundred twenty thousand", "320,000"),
+        ("a million people", "1,000,000 people"),
+        ("1.2 million", "1,200,000"),
+        ("$1.2bn", "1.2 billion dollars"),
+        ("$5m", "five million dollars"),
+        ("two dozen", "24"),
+        ("7.50%", "7.5 percent"),
+        ("p < .05", "p < 0.05"),
+        ("３５０원", "350원"),
+        ("3만 5천 명", "35,000명"),
+        ("3만5000원", "35000원"),
+        ("3만 5,000명", "35000명"),
+        ("1억 2천만 원", "120 million won"),
+        ("1억 2,500만 원", "125,000,000원"),
+        ("2조 3천5백억 원", "2.35 trillion won"),
+        ("삼만 오천 원", "35,000원"),
+        ("열두 명이", "12명이"),
+        ("세 차례", "3차례"),
+        ("3 to 5 million", "3 million to 5 million"),
+        ("3~5만 명", "3만 명에서 5만 명"),
+        ("2019–20", "2019 to 2020"),
+        ("2020.3.11", "2020년 3월 11일"),
+        ("2020-03-11", "March 11, 2020"),
+        ("제3조", "Article 3"),
+    ],
+)
+def test_a_figure_is_found_in_another_spelling(one, other):
+    assert figures_in(one)
+    assert SourceFacts([other]).missing_figures(one) == []
+    assert SourceFacts([one]).missing_figures(other) == []
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("2 years", "12 years"),
+        ("1.2 billion", "1.2 million"),
+        ("$5", "$5 million"),
+        ("$5m", "$5"),
+        ("12%", "1.2%"),
+        ("200", "1,200"),
+        ("five", "twenty-five"),
+        ("three ships", "two ships"),
+        ("3만 명", "3만 5천 명"),
+        ("5천 명", "3만 5천 명"),
+        ("네 명", "세 명"),
+        ("102", "10²"),
+    ],
+)
+def test_another_figure_is_missed(claim, source):
+    assert SourceFacts([source]).missing_figures(claim)
+
+
+@pytest.mark.parametrize(
+    "text", ["One of them left.", "As shown.[12]", "이 사건은 만일의 사태다.", "세계 대회가 열렸다."]
+)
+def test_words_that_only_look_like_figures(text):
+    assert figures_in(text) == []
+
+
+def test_any_korean_amount_reads_as_its_value():
+    generator = random.Random(7)
+    for _ in range(300):
+        large, middle, small = (generator.randint(1, 9999) for _ in range(3))
+        (figure,) = figures_in(f"{large}억 {middle:,}만 {small}원")
+        assert figure.readings == {Decimal(large * 10**8 + middle * 10**4 + small)}
+
+
+@pytest.mark.parametrize(
+    ("claim", "speech"),
+    [
+        ('She said "we will never sell".', ["we will never sell"]),
+        ("He called it “a disgrace”.", ["a disgrace"]),
+        ("‘We don’t plan to leave,’ he wrote.", ["We don’t plan to leave,"]),
+        ('시장은 "사퇴하겠다"고 말했다.', ["사퇴하겠다"]),
+        ('The so-called "smart" meters failed.', []),
+        ("The workers' union and the owners' lawyer met.", []),
+        ("'안심 주택' 사업이 시작됐다.", []),
+    ],
+)
+def test_speech_is_told_from_emphasis(claim, speech):
+    assert quoted_speech(claim) == speech
+
+
+@pytest.mark.parametrize(
+    ("claim", "quote", "reasons"),
+    [
+        ('She said "we will not sell the mill".', "we will not sell the mill", []),
+        ('She said "we will not sell [it]".', "we will not sell the mill", []),
+        ('She said "we will sell the mill".', "we will not sell the mill", [Reason.SPEECH_MISSING]),
+        ("The mill has 14 workers.", "The mill has 40 workers", [Reason.FIGURE_MISSING]),
+        ("The mill has workers.", "the", [Reason.SLIGHT_EVIDENCE]),
+        ("The mill was founded by a local family.", "The mill", [Reason.SLIGHT_EVIDENCE]),
+    ],
+)
+def test_guards(claim, quote, reasons):
+    facts = SourceFacts(["The mill has 40 workers. “We will not sell the mill,” its owner said."])
+    assert [trip.reason for trip in tripped_guards(claim, [quote], facts)] == reasons

@@ -1,0 +1,82 @@
+"""What passes between the engine and a provider."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from xval.core.source import Excerpt, Source
+from xval.core.verdicts import Failure
+
+
+class Problem(NamedTuple):
+    failure: Failure
+    detail: str = ""
+
+
+class Feedback(NamedTuple):
+    """A model's own reply, and what was wrong with it."""
+
+    reply: str
+    errors: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the engine wants to ask, still unmasked. Only the gateway turns it into a `Prompt`."""
+
+    instructions: str
+    schema: type[BaseModel]
+    data: Any = field(repr=False)  # sent as JSON, in the last block
+    sources: Sequence[Source] = ()
+    excerpts: Sequence[Excerpt] = ()
+    feedback: Feedback | None = field(default=None, repr=False)
+    effort: int = 0  # 0 to 2: low, medium, high
+    max_tokens: int = 4_000
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Exactly what leaves the machine. `system` and `prefix` repeat across requests and can be cached."""
+
+    system: str
+    prefix: str = field(repr=False)
+    blocks: tuple[str, ...] = field(repr=False)
+    schema: type[BaseModel]
+    effort: str
+    max_tokens: int
+
+    @property
+    def texts(self) -> list[str]:
+        """The user's turn."""
+        return [text for text in (self.prefix, *self.blocks) if text]
+
+
+class Tokens(NamedTuple):
+    """`input` includes the tokens read from and written to the provider's cache."""
+
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = field(default="", repr=False)
+    problem: Problem | None = None
+    model: str = ""
+    request_id: str = ""
+    tokens: Tokens = field(default_factory=Tokens)
+    retry_after: float = 0
+
+
+class Halted(Exception):
+    """The work stops here and can be resumed: it was cancelled, or the spending limit is reached."""
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,75 @@
+"""Claude, through Anthropic's Messages and Message Batches APIs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import anthropic
+from anthropic.types import Message
+
+from xval.checkers.messages import Problem, Prompt, Reply, Tokens
+from xval.core.verdicts import Failure
+
+_TAKES_NO_EFFORT = ("claude-haiku-4", "claude-sonnet-4-5", "claude-3")
+_STOPS = {
+    "max_tokens": Failure.CUT_OFF,
+    "model_context_window_exceeded": Failure.BAD_REQUEST,
+    "refusal": Failure.REFUSAL,
+}
+
+
+class Client:
+    def __init__(self, key: str, endpoint: str | None) -> None:
+        self._sdk = anthropic.Anthropic(api_key=key, base_url=endpoint, max_retries=0, timeout=120)
+        self._messages = self._sdk.messages
+
+    def send(self, model: str, prompt: Prompt, timeout: float) -> Reply:
+        return _reply(self._messages.create(**_parameters(model, prompt), timeout=timeout))
+
+    def submit(self, model: str, prompts: Mapping[str, Prompt]) -> str:
+        requests: Any = [
+            {"custom_id": key, "params": _parameters(model, prompt)} for key, prompt in prompts.items()
+        ]
+        return self._messages.batches.create(requests=requests).id
+
+    def collect(self, batch_id: str) -> dict[str, Reply] | None:
+        if self._messages.batches.retrieve(batch_id).processing_status != "ended":
+            return None
+        results = self._messages.batches.results(batch_id)
+        return {
+            item.custom_id: _reply(item.result.message) for item in results if item.result.type == "succeeded"
+        }
+
+    def cancel(self, batch_id: str) -> None:
+        self._messages.batches.cancel(batch_id)
+
+
+def _parameters(model: str, prompt: Prompt) -> dict[str, Any]:
+    content: list[dict[str, Any]] = [{"type": "text", "text": text} for text in prompt.texts]
+    if prompt.prefix:
+        content[0]["cache_control"] = {"type": "ephemeral"}
+    output: dict[str, Any] = {
+        "format": {"type": "json_schema", "schema": anthropic.transform_schema(prompt.schema)}
+    }
+    if not model.startswith(_TAKES_NO_EFFORT):
+        output["effort"] = prompt.effort
+    return {
+        "model": model,
+        "max_tokens": prompt.max_tokens,
+        "system": prompt.system,
+        "messages": [{"role": "user", "content": content}],
+        "output_config": output,
+    }
+
+
+def _reply(message: Message) -> Reply:
+    usage, stop = message.usage, str(message.stop_reason)
+    read, written = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0
+    return Reply(
+        text="".join(block.text for block in message.content if block.type == "text"),
+        problem=None
+        if stop == "end_turn"
+        else Problem(_STOPS.get(stop, Failure.INVALID), f"stop reason {stop}"),
+        model=message.model or "",
+        request_id=getattr(message, "_request_id", None) or "",
+        tokens=Tokens(usage.input_tokens + read + written, usage.output_tokens, read, written),
+    )

@@ -1,0 +1,42 @@
+"""Anchors a checker's quotes in the original sources, also where the checker saw placeholders."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from xval.checkers.rendering import Renderer
+from xval.core.anchoring import Anchor, anchor_among, fold
+from xval.core.guards import SourceFacts
+from xval.core.nearest import nearest_passage
+from xval.core.result import EvidenceSpan
+from xval.core.source import Source
+
+
+class QuoteFinder:
+    def __init__(self, sources: Sequence[Source], renderer: Renderer) -> None:
+        self.sources = sources
+        self.facts = SourceFacts([source.text for source in sources])
+        self.unmask = renderer.masker.unmask
+        self._renderer = renderer
+
+    def anchor(self, quote: str, claim: str) -> Anchor:
+        original = self.unmask(quote)
+        found = anchor_among(original, self.facts.folded, claim)
+        if found.anchored or original == quote:
+            return found
+        # A placeholder stands for a value in all its spellings, so only the masked text can tell.
+        masked = [self._renderer.masked(source) for source in self.sources]
+        found = anchor_among(quote, [fold(text.text) for text in masked], claim)
+        return replace(found, spans=tuple(masked[found.source].original_span(span) for span in found.spans))
+
+    def spans(self, found: Anchor) -> list[EvidenceSpan]:
+        return [self._span(found.source, *span) for span in found.spans]
+
+    def nearest(self, quote: str) -> EvidenceSpan | None:
+        passage = nearest_passage(self.unmask(quote), self.facts.texts)
+        return self._span(*passage) if passage else None
+
+    def _span(self, index: int, start: int, end: int) -> EvidenceSpan:
+        source = self.sources[index]
+        return EvidenceSpan(
+            source=index, source_hash=source.hash, start=start, end=end, page=source.page_at(start)
+        )

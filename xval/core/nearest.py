@@ -1,0 +1,46 @@
+"""Shows a person how a quote differs from the nearest real passage. This never anchors."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from rapidfuzz import fuzz
+
+from xval.core.source import Excerpt
+
+_LEAST_SIMILARITY = 55
+_LONGEST_NEEDLE = 300  # the search slows with the square of this
+
+
+def nearest_passage(quote: str, texts: Sequence[str]) -> Excerpt | None:
+    needle = quote[:_LONGEST_NEEDLE]
+    matches = [
+        (match, index)
+        for index, text in enumerate(texts)
+        if (match := fuzz.partial_ratio_alignment(needle, text, score_cutoff=_LEAST_SIMILARITY))
+    ]
+    if not needle or not matches:
+        return None
+    match, index = max(matches, key=lambda found: found[0].score)
+    text = texts[index]
+    start, end = match.dest_start, min(len(text), match.dest_end + len(quote) - len(needle))
+    while start > max(0, match.dest_start - 30) and not text[start - 1].isspace():
+        start -= 1
+    rest_of_word = re.match(r"\S{0,30}", text[end : end + 30])
+    return Excerpt(
+        index, start, end + (rest_of_word.end() if rest_of_word and not text[end - 1].isspace() else 0)
+    )
+
+
+def differing_words(text: str, other: str) -> list[tuple[str, bool]]:
+    """The words of `text`, each with whether `other` lacks it at that place."""
+    words, other_words = text.split(), other.split()
+    matcher = SequenceMatcher(
+        None, [_bare(word) for word in words], [_bare(word) for word in other_words], False
+    )
+    shared = {block.a + step for block in matcher.get_matching_blocks() for step in range(block.size)}
+    return [(word, index not in shared) for index, word in enumerate(words)]
+
+
+def _bare(word: str) -> str:
+    return word.casefold().strip(".,;:!?\"'“”‘’()")

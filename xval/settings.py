@@ -1,0 +1,84 @@
+"""Settings: the environment first, then what was saved on the Settings page, then the defaults."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import platformdirs
+from pydantic import BaseModel, Field, ValidationError
+
+from xval.core.errors import SetupError
+
+_UNPREFIXED = ("gemini_model", "claude_model", "openai_model")
+
+
+class Settings(BaseModel, frozen=True, allow_inf_nan=False, str_strip_whitespace=True):
+    checkers: str = Field(
+        "", title="Checkers", description="Two names, such as gemini,claude. Empty: automatic."
+    )
+    economy: bool = Field(
+        False, title="Economy mode", description="The second checker reads only risky claims."
+    )
+    monthly_limit: float = Field(50, ge=0, title="Monthly limit in US dollars")
+    monthly_token_limit: int = Field(
+        10_000_000, ge=0, title="Monthly tokens for models without a known price"
+    )
+    spot_check_rate: float = Field(0.1, ge=0, le=1, title="Share of agreements queued as spot checks")
+    mask_personal_data: bool = Field(
+        True, title="Mask e-mail addresses and phone, card, account and resident numbers"
+    )
+    mask_terms: str = Field(
+        "", title="Names and terms to mask in every run", description="Separated by commas."
+    )
+    retention_days: int = Field(
+        0, ge=0, le=36_500, title="Delete sources after this many days", description="0 keeps them."
+    )
+    request_seconds: float = Field(120, gt=0, title="Seconds allowed for a request, with its retries")
+    batch_poll_seconds: float = Field(30, gt=0, title="Seconds between looks at a batch")
+    citation_domains: str = Field(
+        "",
+        title="Domain weights for citations in Ask",
+        description="From 0 to 1, added to the built-in ones: kostat.go.kr=1, example.blog=0",
+    )
+
+    gemini_model: str = Field("gemini-3.8-flash", min_length=1, title="Gemini model")
+    gemini_stronger_model: str = Field("", title="Stronger Gemini model, tried once when repairs fail")
+    gemini_claims_per_request: int = Field(8, ge=1, le=8, title="Claims in a Gemini request")
+    gemini_concurrency: int = Field(10, ge=1, le=100, title="Gemini requests at once")
+    claude_model: str = Field("claude-sonnet-5", min_length=1, title="Claude model")
+    claude_stronger_model: str = Field("", title="Stronger Claude model, tried once when repairs fail")
+    claude_claims_per_request: int = Field(5, ge=1, le=8, title="Claims in a Claude request")
+    claude_concurrency: int = Field(10, ge=1, le=100, title="Claude requests at once")
+    openai_model: str = Field("gpt-6.2-sol", min_length=1, title="OpenAI model")
+    openai_stronger_model: str = Field("", title="Stronger OpenAI model, tried once when repairs fail")
+    openai_claims_per_request: int = Field(5, ge=1, le=8, title="Claims in an OpenAI request")
+    openai_concurrency: int = Field(10, ge=1, le=100, title="OpenAI requests at once")
+
+
+def variable_of(field: str) -> str:
+    return field.upper() if field in _UNPREFIXED else f"XVAL_{field.upper()}"
+
+
+def from_environment() -> dict[str, str]:
+    return {field: value for field in Settings.model_fields if (value := os.environ.get(variable_of(field)))}
+
+
+def load_settings(saved: Mapping[str, object]) -> Settings:
+    try:
+        return Settings.model_validate({**saved, **from_environment()})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise SetupError(
+            f"The setting {variable_of(str(first['loc'][0]))} is not valid: {first['msg']}."
+        ) from None
+
+
+def listed(text: str) -> list[str]:
+    """The items of a setting that is separated by commas or line breaks."""
+    return [item.strip() for item in text.replace("\n", ",").split(",") if item.strip()]
+
+
+def home() -> Path:
+    return Path(
+        os.environ.get("XVAL_HOME") or platformdirs.user_data_dir("xval", appauthor=False)
+    ).expanduser()
