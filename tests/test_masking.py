@@ -68,6 +68,8 @@ ORDINARY = [
     "Seoul | 2125550123 | 4155550199 | 12",
     "Pi is 3.14159265358979, up +3.14159265, at 37.5665350, 126.9779692 or 192.168.100.1234",
     "The bank said 2019-2020 was hard. Call on 2020-03-11. The account 2019-2020 closed.",
+    "Seoul 863 213 1058\nBusan 376 91 204",
+    "Dec 02 2014 2015, rs646776 both explained a rise, example.org/2010/04/30/AR2010043001667.html",
     "Follow @newsdesk, or buy 5@3.50 each.",
 ]
 
@@ -98,6 +100,8 @@ def test_different_values_never_share_a_placeholder():
         ("account number 31926819", "account number [ACCOUNT_1]"),
         ("카드번호 1234-5678-9012-3456", "카드번호 [CARD_1]"),
         ("4111 1111 1111 1111 12/27", "[CARD_1] 12/27"),
+        ("Ann 212 555 0123\nBo 415 555 0199", "Ann [PHONE_1]\nBo [PHONE_2]"),
+        ("Studio: 01904 43 3841", "Studio: [PHONE_1]"),
         ("Tel.555-0123", "Tel.[PHONE_1]"),
         ("tel2125550123", "tel[PHONE_1]"),
         ("555-123-4567", "[PHONE_1]"),

@@ -44,7 +44,7 @@ _BANK_NEAR = re.compile(
 _REFERENCE = re.compile(
     r"(?:(?<![a-z])(?:is[bs]n(?:-1[03])?|doi|pmid|orcid|docket|case|patent|serial|order|invoice|id|ref)"
     r"|사건|특허|출원|주문|사업자 ?등록|법인 ?등록|§)(?: ?(?:number|no|번호))?(?: is)?[은는]?[\s:.#]*\Z"
-    r"|\b10\.\d{4,9}/\S*\Z",
+    r"|\b10\.\d{4,9}/\S*\Z|/\w+/[a-z]+\Z",
     re.I,
 )
 _FIGURE_BEFORE = re.compile(
@@ -55,14 +55,16 @@ _FIGURE_BEFORE = re.compile(
 )
 _UNIT = re.compile(
     r" ?(?:[%원명개건주톤회]|달러|유로)(?:[은는이가을를의에으로과와도만입였인]|(?![가-힣]))"
-    r"| ?(?:won|yen|usd|krw|eur|dollars|euros|pounds|people|users|shares|units|votes|views|bytes|tonnes|tons|k[gm])\b",
+    r"| ?(?:won|yen|usd|krw|eur|dollars|euros|pounds|people"
+    r"|users|shares|units|votes|views|bytes|tonnes|tons|k[gm])\b",
     re.I,
 )
 _CELL_BEFORE = re.compile(r"(?:\A|[\s|,])[-+]?[\d.,]*\d%?[ \t|,]+\Z")
 _CELL_AFTER = re.compile(r"[ \t|,]+[-+]?\d[\d.,]*%?(?:[ \t]*(?:[|\r\n]|\Z)|[ \t]+[-+]?\d)")
 _BIRTH_DATE = re.compile(r"\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
+_DAY_AND_YEARS = re.compile(r"\d\d(?:\s+(?:19|20)\d\d){2}")
+_ROW = re.compile(r"(?<![\d.,])\d+(?: +\d+){2,}")
 _ISSUER = re.compile(r"[3-69]|2(?:2[2-9]|[3-6]|7[0-2])")
-_CARD_ROW = re.compile(r"(?<!\d)\d{4}(?: +\d{4}){3}(?!\d)")
 _BANK_SHAPE = re.compile(
     r"(?!97[89]-|(?:19|20)\d\d-)(?:(?=.*\d{5})\d{3,6}(?:-\d{1,8}){2,3}|\d{3}-\d{4}-\d{4}-\d\d)"
 )
@@ -86,8 +88,8 @@ class _Number:
     def __init__(self, text: str, start: int, end: int) -> None:
         self.text = text[start:end]
         self.digits = digits_of(self.text)
-        self.before = text[max(0, start - 40) : start]
-        self.after = text[end : end + 40]
+        self.before = text[max(0, start - 60) : start]
+        self.after = text[end : end + 60]
 
     def follows(self, label: re.Pattern[str]) -> bool:
         return bool(label.search(self.before))
@@ -111,6 +113,13 @@ class _Number:
             or self.follows(_CELL_BEFORE)
             or self.follows(_FIGURE_BEFORE)
         )
+
+    @property
+    def rows_nearby(self) -> list[str]:
+        """Rows of figures on the lines above and below, if this could be such a row itself."""
+        above, below = self.before.rpartition("\n")[0], self.after.partition("\n")[2]
+        lines = above.split("\n")[-1:] + below.split("\n")[:1]
+        return [row for line in lines for row in _ROW.findall(line)] if _ROW.fullmatch(self.text) else []
 
 
 def digits_of(text: str) -> str:
@@ -155,7 +164,8 @@ def _ibans(text: str) -> Iterator[Found]:
             if whole := shape.match(text, start):
                 code = re.sub(r"\W", "", whole[0]).upper()
                 fits = int("".join(str(int(sign, 36)) for sign in code[4:] + code[:4])) % 97 == 1
-                if fits or "IBAN" in text[max(0, start - 12) : start].upper():
+                labelled = "IBAN" in text[max(0, start - 12) : start].upper()
+                if (fits or labelled) and 2 * len(digits_of(code)) > length:
                     yield Found(start, whole.end(), Value("ACCOUNT", code))
 
 
@@ -205,9 +215,9 @@ def _card(number: _Number) -> Value | None:
         fits = fits and (len(number.digits) > 13 or number.digits[0] == "4") and not number.is_amount
     elif fits and not number.punctuated:
         # One row of figures in ten passes the checksum by chance. Its neighbours give it away.
-        rows = _CARD_ROW.findall(f"{number.before}|{number.after}")
-        fits = all(_passes_luhn(digits_of(row)) for row in rows) and not (
-            re.search(r"\s\d{4} +\Z", number.before) or re.match(r" +\d{4}(?:\s|\Z)", number.after)
+        rows = [digits_of(row) for row in number.rows_nearby]
+        fits = all(len(row) < 14 or _passes_luhn(row) for row in rows) and not (
+            re.search(r"\s\d{4,} +\Z", number.before) or re.match(r" +\d{4,}(?:\s|\Z)", number.after)
         )
     if fits or (len(number.digits) > 13 and number.follows(_CARD_LABEL) and not number.is_amount):
         return Value("CARD", number.digits)
@@ -223,7 +233,7 @@ def _korean_phone(number: _Number) -> Value | None:
     national = number.digits.removeprefix("82").removeprefix("0")
     if number.text.isdigit() and national[:2] not in ("10", "70") and _dialled(f"44{national}"):
         return Value("PHONE", f"44{national}")
-    if number.digits[0] == "8" and number.may_be_figure:
+    if (number.digits[0] == "8" and number.may_be_figure) or _DAY_AND_YEARS.fullmatch(number.text):
         return None
     return Value("PHONE", f"82{national}")
 
@@ -234,7 +244,8 @@ def _british_phone(number: _Number) -> Value | None:
 
 def _american_phone(number: _Number) -> Value | None:
     key = f"1{number.digits[-10:]}"
-    if number.punctuated or (not number.may_be_figure and _dialled(key)):
+    in_table = not all(re.fullmatch(r"(?:1 )?\d{3} \d{3} \d{4}", row) for row in number.rows_nearby)
+    if number.punctuated or (not number.may_be_figure and not in_table and _dialled(key)):
         return Value("PHONE", key)
     return Value("PHONE", key) if number.follows(_PHONE_LABEL) and not number.is_amount else None
 
@@ -287,7 +298,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Number], Value | None]]] = [
         _korean_phone,
     ),
     (
-        _shape(rf"(?:\(0[1-9]\d{{1,3}}\){_GAP}?|0[1-9]\d{{1,3}}{_GAP}?)\d{{3,4}}{_GAP}?\d{{3,4}}"),
+        _shape(rf"(?:\(0[1-9]\d{{1,3}}\){_GAP}?|0[1-9]\d{{1,3}}{_GAP}?)\d{{2,4}}{_GAP}?\d{{3,4}}"),
         _british_phone,
     ),
     (
