@@ -1,0 +1,73 @@
+"""An entailment model, loaded once: how likely is it that a passage supports or contradicts a claim?"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import Encoding, Tokenizer
+
+from xval.checkers.ondevice.deberta import MOST_TOKENS, Deberta, is_deberta_v3
+from xval.checkers.ondevice.hub import WEIGHTS
+from xval.checkers.ondevice.models import Chances
+
+_SAMPLE = (
+    "The city council voted 7 to 2 on Monday to close the old bridge, which engineers had called unsafe "
+    "in a 2019 report. Repairs may cost $4.5 million, Mayor Ruiz said, and shall not begin before spring. "
+    "Patients who took the drug had lower blood pressure than controls. 시의회는 월요일에 낡은 다리를 닫기로 했다.",
+    "The bridge will stay open, although it is not safe.",
+)
+
+
+class Entailment:
+    """Reads one pair at a time, so that no answer depends on its neighbours in a batch. Thread-safe."""
+
+    def __init__(self, folder: Path) -> None:
+        config = json.loads((folder / "config.json").read_bytes())
+        self._order = _label_order(config)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a source is text
+        self._logits: Callable[[Encoding], torch.Tensor]
+        if is_deberta_v3(config):
+            network = Deberta(folder / WEIGHTS, config, self._tokenizer.encode(*_SAMPLE).ids)
+            self._logits = lambda pair: network(pair.ids)
+        else:
+            self._logits = _any_architecture(folder, config)
+
+    def fits(self, passage: str, claim: str) -> bool:
+        return len(self._tokenizer.encode(passage, claim)) <= MOST_TOKENS
+
+    def __call__(self, passage: str, claim: str) -> Chances:
+        """The pair must fit: cutting either text short could drop the words that matter."""
+        with torch.inference_mode():
+            logits = self._logits(self._tokenizer.encode(passage, claim))
+        return Chances(*logits.double().softmax(0)[self._order].tolist())
+
+
+def _label_order(config: dict[str, Any]) -> list[int]:
+    labels = {name.lower()[:6]: int(number) for number, name in config.get("id2label", {}).items()}
+    if sorted(labels) != ["contra", "entail", "neutra"]:
+        raise ValueError(
+            "it is not an entailment model with the labels entailment, neutral and contradiction"
+        )
+    return [labels["entail"], labels["neutra"], labels["contra"]]
+
+
+def _any_architecture(folder: Path, config: dict[str, Any]) -> Callable[[Encoding], torch.Tensor]:
+    from transformers import AutoModelForSequenceClassification
+
+    network = AutoModelForSequenceClassification.from_pretrained(
+        folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
+    )
+
+    def logits(pair: Encoding) -> torch.Tensor:
+        inputs = {"input_ids": torch.tensor([pair.ids])}
+        if config.get("type_vocab_size", 0) > 1:
+            inputs["token_type_ids"] = torch.tensor([pair.type_ids])
+        scores: torch.Tensor = network(**inputs).logits[0]
+        return scores
+
+    return logits

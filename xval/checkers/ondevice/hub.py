@@ -1,0 +1,45 @@
+"""A model's files: from this computer if they are here, else from the model hub, once."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+WEIGHTS = "model.safetensors"  # never a pickle, which can run code
+_BESIDE_WEIGHTS = ("tokenizer_config.json", "tokenizer.json", "config.json")
+_PROGRESS_STEP_MB = 10
+
+
+def model_folder(model_id: str, progress: Callable[[str], None]) -> Path:
+    """Makes no request when the model was downloaded before, or when `model_id` is a folder."""
+    if Path(model_id).is_dir():
+        return Path(model_id)
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # the library may have read the environment already
+    names = (*_BESIDE_WEIGHTS, WEIGHTS)
+    paths = [try_to_load_from_cache(model_id, name) for name in names]
+    if not all(isinstance(path, str) for path in paths):
+        progress(f"Downloading the on-device model {model_id}. This happens once.")
+        bar = _progress_bar(model_id, progress)
+        paths = [hf_hub_download(model_id, name, tqdm_class=bar) for name in names]
+    return Path(str(paths[-1])).parent
+
+
+def _progress_bar(model_id: str, progress: Callable[[str], None]) -> Any:
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[misc]
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**{**options, "disable": True})
+            self.told_mb = 0
+
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            done, total = round(self.n / 1e6), round((self.total or 0) / 1e6)
+            if total > 5 * _PROGRESS_STEP_MB and (done == total or done >= self.told_mb + _PROGRESS_STEP_MB):
+                self.told_mb = done
+                progress(f"Downloading the on-device model {model_id}: {done} MB of {total} MB")
+
+    return Bar
