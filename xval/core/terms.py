@@ -3,19 +3,24 @@
 import re
 import unicodedata
 
-_TERM = re.compile(r"([가-힣\u3040-\u30ff\u3400-\u9fff]+)|[^\W_가-힣\u3040-\u30ff\u3400-\u9fff]+")
+_SYLLABLES = re.compile("[가-힣\u3040-\u30ff\u3400-\u9fff]+")
+_WORD = re.compile(r"[^\W_]+")
 
 
 def terms(text: str) -> list[str]:
     """Words, and pairs of syllables for Korean, whose particles would hide a word."""
-    found = []
-    for match in _TERM.finditer(unicodedata.normalize("NFKC", text).lower()):
-        word = match[0]
-        if match[1] and len(word) > 2:
-            found += [word[at : at + 2] for at in range(len(word) - 1)]
-        else:
-            found.append(word)
-    return found
+    return _WORD.findall(searchable(text))
+
+
+def searchable(text: str) -> str:
+    """The text spelled so that its words are its terms."""
+    plain = unicodedata.normalize("NFKC", text).lower().replace("\u00ad", "")
+    return _SYLLABLES.sub(_in_pairs, plain)
+
+
+def _in_pairs(syllables: re.Match[str]) -> str:
+    word = syllables[0]
+    return f" {' '.join(word[at : at + 2] for at in range(max(1, len(word) - 1)))} "
 
 
 def overlap(claim: str, passage: str) -> float:

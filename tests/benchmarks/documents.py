@@ -1,0 +1,119 @@
+"""Real documents, the recall of passage search, and the time that long documents take."""
+
+import json
+import random
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from tests.sample_files import docx_bytes, pdf_bytes
+from xval.core.anchoring import anchor
+from xval.core.errors import InputError
+from xval.core.places import place_of
+from xval.core.source import Source
+from xval.documents.passages import PassageIndex
+from xval.documents.reading import read_bytes, read_source
+
+SETS = ("contractnli_full", "scifact", "klue_nli_stitched", "wice")
+
+
+def rows(data, name):
+    return [json.loads(line) for line in (data / f"{name}.jsonl").open(encoding="utf-8")]
+
+
+def expectations(folder):
+    """Whether each expectation of expected.json holds, with its description."""
+    for case in json.loads((folder / "expected.json").read_text(encoding="utf-8")):
+        try:
+            source = read_source(folder / case["file"])
+        except InputError as error:
+            cause = (case["refuse"] or "").partition(": ")[2]
+            yield bool(cause) and cause in str(error), str(error)
+            continue
+        if case["refuse"]:
+            yield False, f"{case['file']} was not refused"
+        for quote in case["quotes"]:
+            spans = anchor(quote["text"], source.text).spans
+            yield bool(spans) and source.page_at(spans[0].start) == quote["page"], quote["text"]
+        for text in case["absent"]:
+            yield text not in source.text, f"absent: {text}"
+
+
+def joined(data, seed):
+    """About a million characters of shuffled sources, and each claim with its evidence's new offsets."""
+    shuffle = random.Random(seed)
+    documents = [(name, row) for name in SETS[:3] for row in rows(data, name)]
+    for row in shuffle.sample(rows(data, "wice"), k=len(rows(data, "wice"))):
+        if sum(len(row["source"]) for _, row in documents) < 1_000_000:
+            documents.append(("wice", row))
+    shuffle.shuffle(documents)
+    text, claims = "", []
+    for name, row in documents:
+        for claim in row["claims"]:
+            if evidence := [(len(text) + start, len(text) + end) for start, end in claim["evidence"]]:
+                claims.append((name, claim["claim"], evidence))
+        text += row["source"] + "\n\n"
+    shuffle.shuffle(claims)
+    return text, claims
+
+
+def recall(data, seed):
+    text, claims = joined(data, seed)
+    index = PassageIndex([Source(text)])
+    print(f"Recall in {len(text):,} characters (every marked span sent / at least one), seed {seed}:")
+    for name in SETS:
+        own = [(claim, evidence) for home, claim, evidence in claims if home == name]
+        print(
+            f"  {name}: {len(own)} claims, {sum(not index.can_search(c) for c, _ in own)} not trusted to search"
+        )
+        for size in (1, 2, 4):
+            every = some = cost = 0
+            groups = [own[at : at + size] for at in range(0, len(own), size)]
+            for group in groups:
+                sent = index.select([claim for claim, _ in group])
+                cost += sum(end - start + 150 for _, start, end in sent)
+                for _, evidence in group:
+                    found = [any(e.start <= start and end <= e.end for e in sent) for start, end in evidence]
+                    every, some = every + all(found), some + any(found)
+            print(
+                f"    {size} a request: {every / len(own):.1%} / {some / len(own):.1%}, {cost // len(groups):,} sent"
+            )
+
+
+def speed(data):
+    text = " ".join(row["source"] for row in rows(data, "wice")).encode("ascii", "ignore").decode()
+    words = " ".join(text.split()) * 9
+    for count in (30, 300, 1_500):
+        pages = [words[at * 3_000 : (at + 1) * 3_000] for at in range(count)]
+        paragraphs = [page[at : at + 500] for page in pages for at in range(0, 3_000, 500)]
+        for name, file in (("a.pdf", pdf_bytes(pages)), ("a.docx", docx_bytes(paragraphs))):
+            started = time.perf_counter()
+            source = read_bytes(name, file)
+            read = time.perf_counter() - started
+            PassageIndex([source])
+            print(
+                f"{name}, {count} pages: read {read:.2f} s, with index {time.perf_counter() - started:.2f} s"
+            )
+            if (name, count) == ("a.pdf", 300):
+                started = time.perf_counter()
+                with ThreadPoolExecutor(8) as pool:
+                    same = sum(other == source for other in pool.map(read_bytes, [name] * 8, [file] * 8))
+                print(f"  eight at once: {same} read alike, {time.perf_counter() - started:.2f} s")
+    pasted = Source(source.text)
+    started = time.perf_counter()
+    place_of(pasted, len(pasted.text) - 1)
+    print(f"A place in {len(pasted.text):,} characters: {(time.perf_counter() - started) * 1000:.1f} ms")
+
+
+def main(data):
+    results = list(expectations(data.parent / "documents"))
+    print(f"expected.json: {sum(holds for holds, _ in results)} of {len(results)} hold")
+    for description in (description for holds, description in results if not holds):
+        print(f"  fails: {description}")
+    recall(data, seed=1)
+    speed(data)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

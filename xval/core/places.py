@@ -1,0 +1,86 @@
+"""Where an offset lies in a source, in the words that a person would use to look it up."""
+
+import re
+from bisect import bisect_right
+
+from xval.core.clauses import clause_at
+from xval.core.source import Source
+
+_HEADING_CHARACTERS = 60
+_ROW_JUMP = re.compile(r"\n\[row (\d+)\]\n")
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_UNEVEN_BREAKS = ("\n\n\n", "\n \n", "\n\t\n", "\n  \n", "\r\n\r\n")
+_TABLE_RULE = re.compile(r"[\s|:-]+")
+_MARKDOWN_HEADING = re.compile(r"#{1,6}[ \t]+(.+)")
+_TABLE_REACH = 200_000
+
+
+def place_of(source: Source, offset: int) -> str:
+    """For example 'page 3, paragraph 2, clause 12.3(b)', 'sheet 1, row 14' or 'slide 2'."""
+    text = source.text
+    offset = max(0, min(offset, len(text) - 1))
+    page = source.page_at(offset)
+    start = source.page_starts[page - 1] if page else 0
+    place = [f"{source.page_unit} {page}"] if page else []
+    if source.page_unit == "sheet":
+        row = _sheet_row(text, start, offset, first_row=0 if page else 1)  # a sheet opens with its name
+        return ", ".join([*place, f"row {row}"] if row else place)
+    row = _table_row(text, offset)
+    if source.page_unit == "slide":
+        return ", ".join([*place, f"table row {row}"] if row else place)
+    place.append(f"paragraph {_paragraph(text, start, offset)}")
+    if row:
+        place.append(f"table row {row}")
+    heading_start, heading = _heading(source, offset)
+    if clause := clause_at(text, offset, heading_start):
+        place.append(clause)
+    elif heading:
+        short = heading if len(heading) <= _HEADING_CHARACTERS else heading[:_HEADING_CHARACTERS] + "…"
+        place.append(f'under "{short}"')
+    return ", ".join(place)
+
+
+def row_jump(row: int) -> str:
+    """The line that stands for a long run of empty rows before `row`."""
+    return f"[row {row}]"
+
+
+def _sheet_row(text: str, start: int, offset: int, first_row: int) -> int:
+    if jump := _ROW_JUMP.match(text, max(start, text.rfind("\n[row ", start, offset))):
+        start, first_row = jump.end(), int(jump[1])
+    return first_row + text.count("\n", start, offset)
+
+
+def _paragraph(text: str, start: int, offset: int) -> int:
+    """Blank lines part paragraphs. In a text that has none, each line is one."""
+    before = text[start : offset + 1].lstrip()
+    if not start and not _PARAGRAPH_BREAK.search(text[:20_000].strip()):
+        return 1 + before.count("\n", 0, -1)
+    if any(uneven in before[:50_000] for uneven in _UNEVEN_BREAKS):
+        return 1 + len(_PARAGRAPH_BREAK.findall(before))
+    return 1 + before.count("\n\n")
+
+
+def _table_row(text: str, offset: int) -> int:
+    """0 outside a table, and in one too long to count back through."""
+    end = text.find("\n", offset)
+    start = max(0, offset - _TABLE_REACH)
+    lines = text[start : end if end >= 0 else len(text)].rpartition("\n\n")[2].split("\n")
+    rows = 0
+    for line in reversed(lines):
+        if " | " not in f" {line} " and not line.startswith("|"):
+            return rows
+        rows += not ("--" in line and _TABLE_RULE.fullmatch(line))
+    return rows if not start or "\n\n" in text[start:offset] else 0
+
+
+def _heading(source: Source, offset: int) -> tuple[int, str]:
+    if source.headings:
+        index = bisect_right(source.headings, offset, key=lambda heading: heading[0])
+        return source.headings[index - 1] if index else (0, "")
+    text, start = source.text, offset + 1
+    while (mark := text.rfind("#", 0, start)) >= 0:
+        start = text.rfind("\n", 0, mark) + 1
+        if heading := _MARKDOWN_HEADING.match(text, start):
+            return start, heading[1].strip("# \t\r")
+    return 0, ""

@@ -1,0 +1,108 @@
+"""Pictures of a PDF's original pages, with quotes highlighted on them."""
+
+import ctypes
+import io
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from xval.core.source import Source, Span
+from xval.documents.formats import naming
+from xval.documents.isolation import isolated
+
+Colour = tuple[int, int, int]
+Mark = tuple[Span, Colour]
+
+_LONG_SIDE = 1_600
+_STRENGTH = 0.4
+
+
+def highlighted_pages(source: Source, spans: Sequence[Mark]) -> list[tuple[int, bytes]]:
+    """The number and a PNG of each page that a span touches, in order. Empty for a source that is no PDF."""
+    bounds = [*source.page_starts, len(source.text)]
+    pages = []
+    for number in range(1, len(bounds)):
+        start, end = bounds[number - 1 : number + 1]
+        marks = [
+            (Span(span.start - start, span.end - start), colour)
+            for span, colour in spans
+            if source.text[max(start, span.start) : min(end, span.end)].strip()
+        ]
+        if marks:
+            pages.append((number, source.text[start:end], marks))
+    if not source.pdf or not pages:
+        return []
+    with naming(source.label):
+        return isolated(_draw, source.pdf, pages)
+
+
+def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[tuple[int, bytes]]:
+    import pypdfium2
+    from PIL import Image, ImageChops, ImageDraw
+
+    from xval.documents.readers.pdf_lines import characters
+
+    document, drawn = pypdfium2.PdfDocument(pdf), []
+    for number, text, marks in pages:
+        page = document[number - 1]
+        picture = (
+            page.render(scale=_LONG_SIDE / max(page.get_size()), draw_annots=False).to_pil().convert("RGB")
+        )
+        textpage = page.get_textpage()
+        lines = _offsets_by_line(characters(textpage), text)
+        for span, colour in marks:
+            ink = Image.new("RGB", picture.size, "white")
+            tint = tuple(round(255 - _STRENGTH * (255 - channel)) for channel in colour)
+            for line in lines:
+                if indexes := [index for index, offset in line if span.start <= offset < span.end]:
+                    box = _box(page, textpage, indexes, picture.size)
+                    ImageDraw.Draw(ink).rectangle(box, fill=tint, outline=colour)
+            picture = ImageChops.multiply(picture, ink)  # like a marker pen: the letters stay black
+        png = io.BytesIO()
+        picture.save(png, "PNG", compress_level=3)
+        drawn.append((number, png.getvalue()))
+    return drawn
+
+
+def _offsets_by_line(original: str, stored: str) -> list[list[tuple[int, int]]]:
+    """For each printed line, its characters' indexes on the page and their offsets in the stored text.
+
+    Reading moves footnotes and drops running titles, so each line is looked up by its letters.
+    Long lines go first, or a page number would claim a digit of the text.
+    """
+    from xval.documents.readers.pdf_lines import line_spans
+
+    letters, offsets = _letters(stored, 0, len(stored))
+    printed = [_letters(original, start, end) for start, end in line_spans(original)]
+    lines = []
+    for line, indexes in sorted(printed, key=lambda item: -len(item[0])):
+        if line and (at := letters.find(line)) >= 0:
+            lines.append(list(zip(indexes, offsets[at : at + len(line)], strict=True)))
+            letters = letters[:at] + " " * len(line) + letters[at + len(line) :]
+    return lines
+
+
+def _letters(text: str, start: int, end: int) -> tuple[str, list[int]]:
+    pairs = [
+        (letter, at)
+        for at in range(start, end)
+        for letter in unicodedata.normalize("NFKD", text[at])
+        if unicodedata.category(letter)[0] in "LNPS" and letter not in "-−" and letter <= "\uffff"
+    ]
+    return "".join(letter for letter, _ in pairs), [at for _, at in pairs]
+
+
+def _box(
+    page: Any, textpage: Any, indexes: Sequence[int], size: tuple[int, int]
+) -> tuple[int, int, int, int]:
+    import pypdfium2.raw as pdfium
+
+    x, y = ctypes.c_int(), ctypes.c_int()
+    xs, ys = [], []
+    for index in indexes:
+        left, bottom, right, top = textpage.get_charbox(index)
+        for corner in ((left, bottom), (right, top)):
+            pdfium.FPDF_PageToDevice(page.raw, 0, 0, *size, 0, *corner, x, y)
+            xs.append(x.value)
+            ys.append(y.value)
+    return min(xs) - 2, min(ys) - 2, max(xs) + 2, max(ys) + 2

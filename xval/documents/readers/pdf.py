@@ -1,0 +1,97 @@
+"""PDF files, page by page."""
+
+import re
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from xval.core.errors import InputError
+from xval.core.source import Source
+from xval.documents.formats import PASSWORD
+from xval.documents.layout import Layout, clean, require_short_enough
+from xval.documents.readers import pdf_lines
+from xval.documents.readers.pdf_paragraphs import body_size, paragraphs_by_page, text_of
+
+_NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_COMMON_WORD = re.compile(r"\b(?:the|of|and|to|in|is|for|that|with|de|la|der|und)\b", re.IGNORECASE)
+_STAMP_CHARACTERS = 80  # a scanner or an archive may print this much on a scanned page
+
+
+def read(data: bytes) -> Source:
+    try:
+        document = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+            raise InputError(PASSWORD) from None
+        raise
+    pages, heights, unread = [], [], []
+    garbled = length = 0
+    for number, page in enumerate(document, 1):
+        textpage = page.get_textpage()
+        text = pdf_lines.characters(textpage)
+        length += len(text) - text.count("\r")
+        require_short_enough(length)
+        if _is_gibberish(textpage, text):
+            garbled, text = garbled + 1, ""
+        if not re.search(r"\w", text) or _is_scan(page, text):
+            unread.append(number)
+        pages.append(pdf_lines.lines(textpage, text))
+        heights.append(page.get_height() or 1)
+        page.close()
+    if len(unread) == len(pages):
+        raise InputError(
+            "The PDF's font gives gibberish in place of letters. Run text recognition (OCR) on it, "
+            "or use the document that it was made from."
+            if garbled
+            else "The PDF has no text layer: it is a scan, or its pages are empty. "
+            "Run text recognition (OCR) on it, or paste its text."
+        )
+    layout = _layout(pages, heights)
+    return layout.source(title=_title(document, layout.text), unread_pages=tuple(unread))
+
+
+def _layout(pages: list[list[pdf_lines.Line]], heights: list[float]) -> Layout:
+    layout, size = Layout(), body_size(pages)
+    ends = [line.text.endswith(" ") for lines in pages for line in lines]
+    marks_spaces = sum(ends) > 0.15 * len(ends)
+    last = ""
+    for paragraphs in paragraphs_by_page(pages, heights, size):
+        layout.new_page()
+        for index, paragraph in enumerate(paragraphs):
+            text = text_of(paragraph, marks_spaces)
+            if min(line.size for line in paragraph) > 1.12 * size and 1 < len(text) < 150 and text[-1] != ".":
+                layout.heading(text)
+            else:
+                runs_on = not index and text[0].islower() and not last.rstrip().endswith(".")
+                layout.paragraph(text, "\n" if runs_on else "\n\n")
+            last = text
+    return layout
+
+
+def _is_gibberish(textpage: Any, text: str) -> bool:
+    marks = len("".join(text.split()))
+    if len(_NO_LETTER.findall(text)) > 0.3 * marks:
+        return True
+    sample = [at for at in range(0, len(text), len(text) // 40 + 1) if not text[at].isspace()]
+    unmapped = sum(pdfium.FPDFText_HasUnicodeMapError(textpage.raw, at) == 1 for at in sample)
+    # Old TeX fonts have no map either, but their codes are ASCII and read well.
+    return unmapped > 0.4 * len(sample) and len(_COMMON_WORD.findall(text)) * 150 < marks
+
+
+def _is_scan(page: Any, text: str) -> bool:
+    if len(text) > _STAMP_CHARACTERS:
+        return False
+    boxes = [picture.get_bounds() for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(covered > 0.6 * page.get_width() * page.get_height())
+
+
+def _title(document: Any, text: str) -> str:
+    """Stated titles are often a template's or a file's name, so one counts only if the document opens with it."""
+    title = " ".join(clean(document.get_metadata_value("Title")).split())
+    return (
+        title
+        if len(title) > 8 and "".join(title.split()).lower() in "".join(text[:4000].split()).lower()
+        else ""
+    )

@@ -1,0 +1,178 @@
+"""Joins a PDF's lines into paragraphs, so that a sentence reads on across lines, columns and pages."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median_low
+
+from xval.documents.readers.pdf_lines import HYPHEN, Line
+
+Paragraph = list[Line]
+
+_FINISHED = re.compile(r"[.!?:。][\"'”’)\]]*\s*(?:[\d⁰-⁹¹²³]{1,3}\)?)?\s*$")
+_ITEM = re.compile(
+    r"[•◦▪●○□■◇◆※①-⑳]|[-–*]\s|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)\s|\d{1,2}(?:\.\d{1,2})*\.?\s+[A-Z]|\d{1,2}\.\s[가-힣]"
+    r"|제\s?\d+\s?[조장](?:의\d+)?\s?\("
+)
+_NOTE = re.compile(r"[\d⁰-⁹¹²³]{1,3}(?!\d)|[*†‡]")
+_UNSPACED = re.compile("[가-힣\u3040-\u30ff\u3400-\u9fff]")
+_MARGIN = 0.14
+
+
+def body_size(pages: Sequence[Sequence[Line]]) -> float:
+    sizes: Counter[float] = Counter()
+    for line in (line for lines in pages for line in lines):
+        sizes[round(line.size, 1)] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=10.0)
+
+
+def paragraphs_by_page(
+    pages: Sequence[list[Line]], heights: Sequence[float], size: float
+) -> list[list[Paragraph]]:
+    """Page numbers and running titles are left out only where they would cut a sentence in two."""
+    margins = [_in_margins(lines, height) for lines, height in zip(pages, heights, strict=True)]
+    repeats = Counter(
+        key
+        for number, lines in enumerate(margins)
+        for key in {key for line in lines for key in _keys(line, number)}
+    )
+    enough = min(3, max(2, len(pages) - 1))
+    found: list[list[Paragraph]] = []
+    interrupted = False
+    for number, (lines, margin) in enumerate(zip(pages, margins, strict=True)):
+        running = [line for line in margin if any(repeats[key] >= enough for key in _keys(line, number))]
+        paragraphs = _notes_last(_paragraphs([line for line in lines if line not in running]), size)
+        runs_on = bool(paragraphs) and number + 1 < len(pages) and _runs_on(paragraphs[-1])
+        above = [[line] for line in running if line.baseline > heights[number] / 2 and not interrupted]
+        below = [[line] for line in running if line.baseline <= heights[number] / 2 and not runs_on]
+        found.append(above + paragraphs + below)
+        interrupted = runs_on
+    return found
+
+
+def text_of(paragraph: Paragraph, marks_spaces: bool) -> str:
+    """With `marks_spaces`, a Korean line that ends without a space was broken inside a word."""
+    pieces = []
+    right = max(line.right for line in paragraph)
+    for line, following in pairwise(paragraph):
+        text = line.text.rstrip()
+        if text.endswith(HYPHEN):
+            # A soft hyphen lets a quote match whether or not the word has a hyphen of its own.
+            inside_word = following.text[0].isalpha() and following.text[0].islower() == text[-2:-1].islower()
+            pieces.append(text[:-1] + ("\u00ad" if inside_word else "-"))
+        elif not _wraps(line, following, right):
+            pieces.append(text + "\n")
+        elif marks_spaces and _UNSPACED.match(line.text[-1]) and _UNSPACED.match(following.text):
+            pieces.append(text)
+        else:
+            pieces.append(text if re.search(r"\w[-–—]$", text[-2:]) else text + " ")
+    return "".join([*pieces, paragraph[-1].text.replace(HYPHEN, "-")])
+
+
+def _paragraphs(lines: Sequence[Line]) -> list[Paragraph]:
+    steps = [(a.baseline - b.baseline) / a.size for a, b in pairwise(lines)]
+    leading = median_low([step for step in steps if 0.8 < step < 2.6] or [1.2])
+    found: list[Paragraph] = []
+    for line in lines:
+        if found and _continues(found[-1], line, leading):
+            found[-1].append(line)
+        else:
+            found.append([line])
+    return found
+
+
+def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
+    previous = paragraph[-1]
+    step = (previous.baseline - line.baseline) / previous.size
+    if previous.text.endswith(HYPHEN) or (abs(step) < 0.6 and line.left > previous.left):
+        return True
+    if abs(line.size - previous.size) > 0.08 * previous.size or step > 1.3 * leading:
+        return False
+    finished = bool(_FINISHED.search(previous.text[-12:]))
+    if step < 0:  # the top of the next column
+        return _runs_on(paragraph)
+    short = previous.right < max(line.right, paragraph[0].right) - 4 * line.size
+    if _ITEM.match(line.text) and (
+        finished or short or previous.text.rstrip().endswith((";", "; and", "; or"))
+    ):
+        return False
+    return not (finished and line.left > previous.left + 0.6 * line.size)
+
+
+def _wraps(line: Line, following: Line, right: float) -> bool:
+    """Whether the line ended because it was full. The rows of a table and of an address stay apart."""
+    if _is_sparse(line):
+        return False
+    next_word = following.text.split(None, 1)[0]
+    if following.baseline > line.baseline - 0.6 * line.size:
+        return True
+    full = (
+        line.right + (len(next_word) + 4) * 0.6 * line.size > right
+        and line.right - line.left > 11 * line.size
+    )
+    return full or (next_word[0].islower() and len(line.text) > 20 and not _ITEM.match(following.text))
+
+
+def _is_sparse(line: Line) -> bool:
+    ems = len(line.text) if line.text.isascii() else len(line.text) + len(_UNSPACED.findall(line.text))
+    return line.right - line.left > 0.7 * ems * line.size
+
+
+def _runs_on(paragraph: Paragraph) -> bool:
+    last = paragraph[-1]
+    return len(last.text) > 15 and not _FINISHED.search(last.text[-12:]) and not _is_sparse(last)
+
+
+def _notes_last(paragraphs: list[Paragraph], size: float) -> list[Paragraph]:
+    """Footnotes follow the page's text, but precede a last paragraph that runs on to the next page."""
+    body = [paragraph for paragraph in paragraphs if paragraph[0].size > 0.92 * size]
+    body_lines = [line for paragraph in body for line in paragraph if len(line.text) > 15]
+    text: list[Paragraph] = []
+    notes: list[Paragraph] = []
+    after_note = False
+    for paragraph in paragraphs:
+        first = paragraph[0]
+        is_note = (
+            first.size <= 0.92 * size
+            and (after_note or bool(_NOTE.match(first.text)) or not first.upright)
+            and (
+                not first.upright
+                or not any(
+                    line.baseline < first.baseline and line.left < first.right and first.left < line.right
+                    for line in body_lines
+                )
+            )
+        )
+        if is_note:
+            notes.append(paragraph)
+        elif after_note and text and _runs_on(text[-1]) and abs(text[-1][-1].size - first.size) < 0.5:
+            text[-1] += paragraph
+        else:
+            text.append(paragraph)
+        after_note = is_note
+    return text[:-1] + notes + text[-1:] if text and _runs_on(text[-1]) else text + notes
+
+
+def _in_margins(lines: Sequence[Line], height: float) -> list[Line]:
+    """Lines at the page's head or foot that stand clear of its text."""
+    edges = [line for line in lines if line.upright and not _MARGIN < line.baseline / height < 1 - _MARGIN]
+    return [
+        line
+        for line in edges
+        if len(lines) > 1
+        and not any(
+            0.6 * line.size < abs(other.baseline - line.baseline) < 1.7 * line.size for other in lines
+        )
+        and not line.text.rstrip().endswith((".", "!", "?"))
+    ]
+
+
+def _keys(line: Line, page: int) -> list[tuple[str, int | None]]:
+    """What a running line shares with its repeats: its words, and a number that keeps step with the pages."""
+    text = line.text.strip()
+    numbered = [
+        (text[: match.start()].strip() + text[match.end() :].strip(), int(match[0]) - page)
+        for match in re.finditer(r"\d{1,6}", text)
+    ]
+    return [(text, None), *numbered]

@@ -1,0 +1,80 @@
+"""Files to sources."""
+
+import os
+import re
+import stat
+import unicodedata
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+from xval.core import limits
+from xval.core.errors import InputError
+from xval.core.source import Source
+from xval.documents.delimited import guess_rows
+from xval.documents.formats import KINDS, kind_of, naming, require_small_enough
+from xval.documents.isolation import isolated
+from xval.documents.layout import Layout, clean, require_short_enough
+from xval.documents.text import decode
+
+SUFFIXES: tuple[str, ...] = tuple(KINDS)
+
+_READERS = {
+    "pdf": "pdf",
+    "docx": "word",
+    "hwp": "hangul",
+    "hwpx": "hangul",
+    "pptx": "slides",
+    "xlsx": "workbook",
+    "html": "web_page",
+    "mhtml": "web_archive",
+}
+
+
+def read_source(path: str | Path) -> Source:
+    """The text of a file. Raises InputError, naming the file, the cause and the way out."""
+    return read_bytes(Path(path).name, file_bytes(path))
+
+
+def file_bytes(path: str | Path) -> bytes:
+    """A file's content, within the limit on its size."""
+    with naming(str(path)):
+        try:
+            path = os.path.expanduser(path)
+            details = os.stat(path)
+            if stat.S_ISDIR(details.st_mode):
+                raise InputError("This is a folder (a directory), not a file. Choose a file inside it.")
+            require_small_enough(details.st_size)
+            with open(path, "rb") as file:
+                return file.read(limits.FILE_BYTES + 1)  # a pipe states no size
+        except FileNotFoundError:
+            raise InputError("The file was not found. Check its name and its folder.") from None
+        except OSError as error:
+            raise InputError(
+                f"The file could not be opened ({error.strerror}). "
+                "Close it in other programs and check that you may read it."
+            ) from None
+
+
+def read_bytes(name: str, data: bytes) -> Source:
+    """Like `read_source`, for an upload. Safe to call from several threads."""
+    name = unicodedata.normalize("NFC", name)
+    with naming(name):
+        kind = kind_of(name, data)
+        source = Source(clean(decode(data))) if kind == "text" else isolated(_parse, kind, data)
+        require_short_enough(len(source.text))
+        if not re.search(r"\w", source.text):
+            raise InputError(
+                "The file is empty: it holds no text. If its words are in pictures, "
+                "run text recognition (OCR) on it first."
+            )
+    return replace(source, name=name, pdf=data if kind == "pdf" else None)
+
+
+def _parse(kind: str, data: bytes) -> Source:
+    if kind == "csv":
+        layout = Layout()
+        layout.sheet((row.number, row.cells) for row in guess_rows(decode(data)))
+        return layout.source(page_unit="sheet")
+    source: Source = import_module(f"xval.documents.readers.{_READERS[kind]}").read(data)
+    return source
