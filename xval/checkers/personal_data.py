@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from xval.checkers.personal_numbers import WRAP, Found, Value, find_numbers
 from xval.core.boundaries import UNSPACED, stands_apart
-from xval.core.folding import DASHES, INVISIBLE, Folded, visible
+from xval.core.folding import DASHES, INVISIBLE, Folded, plain_text
 from xval.core.source import Span
 
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
@@ -46,13 +46,13 @@ def find_terms(text: str, terms: Sequence[str]) -> Iterator[Found]:
             end = at + len(needle)
             if not folded.splits_character(at) and not folded.splits_character(end):
                 span = folded.original_span(at, end)
-                if _is_the_term(folded, span, visible(term)):
+                if _is_the_term(folded, span, plain_text(term)):
                     yield Found(*span, Value("NAME", needle))
 
 
 def _is_the_term(folded: Folded, span: Span, term: str) -> bool:
-    before = visible(folded.plain[max(0, span.start - 4) : span.start])[-1:]
-    after = visible(folded.plain[span.end : span.end + 4])[:1]
+    before = plain_text(folded.plain[max(0, span.start - 4) : span.start])[-1:]
+    after = plain_text(folded.plain[span.end : span.end + 4])[:1]
     if _joins(before, term[0]) or _joins(term[-1], after):
         return False
     # One syllable, or letters gathered across a space, turn up by chance inside other words.
