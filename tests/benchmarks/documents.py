@@ -14,6 +14,7 @@ from xval.core.places import place_of
 from xval.core.source import Source
 from xval.documents.passages import PassageIndex
 from xval.documents.reading import read_bytes, read_source
+from xval.documents.splitting import cost
 
 SETS = ("contractnli_full", "scifact", "klue_nli_stitched", "wice")
 
@@ -58,26 +59,48 @@ def joined(data, seed):
     return text, claims
 
 
-def recall(data, seed):
-    text, claims = joined(data, seed)
+def amid_korean(data, seed):
+    """The set holds little Korean, so its sources are put among sentences shuffled from their own words."""
+    shuffle = random.Random(seed)
+    documents = rows(data, "klue_nli_stitched")
+    words = " ".join(row["source"] for row in documents).split()
+    text, claims = "", []
+    for number, row in enumerate(documents, 1):
+        while len(text) < 1_000_000 * number / len(documents):
+            text += " ".join(shuffle.sample(words, 40)) + "\n\n"
+        for claim in row["claims"]:
+            if evidence := [(len(text) + start, len(text) + end) for start, end in claim["evidence"]]:
+                claims.append(("Korean amid shuffled words", claim["claim"], evidence))
+        text += row["source"] + "\n\n"
+    shuffle.shuffle(claims)
+    return text, claims
+
+
+def found_by_search(index, claims, size):
+    """How many claims had every marked span sent, and the characters sent a request."""
+    groups = [claims[at : at + size] for at in range(0, len(claims), size)]
+    found = spent = 0
+    for group in groups:
+        sent = index.select([claim for claim, _ in group])
+        spent += sum(map(cost, sent))
+        for _, evidence in group:
+            found += all(any(e.start <= start and end <= e.end for e in sent) for start, end in evidence)
+    return found, spent // max(1, len(groups))
+
+
+def recall(text, claims):
     index = PassageIndex([Source(text)])
-    print(f"Recall in {len(text):,} characters (every marked span sent / at least one), seed {seed}:")
-    for name in SETS:
+    print(f"Every marked span sent, in {len(text):,} characters:")
+    for name in sorted({name for name, _, _ in claims}):
         own = [(claim, evidence) for home, claim, evidence in claims if home == name]
-        print(
-            f"  {name}: {len(own)} claims, {sum(not index.can_search(c) for c, _ in own)} not trusted to search"
-        )
+        searched = [case for case in own if index.can_search(case[0])]
+        print(f"  {name}: {len(own)} claims, of which {len(own) - len(searched)} are read whole in parts")
         for size in (1, 2, 4):
-            every = some = cost = 0
-            groups = [own[at : at + size] for at in range(0, len(own), size)]
-            for group in groups:
-                sent = index.select([claim for claim, _ in group])
-                cost += sum(end - start + 150 for _, start, end in sent)
-                for _, evidence in group:
-                    found = [any(e.start <= start and end <= e.end for e in sent) for start, end in evidence]
-                    every, some = every + all(found), some + any(found)
+            found, spent = found_by_search(index, searched, size)
+            forced, _ = found_by_search(index, own, size)
             print(
-                f"    {size} a request: {every / len(own):.1%} / {some / len(own):.1%}, {cost // len(groups):,} sent"
+                f"    {size} a request: {found} of {len(searched)} searched ({spent:,} characters each); "
+                f"{forced} of {len(own)} if all were searched"
             )
 
 
@@ -111,7 +134,8 @@ def main(data):
     print(f"expected.json: {sum(holds for holds, _ in results)} of {len(results)} hold")
     for description in (description for holds, description in results if not holds):
         print(f"  fails: {description}")
-    recall(data, seed=1)
+    recall(*joined(data, seed=1))
+    recall(*amid_korean(data, seed=1))
     speed(data)
 
 

@@ -32,7 +32,9 @@ def place_of(source: Source, offset: int) -> str:
     if row:
         place.append(f"table row {row}")
     heading_start, heading = _heading(source, offset)
-    if clause := clause_at(text, offset, heading_start):
+    clause = clause_at(text, offset, heading_start)
+    heading_says_it = heading.replace(". ", " ").startswith(clause.removeprefix("clause ") + " ")
+    if clause and not heading_says_it:
         place.append(clause)
     elif heading:
         short = heading if len(heading) <= _HEADING_CHARACTERS else heading[:_HEADING_CHARACTERS] + "…"

@@ -11,6 +11,10 @@ from xval.core.source import Span
 _LINE = re.compile(r"[^\r\n\f\u2028\u2029]+")
 _ITEM = re.compile(r"\s*(?:[-*+•◦▪‣·※○●□■◇◆▶>|#①-⑳]|\(?\w{1,2}[.)]\s|\d+(?:\.\d+)+\s|제\s?\d+\s?[조장절])")
 _WRAPPED_LINE = 24
+_LONGEST_ROW = 600
+_UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|of|to|in|by|for|and|or|with|from|at|that))$")
+_NOTE_MARK = re.compile("[⁰¹²³⁴-⁹]+")
+_CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|Chart|그림|표) ?\d+(?:[.-]\d+)*\.\s*")
 _DATE_SO_FAR = re.compile(r"(?:\d{4}|['’]\d\d)\.\s*\d{1,2}\.\s*$|(?:\d{4}|['’]\d\d)\.\s*$|~\s*\d{1,2}\.\s*$")
 _DATE_GOES_ON = re.compile(r"\d{1,2}\.(?!\d{3})")
 _WHOLE_DATE = re.compile(r"\d\.\s*\d{1,2}\.\s*$")
@@ -24,7 +28,7 @@ def split_sentences(text: str) -> list[Span]:
     for block in _blocks(text):
         body = re.sub(r"\s", " ", text[block.start : block.end])
         start = 0
-        for end in [*_boundaries(body), len(body)]:
+        for end in [*([] if _is_row(body) else _boundaries(body)), len(body)]:
             if end < len(body) and _goes_on(body, start, end):
                 continue
             if words := body[start:end].strip():
@@ -59,13 +63,19 @@ def _blocks(text: str) -> list[Span]:
     return blocks
 
 
+def _is_row(line: str) -> bool:
+    return " | " in line and len(line) < _LONGEST_ROW
+
+
 def _wraps(line: str, following: str) -> bool:
     if not line or not following or line[0] in "#|" or "\t" in line or _ITEM.match(following):
+        return False
+    if _is_row(line) or _is_row(following):
         return False
     if line[-1] in ".!?:。" or len(line) < _WRAPPED_LINE:
         return following[0].islower() and line[-1] not in ".!?:。"
     if following[0].isupper():
-        return line[-1] == "," or len(line) >= 60
+        return bool(_UNFINISHED.search(line[-8:])) or len(line) >= 60
     return True
 
 
@@ -76,7 +86,8 @@ def _boundaries(body: str) -> list[int]:
         found = body.find(sentence, position)
         if found >= 0 and sentence:
             position = found + len(sentence)
-            ends.append(position)
+            mark = _NOTE_MARK.match(body, position)
+            ends.append(mark.end() if mark else position)
     return ends
 
 
@@ -85,6 +96,7 @@ def _goes_on(body: str, start: int, end: int) -> bool:
     tail = body[max(start, end - 20) : end]
     return bool(
         _NUMBERING.fullmatch(body, start, end)
+        or _CAPTION.fullmatch(body, start, end)
         or (_DATE_SO_FAR.search(tail) and _DATE_GOES_ON.match(body, end))
         or (_WHOLE_DATE.search(tail) and _AFTER_DATE.match(body, end))
     )

@@ -60,7 +60,8 @@ def naming(name: str) -> Iterator[None]:
 def require_small_enough(size: int) -> None:
     if size > limits.FILE_BYTES:
         raise InputError(
-            f"The file is larger than the limit of {limits.FILE_BYTES // 1024**2} MB. Split it into smaller parts."
+            f"The file is larger than the limit of {limits.FILE_BYTES // 1024**2} MB. "
+            "Split it into smaller parts."
         )
 
 
@@ -116,7 +117,8 @@ def _zip_content(data: bytes) -> str:
         raise InputError(DAMAGED) from None
     if sum(entry.file_size for entry in entries) > UNPACKED_BYTES:
         raise InputError(
-            f"The file unpacks to more than the limit of {UNPACKED_BYTES // 1024**2} MB. Split it into smaller parts."
+            f"The file unpacks to more than the limit of {UNPACKED_BYTES // 1024**2} MB. "
+            "Split it into smaller parts."
         )
     if any(entry.flag_bits & 1 for entry in entries):
         raise InputError(PASSWORD)

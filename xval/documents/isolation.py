@@ -29,7 +29,12 @@ _CHILD = "import sys; sys.path[:] = sys.argv[1:]; from xval.documents.isolation 
 def isolated(function: Callable[..., _T], *arguments: Any) -> _T:
     """`function(*arguments)`. However it fails, the caller gets an InputError."""
     package_home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-    with _SLOTS, tempfile.TemporaryFile() as request, tempfile.TemporaryFile() as reply:
+    with (
+        _SLOTS,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,  # a killed parser leaves no copy
+        tempfile.TemporaryFile() as request,
+        tempfile.TemporaryFile() as reply,
+    ):
         pickle.dump((function, arguments), request)
         request.seek(0)
         with subprocess.Popen(
@@ -37,7 +42,7 @@ def isolated(function: Callable[..., _T], *arguments: Any) -> _T:
             stdin=request,
             stdout=reply,
             stderr=subprocess.DEVNULL,  # parsers quote the document in their warnings
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "TMPDIR": scratch},
         ) as child:
             _watch(child)
         if child.returncode:

@@ -3,8 +3,7 @@
 import re
 import sqlite3
 import threading
-from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, zip_longest
 
@@ -12,26 +11,26 @@ from xval.core.language import language_of
 from xval.core.limits import WHOLE_SOURCE_CHARACTERS
 from xval.core.source import Excerpt, Source
 from xval.core.terms import searchable, terms
+from xval.documents.splitting import BUDGET, LABEL_COST, cost, cuts, parts
 
-BUDGET = 125_000
-LABEL_COST = 150
-_BUDGET_BY_CLAIMS = (60_000, 85_000, 105_000, BUDGET)
-_PASSAGE = 600
-_PART_OVERLAP = 2_000
+__all__ = ["BUDGET", "LABEL_COST", "PassageIndex", "parts"]
+
+_BUDGET_A_REQUEST = 15_000
+_BUDGET_A_CLAIM = 18_000
 _FOREIGN_CHARACTERS = 35_000  # up to this much text in another language is sent whole, unsearched
 _FOREIGN_SHARE = 0.2
+_TELLING_SCORE = 3.0  # a lower BM25 score comes from words that stand on most pages
+_MOST_RIVALS = 40  # about as many passages as a claim's share of a full request holds
 _HITS = 400
 _NEAR = 6
-_SPREAD = 0.5
-_WITH_NEIGHBOURS = 8
-_BREAKS = [
-    re.compile(pattern)
-    for pattern in (r"\n\s*\n", r"[.!?。][\"”’)]?\s*\n", r"[.!?][\"”’)]?\s|。", r"\n", r"\s")
-]
-_FUNCTION_WORDS = frozenset(
-    "a an and are as at be been by for from had has have he her his in is it its of on or s she that the their "
-    "they this to was were which who with".split()
+_WITH_NEIGHBOURS = 6
+_FROM_EACH_SOURCE = 3
+_FUNCTION_WORD = re.compile(
+    "a|an|and|are|as|at|be|been|by|for|from|had|has|have|he|her|his|in|is|it|its|of|on|or|s|she|that|the|their"
+    "|they|this|to|was|were|which|who|with"
 )
+
+Hit = tuple[int, float]  # a passage's index and its score
 
 
 class PassageIndex:
@@ -42,7 +41,7 @@ class PassageIndex:
         self._passages = [
             Excerpt(number, start, end)
             for number, source in enumerate(sources)
-            for start, end in pairwise(_cuts(source, _PASSAGE))
+            for start, end in pairwise(cuts(source))
         ]
         texts = [sources[source].text[start:end] for source, start, end in self._passages]
         self._languages = [_language(text) for text in texts]
@@ -56,7 +55,10 @@ class PassageIndex:
         )
 
     def can_search(self, claim: str) -> bool:
-        """False where search could miss the evidence, so that the whole source has to be read."""
+        """False where search could miss the evidence, so that the whole source has to be read.
+
+        That is so where the languages differ, and where too many passages match about equally well.
+        """
         language = language_of(claim)
         foreign: Counter[int] = Counter()
         for source, start, end in (self._passages[index] for index in self._foreign({language})):
@@ -66,52 +68,62 @@ class PassageIndex:
         ):
             return False
         words = _search_words(claim)
-        known = sum(bool(self._query("SELECT 1 FROM passages(?) LIMIT 1", [word])) for word in words)
-        # "Other" covers many languages: only shared words show that claim and source are in the same one.
-        return known > (0.6 * len(words) if language == "other" else 0)
+        if language == "other":  # many languages: only shared words show that both texts are in the same one
+            known = sum(
+                bool(self._query("SELECT rowid, 0 FROM passages(?) LIMIT 1", [word])) for word in words
+            )
+            if known <= 0.6 * len(words):
+                return False
+        return _rivals(self._hits(claim)) <= _MOST_RIVALS
 
     def select(self, claims: Sequence[str]) -> list[Excerpt]:
         """The best passages for each claim in turn, merged and in source order, within `BUDGET`."""
         whole = _merged(self._passages)
-        if sum(map(_cost, whole)) <= WHOLE_SOURCE_CHARACTERS:
+        if sum(map(cost, whole)) <= WHOLE_SOURCE_CHARACTERS:
             return whole
-        budget = _BUDGET_BY_CLAIMS[min(len(claims), len(_BUDGET_BY_CLAIMS)) - 1]
-        foreign = self._foreign({language_of(claim) for claim in claims})
-        if (extra := sum(map(_cost, _merged(self._passages[i] for i in foreign)))) > _FOREIGN_CHARACTERS * 2:
-            foreign, extra = [], 0
-        chosen, spent = set(foreign), extra
-        budget = min(BUDGET, budget + extra)
-        for turn in zip_longest(*map(self._wanted, claims)):
-            for index in turn:
-                if index is None or index in chosen:
-                    continue
-                joined = sum(other in chosen for other in self._around(index, 1))
-                cost = _cost(self._passages[index]) - LABEL_COST * joined
-                if spent + cost <= budget:
-                    chosen.add(index)
-                    spent += cost
-        return _merged(self._passages[index] for index in sorted(chosen))
+        hits = [self._hits(claim) for claim in claims]
+        chosen = set(self._foreign({language_of(claim) for claim in claims}))
+        spent = sum(map(cost, self._excerpts(chosen)))
+        if spent > 2 * _FOREIGN_CHARACTERS:
+            chosen, spent = set(), 0
+        # A claim that many passages match about equally needs more room than one with a clear best match.
+        needs = sum(_BUDGET_A_CLAIM + 2_000 * _rivals(own) for own in hits)
+        budget = min(BUDGET, spent + _BUDGET_A_REQUEST + needs)
+        for index in _in_turn(*map(self._wanted, hits)):
+            joined = sum(other in chosen for other in self._around(index, 1))
+            price = cost(self._passages[index]) - LABEL_COST * joined
+            if index not in chosen and spent + price <= budget:
+                chosen.add(index)
+                spent += price
+        return self._excerpts(chosen)
 
-    def _wanted(self, claim: str) -> Iterator[int]:
-        """Passages in the order in which the claim needs them."""
-        sql = "SELECT rowid, -rank FROM passages(?) ORDER BY rank, rowid"
-        hits = self._query(sql, _search_words(claim))
-        # Each source's best match comes early, however much better the other sources match.
-        best = {self._passages[index].source: index for index, _ in reversed(hits)}
-        leaders = set(best.values())
-        order = [index for index, _ in hits[:_WITH_NEIGHBOURS]] + [i for i, _ in hits if i in leaders]
-        for index in order:
-            yield index
-            yield from self._around(index, 1)
+    def _hits(self, claim: str) -> list[Hit]:
+        return self._query("SELECT rowid, -rank FROM passages(?) ORDER BY rank, rowid", _search_words(claim))
+
+    def _wanted(self, hits: Sequence[Hit]) -> Iterator[int]:
+        """Passages in the order in which a claim needs them."""
+        if not hits:  # nothing matches: show how each source opens
+            hits = [(index, 1.0) for index, passage in enumerate(self._passages) if not passage.start]
         # Evidence clusters: a passage near a strong match outranks an equal one that stands alone.
-        lift: dict[int, float] = {}
+        own, lift = dict(hits), defaultdict[int, float](float)
         for index, score in hits[:_HITS]:
             for other in self._around(index, _NEAR):
-                lift[other] = max(lift.get(other, 0), _SPREAD * score * 0.93 ** abs(other - index))
-        own = dict(hits)
-        yield from sorted(lift, key=lambda index: (-own.get(index, 0) - lift[index], index))
+                lift[other] = max(lift[other], 0.5 * score * 0.93 ** abs(other - index))
+        overall = [
+            other for index, _ in hits[:_WITH_NEIGHBOURS] for other in (index, *self._around(index, 1))
+        ]
+        overall += sorted(lift, key=lambda index: (-own.get(index, 0) - lift[index], index))
+        # Each source's best matches are sent, however much better the other sources match.
+        by_source = defaultdict(list)
+        for index, _ in hits:
+            by_source[self._passages[index].source].append(index)
+        fair = _in_turn(*(indexes[:_FROM_EACH_SOURCE] for indexes in by_source.values()))
+        return _in_turn(dict.fromkeys(overall), fair)
 
-    def _query(self, sql: str, words: Sequence[str]) -> list[tuple[int, float]]:
+    def _excerpts(self, indexes: Iterable[int]) -> list[Excerpt]:
+        return _merged(self._passages[index] for index in sorted(indexes))
+
+    def _query(self, sql: str, words: Sequence[str]) -> list[Hit]:
         if not words:
             return []
         with self._lock:
@@ -126,35 +138,14 @@ class PassageIndex:
         return [index for index, own in enumerate(self._languages) if own and languages != {own}]
 
 
-def parts(sources: Sequence[Source]) -> list[list[Excerpt]]:
-    """All of every source, in parts within `BUDGET`. Where a source is cut, the parts overlap."""
-    found: list[list[Excerpt]] = []
-    room = 0
-    for number, source in enumerate(sources):
-        cuts, start = _cuts(source, _PASSAGE), 0
-        while start < len(source.text):
-            if room < LABEL_COST + min(len(source.text) - start, 5 * _PART_OVERLAP):
-                found.append([])
-                room = BUDGET
-            end = cuts[bisect_right(cuts, start + room - LABEL_COST) - 1]
-            found[-1].append(Excerpt(number, start, end))
-            room -= _cost(found[-1][-1])
-            start = end if end == len(source.text) else cuts[bisect_left(cuts, end - _PART_OVERLAP)]
-    return found
+def _rivals(hits: Sequence[Hit]) -> int:
+    """How many passages match at least half as well as the best one."""
+    best = hits[0][1] if hits else 0
+    return sum(score * 2 > best for _, score in hits) if best > _TELLING_SCORE else 0
 
 
-def _cuts(source: Source, size: int) -> list[int]:
-    """Offsets about `size` apart: at a heading if possible, else a paragraph, sentence, line or word."""
-    text, cuts = source.text, [0]
-    headings = [offset for offset, _ in source.headings]
-    while len(text) - cuts[-1] > size * 3 // 2:
-        low, high = cuts[-1] + size // 2, cuts[-1] + size * 3 // 2
-        if near := headings[bisect_left(headings, low) : bisect_left(headings, high)]:
-            cuts.append(near[0])
-        else:
-            matches = (pattern.search(text, low, high) for pattern in _BREAKS)
-            cuts.append(next((match.end() for match in matches if match), high))
-    return [*cuts, len(text)] if text else cuts
+def _in_turn(*queues: Iterable[int]) -> Iterator[int]:
+    return (index for turn in zip_longest(*queues) for index in turn if index is not None)
 
 
 def _language(passage: str) -> str:
@@ -163,11 +154,7 @@ def _language(passage: str) -> str:
 
 
 def _search_words(claim: str) -> list[str]:
-    return [word for word in dict.fromkeys(terms(claim)) if word not in _FUNCTION_WORDS]
-
-
-def _cost(excerpt: Excerpt) -> int:
-    return excerpt.end - excerpt.start + LABEL_COST
+    return [word for word in dict.fromkeys(terms(claim)) if not _FUNCTION_WORD.fullmatch(word)]
 
 
 def _merged(passages: Iterable[Excerpt]) -> list[Excerpt]:

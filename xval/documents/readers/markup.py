@@ -7,9 +7,9 @@ from typing import Any
 from xval.documents.layout import Layout, raised
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
-_BLOCKS = _HEADINGS | set(
-    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer "
-    "form header hr li main ol p pre section summary table tbody td tfoot th thead tr ul".split()
+_BLOCK = re.compile(
+    "h[1-6]|address|article|aside|blockquote|body|caption|center|dd|details|div|dl|dt|fieldset|figcaption"
+    "|figure|footer|form|header|hr|li|main|ol|p|pre|section|summary|table|tbody|td|tfoot|th|thead|tr|ul"
 )
 _SPACES = re.compile(r"[ \t\r\n]+")
 _WIDEST_SPAN = 100
@@ -37,11 +37,15 @@ def write(layout: Layout, root: Any) -> None:
             write(layout, piece)
 
 
+def is_block(element: Any) -> bool:
+    return isinstance(element.tag, str) and bool(_BLOCK.fullmatch(element.tag))
+
+
 def _pieces(element: Any) -> Iterator[Any]:
     """The element's running text, interrupted by its blocks."""
     yield _SPACES.sub(" ", element.text or "")
     for child in element:
-        if child.tag in _BLOCKS:
+        if is_block(child):
             yield child
         elif child.tag == "br":
             yield "\n"
@@ -63,9 +67,8 @@ def _rows(table: Any) -> list[list[Any]]:
 def _holds_data(table: Any) -> bool:
     """Other tables only lay out the page, and their paragraphs must stay apart."""
     rows = _rows(table)
-    return any(len(row) > 1 for row in rows) and not table.xpath(
-        ".//table | .//h1 | .//h2 | .//td[count(p) > 8]"
-    )
+    frames = ".//h1 | .//h2 | .//td[count(p) > 8 or .//table][string-length(normalize-space()) > 1000]"
+    return any(len(row) > 1 for row in rows) and not table.xpath(frames)
 
 
 def _grid(table: Any) -> list[list[str]]:

@@ -11,7 +11,7 @@ from xval.core.source import Source
 from xval.documents.formats import PASSWORD
 from xval.documents.layout import Layout, clean, require_short_enough
 from xval.documents.readers import pdf_lines
-from xval.documents.readers.pdf_paragraphs import body_size, paragraphs_by_page, text_of
+from xval.documents.readers.pdf_paragraphs import body_size, is_heading, paragraphs_by_page, text_of
 
 _NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _COMMON_WORD = re.compile(r"\b(?:the|of|and|to|in|is|for|that|with|de|la|der|und)\b", re.IGNORECASE)
@@ -60,7 +60,7 @@ def _layout(pages: list[list[pdf_lines.Line]], heights: list[float]) -> Layout:
         layout.new_page()
         for index, paragraph in enumerate(paragraphs):
             text = text_of(paragraph, marks_spaces)
-            if min(line.size for line in paragraph) > 1.12 * size and 1 < len(text) < 150 and text[-1] != ".":
+            if is_heading(paragraph, size):
                 layout.heading(text)
             else:
                 runs_on = not index and text[0].islower() and not last.rstrip().endswith(".")
@@ -88,7 +88,7 @@ def _is_scan(page: Any, text: str) -> bool:
 
 
 def _title(document: Any, text: str) -> str:
-    """Stated titles are often a template's or a file's name, so one counts only if the document opens with it."""
+    """A stated title is often a template's name, so it counts only if the document opens with it."""
     title = " ".join(clean(document.get_metadata_value("Title")).split())
     return (
         title

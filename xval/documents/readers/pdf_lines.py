@@ -12,6 +12,8 @@ from xval.documents.layout import raised
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at a line's end, after which it omits the line break
 _LINE = re.compile(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
 _FIGURES = re.compile(r"\d[.,]?[-−]?\d[\d.,−-]*")
+_BOLD = re.compile(rb"Bold|CMBX|Black")
+_NOTE_MARK = re.compile(r"^\d{1,3}(?=[^\W\d])|(?<=[a-z]{3})\d{1,3}\b")
 
 
 class Line(NamedTuple):
@@ -23,6 +25,7 @@ class Line(NamedTuple):
     baseline: float
     size: float
     upright: bool
+    bold: bool
 
 
 def characters(textpage: Any) -> str:
@@ -42,7 +45,7 @@ def line_spans(text: str) -> list[tuple[int, int]]:
 
 def lines(textpage: Any, text: str) -> list[Line]:
     handle, matrix = textpage.raw, pdfium.FS_MATRIX()
-    x, y = ctypes.c_double(), ctypes.c_double()
+    x, y, font = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(128)
 
     def measure(index: int) -> tuple[float, float, float]:
         pdfium.FPDFText_GetMatrix(handle, index, matrix)
@@ -51,6 +54,11 @@ def lines(textpage: Any, text: str) -> list[Line]:
         cos, sin = matrix.a / scale, matrix.b / scale
         size = abs(pdfium.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d)
         return x.value * cos + y.value * sin, y.value * cos - x.value * sin, size or 1
+
+    def is_bold(index: int) -> bool:
+        return bool(
+            pdfium.FPDFText_GetFontInfo(handle, index, font, len(font), None) and _BOLD.search(font.value)
+        )
 
     def with_exponent(figures: re.Match[str]) -> str:
         _, baseline, size = measure(start + figures.start())
@@ -63,16 +71,48 @@ def lines(textpage: Any, text: str) -> list[Line]:
             return figures[0]
         return "".join(raised(mark) if is_raised(at) else mark for at, mark in enumerate(figures[0]))
 
-    found = []
+    def set_apart(mark: re.Match[str]) -> str:
+        """A footnote's number must not become part of the word that it touches."""
+        opens = mark.start() == 0
+        neighbour = mark.end() if opens else mark.start() - 1
+        if measure(start + mark.start())[2] > 0.9 * measure(start + neighbour)[2]:
+            return mark[0]
+        return f"{mark[0]} " if opens else f" {mark[0]}"
+
+    found: list[Line] = []
     for start, end in line_spans(text):
-        line = text[start:end]
-        last = len(line.rstrip()) - 1
-        middle = len(line[: last // 2 + 1].rstrip()) - 1  # the ends may be footnote marks
-        left, right = measure(start)[0], measure(start + last)[0]
-        _, baseline, size = measure(start + middle)
-        upright = abs(matrix.b) < abs(matrix.a)
-        line = _FIGURES.sub(with_exponent, line)
-        if not line.isascii():  # characters past U+FFFF arrive in two halves
-            line = line.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        found.append(Line(line, left, right + size / 2, baseline, size, upright))
+        words = text[start:end]
+        last = len(words.rstrip()) - 1
+        first = measure(start)
+        # Any one character may be a footnote mark, so the largest of a few speaks for the line.
+        samples = [
+            first,
+            *(measure(start + len(words[: last * third // 3 + 1].rstrip()) - 1) for third in (1, 2, 3)),
+        ]
+        _, baseline, size = max(samples, key=lambda sample: sample[2])
+        words = _FIGURES.sub(with_exponent, words)
+        words = _NOTE_MARK.sub(set_apart, words)
+        if not words.isascii():  # characters past U+FFFF arrive in two halves
+            words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        upright, bold = abs(matrix.b) <= abs(matrix.a), is_bold(start) and is_bold(start + last)
+        line = Line(words, first[0], samples[-1][0] + size / 2, baseline, size, upright, bold)
+        if found and _side_by_side(found[-1], line):
+            line = _joined(found.pop(), line)
+        found.append(line)
     return found
+
+
+def _side_by_side(line: Line, following: Line) -> bool:
+    """PDFium starts a new line at some raised characters."""
+    size = max(line.size, following.size)
+    return (
+        abs(line.baseline - following.baseline) < 0.6 * size and abs(following.left - line.right) < 1.5 * size
+    )
+
+
+def _joined(line: Line, following: Line) -> Line:
+    is_mark = following.size < 0.9 * line.size and following.baseline > line.baseline
+    text = line.text + raised(following.text) if is_mark else f"{line.text} {following.text}"
+    return max(line, following, key=lambda piece: piece.size)._replace(
+        text=text, left=line.left, right=following.right
+    )

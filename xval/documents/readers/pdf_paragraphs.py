@@ -42,7 +42,10 @@ def paragraphs_by_page(
     interrupted = False
     for number, (lines, margin) in enumerate(zip(pages, margins, strict=True)):
         running = [line for line in margin if any(repeats[key] >= enough for key in _keys(line, number))]
-        paragraphs = _notes_last(_paragraphs([line for line in lines if line not in running]), size)
+        upright = sum(len(line.text) if line.upright else -len(line.text) for line in lines) >= 0
+        flow = [line for line in lines if line.upright == upright and line not in running]
+        sideways = [line for line in lines if line.upright != upright and line not in running]
+        paragraphs = _notes_last(_paragraphs(flow), _paragraphs(sideways), size)
         runs_on = bool(paragraphs) and number + 1 < len(pages) and _runs_on(paragraphs[-1])
         above = [[line] for line in running if line.baseline > heights[number] / 2 and not interrupted]
         below = [[line] for line in running if line.baseline <= heights[number] / 2 and not runs_on]
@@ -51,11 +54,18 @@ def paragraphs_by_page(
     return found
 
 
+def is_heading(paragraph: Paragraph, size: float) -> bool:
+    text = "".join(line.text for line in paragraph).strip()
+    stands_out = all((line.bold or line.size > 1.12 * size) and not _is_sparse(line) for line in paragraph)
+    return stands_out and len(text) < 150 and text[-1] != "." and any(map(str.isalpha, text))
+
+
 def text_of(paragraph: Paragraph, marks_spaces: bool) -> str:
     """With `marks_spaces`, a Korean line that ends without a space was broken inside a word."""
     pieces = []
-    right = max(line.right for line in paragraph)
-    for line, following in pairwise(paragraph):
+    for index, (line, following) in enumerate(pairwise(paragraph)):
+        nearby = paragraph[max(0, index - 3) : index + 4]
+        right = max(other.right for other in nearby if other.left <= max(line.left, line.right))
         text = line.text.rstrip()
         if text.endswith(HYPHEN):
             # A soft hyphen lets a quote match whether or not the word has a hyphen of its own.
@@ -85,14 +95,18 @@ def _paragraphs(lines: Sequence[Line]) -> list[Paragraph]:
 def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
     previous = paragraph[-1]
     step = (previous.baseline - line.baseline) / previous.size
-    if previous.text.endswith(HYPHEN) or (abs(step) < 0.6 and line.left > previous.left):
+    if abs(step) < 0.6 and line.left > previous.left:
         return True
-    if abs(line.size - previous.size) > 0.08 * previous.size or step > 1.3 * leading:
-        return False
     finished = bool(_FINISHED.search(previous.text[-12:]))
+    short = previous.right < max(line.right, paragraph[-2:][0].right) - 4 * line.size
+    if abs(line.size - previous.size) > 0.08 * previous.size:  # a heading or a note, unless in small capitals
+        return line.text.isupper() and not finished and not short and 0 < step < 1.1 * leading
+    if previous.text.endswith(HYPHEN):
+        return True
     if step < 0:  # the top of the next column
         return _runs_on(paragraph)
-    short = previous.right < max(line.right, paragraph[0].right) - 4 * line.size
+    if step > 1.3 * leading or (short and not line.bold and all(other.bold for other in paragraph)):
+        return False
     if _ITEM.match(line.text) and (
         finished or short or previous.text.rstrip().endswith((";", "; and", "; or"))
     ):
@@ -116,7 +130,7 @@ def _wraps(line: Line, following: Line, right: float) -> bool:
 
 def _is_sparse(line: Line) -> bool:
     ems = len(line.text) if line.text.isascii() else len(line.text) + len(_UNSPACED.findall(line.text))
-    return line.right - line.left > 0.7 * ems * line.size
+    return line.right - line.left > 0.75 * ems * line.size
 
 
 def _runs_on(paragraph: Paragraph) -> bool:
@@ -124,10 +138,14 @@ def _runs_on(paragraph: Paragraph) -> bool:
     return len(last.text) > 15 and not _FINISHED.search(last.text[-12:]) and not _is_sparse(last)
 
 
-def _notes_last(paragraphs: list[Paragraph], size: float) -> list[Paragraph]:
+def _notes_last(paragraphs: list[Paragraph], sideways: list[Paragraph], size: float) -> list[Paragraph]:
     """Footnotes follow the page's text, but precede a last paragraph that runs on to the next page."""
-    body = [paragraph for paragraph in paragraphs if paragraph[0].size > 0.92 * size]
-    body_lines = [line for paragraph in body for line in paragraph if len(line.text) > 15]
+    body = [
+        line
+        for paragraph in paragraphs
+        for line in paragraph
+        if line.size > 0.92 * size and len(line.text) > 15
+    ]
     text: list[Paragraph] = []
     notes: list[Paragraph] = []
     after_note = False
@@ -135,14 +153,8 @@ def _notes_last(paragraphs: list[Paragraph], size: float) -> list[Paragraph]:
         first = paragraph[0]
         is_note = (
             first.size <= 0.92 * size
-            and (after_note or bool(_NOTE.match(first.text)) or not first.upright)
-            and (
-                not first.upright
-                or not any(
-                    line.baseline < first.baseline and line.left < first.right and first.left < line.right
-                    for line in body_lines
-                )
-            )
+            and (after_note or bool(_NOTE.match(first.text)))
+            and not any(_is_below(line, first) for line in body)
         )
         if is_note:
             notes.append(paragraph)
@@ -151,7 +163,12 @@ def _notes_last(paragraphs: list[Paragraph], size: float) -> list[Paragraph]:
         else:
             text.append(paragraph)
         after_note = is_note
+    notes += sideways
     return text[:-1] + notes + text[-1:] if text and _runs_on(text[-1]) else text + notes
+
+
+def _is_below(line: Line, other: Line) -> bool:
+    return line.baseline < other.baseline and line.left < other.right and other.left < line.right
 
 
 def _in_margins(lines: Sequence[Line], height: float) -> list[Line]:

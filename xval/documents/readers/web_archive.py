@@ -2,6 +2,7 @@
 
 import email
 from dataclasses import replace
+from typing import cast
 
 from xval.core.source import Source
 from xval.documents.readers import web_page
@@ -11,7 +12,7 @@ def read(data: bytes) -> Source:
     page = next(
         part for part in email.message_from_bytes(data).walk() if part.get_content_type() == "text/html"
     )
-    source = web_page.read(bytes(page.get_payload(decode=True)))  # type: ignore[arg-type]
+    source = web_page.read(cast(bytes, page.get_payload(decode=True)))
     location = str(page.get("Content-Location", ""))
     return replace(
         source, url=source.url or (location if location.startswith(("http://", "https://")) else "")

@@ -1,22 +1,25 @@
 """Saved web pages, without the site's furniture.
 
 Article extractors can drop paragraphs, and a lost paragraph may be the one that contradicts a claim.
-So the page is read whole, and only what is marked as furniture or hidden is taken out.
+So the page is read whole, less what is hidden or marked as furniture. The extractor only decides
+about links and scraps.
 """
 
 import re
 from typing import Any
 
 import lxml.html
+import trafilatura
 
 from xval.core.source import Source
 from xval.documents.layout import Layout, clean
 from xval.documents.readers import markup
 from xval.documents.text import decode
 
-_NEVER_SHOWN = set(
-    "head title script style template noscript svg iframe object select textarea button del".split()
+_LEFT_OUT = re.compile(
+    "head|title|script|style|template|noscript|svg|iframe|select|textarea|button|del|s|strike"
 )
+_STATEMENT = re.compile(r"\d|[.다][\"”’)]*$|.{80}")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar"}
 _FURNITURE = re.compile(
@@ -29,16 +32,13 @@ _CONTENT = "//main | //*[@role='main'] | //article | //*[@itemprop='articleBody'
 
 
 def read(data: bytes) -> Source:
-    return read_html(decode(data))
-
-
-def read_html(html: str) -> Source:
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    tree = lxml.html.document_fromstring(clean(html).encode() + b"<p></p>", parser)
+    tree = lxml.html.document_fromstring(clean(decode(data)).encode() + b"<p></p>", parser)
     details = _details(tree)
     for element in [element for element in tree.iterdescendants("*") if _is_hidden(element)]:
         element.drop_tree()
     _drop_furniture(tree)
+    _drop_scraps(tree)
     layout = Layout()
     markup.write(layout, tree)
     return layout.source(**details)
@@ -48,7 +48,7 @@ def _is_hidden(element: Any) -> bool:
     hidden = element.get("hidden") not in (None, "until-found") or _HIDDEN_STYLE.search(
         element.get("style", "")
     )
-    return element.tag in _NEVER_SHOWN or bool(hidden and element.tag != "body")
+    return bool(_LEFT_OUT.fullmatch(element.tag) or (hidden and element.tag != "body"))
 
 
 def _drop_furniture(tree: Any) -> None:
@@ -63,6 +63,33 @@ def _drop_furniture(tree: Any) -> None:
         # Pages put such names on their whole frame too: class="with-sidebar".
         if _prose_length(element) * 2 <= prose or "comment" in element.get("id", ""):
             element.drop_tree()
+
+
+def _drop_scraps(tree: Any) -> None:
+    """Links that the extractor leaves out, and labels such as "Print" before and after the article."""
+    article = trafilatura.extract(tree, fast=True, favor_recall=True, include_comments=False) or ""
+    kept = {_letters(line) for line in article.splitlines()} - {""}
+    leaves = [
+        block
+        for block in tree.xpath("//p | //div | //li")
+        if not any(map(markup.is_block, block.iterdescendants())) and not block.xpath("ancestor::table")
+    ]
+    inside = [index for index, block in enumerate(leaves) if _letters(block.text_content()) in kept]
+    for index, block in enumerate(leaves if inside else []):
+        text = " ".join(block.text_content().split())
+        is_label = block.tag != "li" and not inside[0] < index < inside[-1] and not _STATEMENT.search(text)
+        only_links = _prose_length(block) * 10 < len(text) and not text.endswith(".")
+        if _letters(text) not in kept and (is_label or only_links) and not _in_list_of_prose(block):
+            block.drop_tree()
+
+
+def _in_list_of_prose(block: Any) -> bool:
+    siblings = (block.getprevious(), block.getnext())
+    return block.tag == "li" and any(item is not None and not _is_mostly_links(item) for item in siblings)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W+", "", text)
 
 
 def _is_furniture(element: Any, in_content: bool, has_content: bool) -> bool:

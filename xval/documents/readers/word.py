@@ -1,4 +1,4 @@
-"""Word documents, as they stand once tracked changes are accepted. Hidden text and comments stay out."""
+"""Word documents, as they stand once tracked changes are accepted. Hidden and struck text stays out."""
 
 import io
 import re
@@ -18,8 +18,8 @@ _TEXT_PARTS = re.compile(r"word/(?:document|footnotes|endnotes)\d*\.xml")
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 # Formatting that says nothing about the text. Left in, it is most of the converter's work.
-_LOOKS = "rFonts sz szCs lang color spacing ind jc shd b bCs i iCs proofErr tcBorders tcW tabs".split()
-_STYLE_MAP = "p[style-name='Title'] => h1:fresh"
+_LOOKS = ("rFonts", "sz", "szCs", "lang", "color", "spacing", "shd", "b", "i", "proofErr", "tcBorders")
+_STYLE_MAP = "p[style-name='Title'] => h1:fresh\nstrike => !"
 
 
 def read(data: bytes) -> Source:

@@ -1,4 +1,4 @@
-"""The clause numbers that Word draws but does not store, and the styles that they and hidden text come from."""
+"""The clause numbers that Word draws but does not store, and the styles that number or hide text."""
 
 import re
 from collections.abc import Iterator
