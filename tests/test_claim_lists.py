@@ -48,6 +48,7 @@ def test_letters_that_count_up_are_markers():
         "번호;주장;내용\n1;{};가\n2;{};나",
         'id, claim\n1, "{}"\n2, "{}"',
         "1\t{}\n2\t{}",
+        "```csv\nid;claim\n1;{}\n2;{}\n```",
         "No\tWhat the article says\n1\t{}\n2\t{}",
     ],
 )
@@ -55,7 +56,13 @@ def test_the_column_of_claims_is_found(text):
     assert claims_from_file("a.csv", text.format(*CLAIMS).encode()) == CLAIMS
 
 
+def test_commas_in_a_bare_list_part_no_columns():
+    claims = ["In 2020, sales rose", "In 2021, they fell"]
+    assert claims_from_file("a.csv", "\n".join(claims).encode()) == claims
+
+
 def test_other_files():
+    assert claims_from_file("a.txt", "id\tclaim\r\n1\tIt rose.".encode("utf-16")) == ["It rose."]
     assert claims_from_file(
         "a.xlsx", xlsx_bytes([["Title"], [], ["Claim"], ["007"]], [["claim"], ["NA"]])
     ) == ["007", "NA"]

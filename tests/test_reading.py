@@ -160,7 +160,8 @@ def test_hangul_keeps_footnotes_but_not_comments():
 PAGE = """<!doctype html><html><head><title>Bridge | News</title><meta property="og:site_name" content="News">
 <meta property="article:published_time" content="2021-05-04T10:00">
 <link rel="canonical" href="https://example.org/a">
-</head><body class="with-sidebar"><nav>Home</nav><div class="cookie-bar">We use cookies.</div><article><h1>Bridge</h1>
+</head><body class="with-sidebar"><nav>Home</nav>
+<div class="cookie-bar">We use cookies.</div><article><h1>Bridge</h1>
 <p>The bridge <del>never</del> reopened to <a href="/l">lorries</a> after
    a long repair that cost 10<sup>6</sup> won.</p><p hidden>Secret.</p><p style="display: none">Secret.</p>
 <table><tr><td rowspan="2">Seoul</td><td>9</td></tr><tr><td>8</td></tr></table>

@@ -124,9 +124,11 @@ def speed(data):
                     same = sum(other == source for other in pool.map(read_bytes, [name] * 8, [file] * 8))
                 print(f"  eight at once: {same} read alike, {time.perf_counter() - started:.2f} s")
     pasted = Source(source.text)
-    started = time.perf_counter()
-    place_of(pasted, len(pasted.text) - 1)
-    print(f"A place in {len(pasted.text):,} characters: {(time.perf_counter() - started) * 1000:.1f} ms")
+    for call in ("first", "next"):
+        started = time.perf_counter()
+        place_of(pasted, len(pasted.text) - 1)
+        milliseconds = (time.perf_counter() - started) * 1000
+        print(f"The {call} place in {len(pasted.text):,} characters: {milliseconds:.1f} ms")
 
 
 def main(data):
@@ -134,8 +136,8 @@ def main(data):
     print(f"expected.json: {sum(holds for holds, _ in results)} of {len(results)} hold")
     for description in (description for holds, description in results if not holds):
         print(f"  fails: {description}")
-    recall(*joined(data, seed=1))
-    recall(*amid_korean(data, seed=1))
+    recall(*joined(data, seed=3))
+    recall(*amid_korean(data, seed=3))
     speed(data)
 
 

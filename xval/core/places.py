@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 
 from xval.core.clauses import clause_at
 from xval.core.source import Source
@@ -9,10 +10,9 @@ from xval.core.source import Source
 _HEADING_CHARACTERS = 60
 _ROW_JUMP = re.compile(r"\n\[row (\d+)\]\n")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
-_UNEVEN_BREAKS = ("\n\n\n", "\n \n", "\n\t\n", "\n  \n", "\r\n\r\n")
 _TABLE_RULE = re.compile(r"[\s|:-]+")
-_MARKDOWN_HEADING = re.compile(r"#{1,6}[ \t]+(.+)")
-_TABLE_REACH = 200_000
+_MARKDOWN_HEADING = re.compile(r"\n#{1,6}[ \t]+(.+)")
+_TABLE_REACH = 50_000
 
 
 def place_of(source: Source, offset: int) -> str:
@@ -54,13 +54,16 @@ def _sheet_row(text: str, start: int, offset: int, first_row: int) -> int:
 
 
 def _paragraph(text: str, start: int, offset: int) -> int:
-    """Blank lines part paragraphs. In a text that has none, each line is one."""
-    before = text[start : offset + 1].lstrip()
-    if not start and not _PARAGRAPH_BREAK.search(text[:20_000].strip()):
-        return 1 + before.count("\n", 0, -1)
-    if any(uneven in before[:50_000] for uneven in _UNEVEN_BREAKS):
-        return 1 + len(_PARAGRAPH_BREAK.findall(before))
-    return 1 + before.count("\n\n")
+    starts = _paragraph_starts(text)
+    return 1 + bisect_right(starts, offset) - bisect_right(starts, start)
+
+
+@lru_cache(maxsize=8)  # asked again at each key press
+def _paragraph_starts(text: str) -> list[int]:
+    """Of each paragraph but the first. Blank lines part them; in a text that has none, each line is one."""
+    first, last = len(text) - len(text.lstrip()), len(text.rstrip())
+    breaks = _PARAGRAPH_BREAK if _PARAGRAPH_BREAK.search(text, first, last) else re.compile("\n")
+    return [match.end() for match in breaks.finditer(text, first, last)]
 
 
 def _table_row(text: str, offset: int) -> int:
@@ -77,12 +80,13 @@ def _table_row(text: str, offset: int) -> int:
 
 
 def _heading(source: Source, offset: int) -> tuple[int, str]:
-    if source.headings:
-        index = bisect_right(source.headings, offset, key=lambda heading: heading[0])
-        return source.headings[index - 1] if index else (0, "")
-    text, start = source.text, offset + 1
-    while (mark := text.rfind("#", 0, start)) >= 0:
-        start = text.rfind("\n", 0, mark) + 1
-        if heading := _MARKDOWN_HEADING.match(text, start):
-            return start, heading[1].strip("# \t\r")
-    return 0, ""
+    headings = source.headings or _markdown_headings(source.text)
+    index = bisect_right(headings, offset, key=lambda heading: heading[0])
+    return headings[index - 1] if index else (0, "")
+
+
+@lru_cache(maxsize=8)
+def _markdown_headings(text: str) -> tuple[tuple[int, str], ...]:
+    return tuple(
+        (match.start(), match[1].strip("# \t\r")) for match in _MARKDOWN_HEADING.finditer("\n" + text)
+    )

@@ -10,6 +10,7 @@ from xval.documents.formats import kind_of, naming
 from xval.documents.layout import clean
 from xval.documents.reading import read_bytes
 from xval.documents.tables import Table, cell, filled, find_tables, header_key, load, require_sound, sheets_of
+from xval.documents.text import decode
 
 # Headers that surely mean the claims, then those that do when no surer one is there.
 _HEADERS = (
@@ -52,7 +53,8 @@ def claims_from_text(text: str) -> list[str]:
 def claims_from_file(name: str, data: bytes, column: str | None = None) -> list[str]:
     """The claims in one column of a spreadsheet, or on the lines of any other file."""
     with naming(name):
-        if kind_of(name, data) in ("csv", "xlsx"):
+        kind = kind_of(name, data)
+        if kind in ("csv", "xlsx") or (kind == "text" and _opens_with_header(decode(data), column)):
             claims = [" ".join(clean(text).split()) for text in _cells(load(name, data), column)]
             if not any(claims):
                 raise InputError(
@@ -60,6 +62,14 @@ def claims_from_file(name: str, data: bytes, column: str | None = None) -> list[
                 )
             return [claim for claim in claims if claim]
     return claims_from_text(read_bytes(name, data).text)
+
+
+def _opens_with_header(text: str, column: str | None) -> bool:
+    """Excel saves a sheet as "Unicode text" with tabs, under a name that ends in .txt."""
+    keys = list(map(header_key, text[:2_000].lstrip().partition("\n")[0].split("\t")))
+    return len(keys) > 1 and any(
+        _HEADERS[0].fullmatch(key) or key == header_key(column or "claim") for key in keys
+    )
 
 
 def _without_marker(line: str, position: int, letters: set[str]) -> str:

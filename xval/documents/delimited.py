@@ -15,6 +15,7 @@ ONE_COLUMN = "\x1f"  # a separator that no one types
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _PROSE_MARK = re.compile(r"[,;] |(?<=\d),\d{3}(?!\d)")
+_FENCE = re.compile(r"```\w*")  # around a table that was copied from a chat
 _SAMPLE_ROWS = 200
 
 
@@ -34,10 +35,11 @@ def rows(text: str, separator: str, spaced: bool = False) -> Iterator[Row]:
     """The rows that are not empty. With `spaced`, spaces after a separator belong to no cell."""
     csv.field_size_limit(max(csv.field_size_limit(), FILE_BYTES))
     declared = _DECLARED.match(text)
-    lines = io.StringIO(text[declared.end() if declared else 0 :], newline="")
-    reader = csv.reader(iter(lines.readline, ""), delimiter=separator, strict=True, skipinitialspace=spaced)
+    body = text[declared.end() :] if declared else text
+    lines = io.StringIO(body, newline="")
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=spaced)
     number = 0
-    while (start := lines.tell()) < len(text) - (declared.end() if declared else 0):
+    while (start := lines.tell()) < len(body):
         number += 1
         try:
             row = Row(number, next(reader))
@@ -46,10 +48,9 @@ def rows(text: str, separator: str, spaced: bool = False) -> Iterator[Row]:
             lines.seek(start)
             line = lines.readline().rstrip("\r\n")
             row = Row(number, line.split(separator), unclosed_quote=line.count('"') % 2 == 1)
-            reader = csv.reader(
-                iter(lines.readline, ""), delimiter=separator, strict=True, skipinitialspace=spaced
-            )
-        if any(cell.strip() for cell in row.cells):
+        if any(cell.strip() for cell in row.cells) and not (
+            len(row.cells) == 1 and _FENCE.fullmatch(row.cells[0])
+        ):
             yield row
 
 
@@ -72,4 +73,6 @@ def _evenness(text: str, separator: str) -> float:
 
 def _reads_as_prose(text: str) -> bool:
     lines = [line.strip('" ') for line in text.splitlines() if line.strip()]
-    return sum(line.endswith((".", "!", "?", "다")) for line in lines) * 2 >= len(lines)
+    return sum(
+        line.endswith((".", "!", "?", "다")) or line.count(" ") > line.count(",") + 1 for line in lines
+    ) * 2 >= len(lines)

@@ -73,8 +73,9 @@ def read_bytes(name: str, data: bytes) -> Source:
 
 def _parse(kind: str, data: bytes) -> Source:
     if kind == "csv":
-        layout = Layout()
-        layout.sheet((row.number, row.cells) for row in guess_rows(decode(data)))
+        text, layout = decode(data), Layout()
+        require_short_enough(len(text) - sum(map(text.count, ' \t\r\n,;|"')))  # before the slow part
+        layout.sheet((row.number, row.cells) for row in guess_rows(text))
         return layout.source(page_unit="sheet")
     source: Source = import_module(f"xval.documents.readers.{_READERS[kind]}").read(data)
     return source

@@ -6,14 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import openpyxl
-from dochan.spreadsheet_format import SpreadsheetNumberFormatter
 from openpyxl.utils.datetime import to_excel
 from openpyxl.utils.escape import unescape
 
 from xval.core.source import Source
 from xval.documents.layout import Layout
-
-_FORMATTER = SpreadsheetNumberFormatter()
 
 
 def read(data: bytes) -> Source:
@@ -54,4 +51,9 @@ def _displayed(value: Any, number_format: str) -> str:
         return str(value).upper()
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         value = to_excel(value)
-    return str(_FORMATTER._format_cell_value(repr(value), number_format))
+    if number_format == "General":
+        return f"{value:.15g}"  # the digits that Excel keeps
+    # Imported here because it is slow to load, and a list of claims seldom needs it.
+    from dochan.spreadsheet_format import SpreadsheetNumberFormatter
+
+    return str(SpreadsheetNumberFormatter()._format_cell_value(repr(value), number_format))
