@@ -1,0 +1,187 @@
+"""A question, its answers, and what `xval ask --json` prints."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, computed_field, field_validator
+
+from xval.core.result import Attempt, Usage
+from xval.core.verdicts import Failure, Worded
+
+NO_SOURCE = "Nothing here was checked against a source. Links were not opened, and a model may invent them."
+
+
+class Tier(Worded):
+    """How far the result can be trusted."""
+
+    CONSENSUS = "consensus", "Consensus"
+    RECOMMENDATION = "recommendation", "Recommendation only"
+    WEAK = "weak", "Weak"
+    NO_ANSWER = "no_answer", "No answer"
+
+
+class DecidedBy(Worded):
+    CANONICAL = "canonical_match", "Both models gave the same answer"
+    JUDGE_EQUIVALENT = "judge_equivalent", "A judge model found the two answers equivalent"
+    JUDGE_WINNER = "judge_winner", "The answers differ, and a judge model preferred this one in both orders"
+    VERIFIER_SCORE = "verifier_score", "This answer has the higher verifier score"
+    CONFIDENCE = "confidence", "The scores are equal, and this model stated more confidence"
+    TIE = "tie", "Scores and stated confidence are equal, so the first answer is shown"
+    ONLY_ANSWER = "only_answer", "Only one model answered"
+    NO_ANSWER = "no_answer", "Neither model answered"
+
+    @property
+    def tier(self) -> Tier:
+        if self in (DecidedBy.CANONICAL, DecidedBy.JUDGE_EQUIVALENT):
+            return Tier.CONSENSUS
+        if self == DecidedBy.JUDGE_WINNER:
+            return Tier.RECOMMENDATION
+        return Tier.NO_ANSWER if self == DecidedBy.NO_ANSWER else Tier.WEAK
+
+
+class Question(BaseModel, frozen=True):
+    text: str
+    pattern: str = ""  # a regular expression that the whole answer must match
+
+
+class ModelAnswer(BaseModel, str_strip_whitespace=True):
+    answer: str
+    reasoning: str
+    confidence: float
+    assumptions: list[str]
+
+    # Not a bound on the field, since providers' schemas allow none.
+    @field_validator("confidence")
+    @classmethod
+    def _is_a_share(cls, confidence: float) -> float:
+        if not 0 <= confidence <= 1:
+            raise ValueError("must be from 0 to 1")
+        return confidence
+
+
+class Finding(BaseModel):
+    """What one verifier says of one answer. The registry fills in `verifier`."""
+
+    verifier: str = ""
+    ok: bool
+    score: float = Field(ge=0, le=1)
+    notes: list[str] = []
+    evidence: list[str] = []
+
+
+class Round(BaseModel):
+    """One asking of one model. Repairs and retries are its `attempts`."""
+
+    shortfall: list[str] = []  # what the model was told that its first answer lacked
+    reply: ModelAnswer | None = None
+    failure: Failure | None = None
+    failure_detail: str = ""
+    findings: list[Finding] = []
+    attempts: list[Attempt] = []
+
+    @property
+    def ok(self) -> bool:
+        return self.reply is not None and all(finding.ok for finding in self.findings)
+
+    @property
+    def score(self) -> float:
+        """The mean over the verifiers that apply."""
+        scores = [finding.score for finding in self.findings]
+        return round(sum(scores) / len(scores), 4) if scores else 0.0
+
+
+class ScoredAnswer(BaseModel):
+    """One model's answer: that of its best round. `answer` is None when the model failed."""
+
+    checker: str
+    model: str
+    answer: str | None = None
+    reasoning: str = ""
+    confidence: float | None = None
+    assumptions: list[str] = []
+    failure: Failure | None = None
+    failure_detail: str = ""
+    ok: bool
+    score: float
+    findings: list[Finding]
+    rounds: list[Round]
+
+    @classmethod
+    def of(cls, checker: str, model: str, rounds: list[Round]) -> "ScoredAnswer":
+        """A second round that fails, or comes out worse, does not cost the model its first answer."""
+        best = max(reversed(rounds), key=lambda one: (one.reply is not None, one.ok, one.score))
+        fields: dict[str, Any] = best.reply.model_dump() if best.reply else {}
+        fields |= best.model_dump(include={"failure", "failure_detail", "findings"})
+        return cls(checker=checker, model=model, ok=best.ok, score=best.score, rounds=rounds, **fields)
+
+    @property
+    def model_served(self) -> str:
+        served = [attempt.model_served for one in self.rounds for attempt in one.attempts]
+        return next(filter(None, reversed(served)), self.model)
+
+
+class Opinion(BaseModel):
+    """The judge's view of the answers in one order. Positions count in `AskResult.answers`."""
+
+    checker: str
+    model: str
+    shown_first: int
+    equivalent: bool = False
+    winner: int | None = None
+    rationale: str = ""
+    failure: Failure | None = None
+    attempts: list[Attempt] = []
+
+
+class Choice(Worded):
+    PICKED = "picked", "Picked an answer"
+    WROTE = "wrote", "Wrote their own answer"
+    REJECTED = "rejected", "Rejected both answers"
+    REOPENED = "reopened", "Took the decision back"
+
+
+class AskDecision(BaseModel):
+    at: str
+    person: str
+    name: str
+    choice: Choice
+    picked: Literal[0, 1] | None = None
+    answer: str = ""
+    note: str = ""
+
+
+class AskResult(BaseModel):
+    id: int = 0
+    asked_at: str = ""
+    asked_by: str = ""
+    question: str
+    pattern: str = ""
+    decided_by: DecidedBy
+    chosen: int | None  # position in `answers`
+    answers: list[ScoredAnswer]
+    opinions: list[Opinion] = []
+    notes: list[str] = []
+    usage: Usage = Field(default_factory=Usage)
+    prompt_version: str = ""
+    notice: str = NO_SOURCE
+    decisions: list[AskDecision] = []  # oldest first
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def tier(self) -> Tier:
+        return self.decided_by.tier
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def consensus(self) -> bool:
+        return self.tier == Tier.CONSENSUS
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def answer(self) -> str | None:
+        """What the models came to. A person's answer is in `decision`."""
+        return None if self.chosen is None else self.answers[self.chosen].answer
+
+    @property
+    def decision(self) -> AskDecision | None:
+        latest = self.decisions[-1] if self.decisions else None
+        return latest if latest and latest.choice != Choice.REOPENED else None

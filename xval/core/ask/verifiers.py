@@ -1,0 +1,133 @@
+"""The verifiers: plain code that scores an answer."""
+
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import regex
+
+from xval.core.ask.arithmetic import Equation, equations_in
+from xval.core.ask.citations import DOMAIN_WEIGHTS, verify_citations
+from xval.core.ask.kinds import asked_sum, is_factual, normalised
+from xval.core.ask.models import Finding, ModelAnswer, Question
+from xval.core.ask.pairs import pairs_in
+from xval.core.errors import InputError
+from xval.core.limits import require_within
+
+CITATIONS = "Citations"
+PATTERN_SECONDS = 0.5
+_PATTERN_CHARACTERS = 500
+_MOST_REPEATS = 10_000
+
+_REFUSAL = re.compile(
+    r"\A\W*(?:unknown|n/a|no idea|not sure"
+    r"|(?:unable to|cannot|can't) (?:answer|say|determine|be determined))\W*\Z"
+    r"|(?:\A|[.,] |\bbut )(?:as an ai\b|i(?:'m| am) (?:not sure|(?:unable|not able) to)\b"
+    r"|i (?:must|have to) (?:decline|refuse)|i (?:do not|don't) (?:know|have (?:access|enough|that|any))\b"
+    r"|i (?:can ?not|can't|won't|will not) (?:help|assist|answer|provide|comply|do|share|say"
+    r"|determine|give|verify))"
+    r"|(?:답변?|대답|제공|도와|말씀|알려)[을를]? ?(?:해 ?)?(?:드릴|드리기|할|하기) ?(?:수[는가]? ?없|어렵)"
+    r"|모르겠|모릅니다|\A알 수 없"
+)
+_NO_LIST = re.compile(r"\b(?:no|none|infinite\w*|impossible)\b|없|무한|무수", re.I)
+_HOW_MANY = re.compile(r"\bhow many\b|\bnumber of\b|\bcount\b|몇|개수", re.I)
+_WHOLE = re.compile(r"integer|whole|natural|정수|자연수", re.I)
+
+
+class Verifier(NamedTuple):
+    name: str
+    applies: Callable[[Question, ModelAnswer], bool]
+    verify: Callable[[Question, ModelAnswer], Finding]
+
+
+def built_in(domain_weights: Mapping[str, float] = DOMAIN_WEIGHTS) -> list[Verifier]:
+    return [
+        Verifier("Sums", _has_sums, _verify_sums),
+        Verifier(
+            CITATIONS,
+            lambda question, _: is_factual(question.text),
+            lambda _, answer: verify_citations(answer, domain_weights),
+        ),
+        Verifier("Basic quality", lambda _question, _answer: True, _verify_quality),
+        Verifier("Format", lambda question, _: bool(question.pattern), _verify_format),
+    ]
+
+
+def verify(verifiers: Sequence[Verifier], question: Question, answer: ModelAnswer) -> list[Finding]:
+    """A finding from each verifier that applies. One that breaks has failed: it has vouched for nothing."""
+    findings = []
+    for verifier in verifiers:
+        try:
+            own_copy = answer.model_copy(deep=True)
+            if not verifier.applies(question, own_copy):
+                continue
+            finding = Finding.model_validate(verifier.verify(question, own_copy))
+        except (Exception, SystemExit) as error:
+            finding = _finding([f"The verifier broke: {type(error).__name__}: {error}"], "")
+        findings.append(finding.model_copy(update={"verifier": verifier.name}))
+    return findings
+
+
+def compiled(pattern: str) -> "regex.Pattern[str]":
+    require_within("The pattern", len(pattern), _PATTERN_CHARACTERS, "characters")
+    # Compiling writes out the least count of each repeat, and has no time limit of its own.
+    counts = [(closes, int(count) or 1) for closes, count in re.findall(r"(\)?)\s*\{(\d+)", pattern)]
+    nested = math.prod(count for closes, count in counts if closes)
+    if nested * max((count for closes, count in counts if not closes), default=1) > _MOST_REPEATS:
+        raise InputError(f"The pattern repeats too much. The limit is {_MOST_REPEATS:,} repeats.")
+    try:
+        return regex.compile(pattern)
+    except (regex.error, RecursionError, OverflowError) as error:
+        raise InputError(f"The pattern is not a valid regular expression: {error}.") from None
+
+
+def _finding(faults: list[str], otherwise: str, evidence: Sequence[str] = ()) -> Finding:
+    return Finding(ok=not faults, score=not faults, notes=faults or [otherwise], evidence=list(evidence))
+
+
+def _equations(answer: ModelAnswer) -> list[Equation]:
+    return list(dict.fromkeys(equations_in(f"{answer.answer}\n{answer.reasoning}")))
+
+
+def _has_sums(question: Question, answer: ModelAnswer) -> bool:
+    return asked_sum(question.text) is not None or bool(_equations(answer))
+
+
+def _verify_sums(question: Question, answer: ModelAnswer) -> Finding:
+    equations = _equations(answer)
+    faults = [f"{written} does not hold: {fault}." for written, fault in equations if fault]
+    evidence = [equation.written for equation in equations]
+    if (total := asked_sum(question.text)) is not None:
+        pairs, _ = pairs_in(answer.answer)
+        if not pairs and not _HOW_MANY.search(question.text) and not _NO_LIST.search(answer.answer):
+            faults.append("No pair could be read in the answer.")
+        for one, other in pairs:
+            evidence.append(f"({one}, {other})")
+            if Fraction(one) + Fraction(other) != Fraction(total):
+                faults.append(f"({one}, {other}) adds up to {one + other}, not {total}.")
+            elif one != int(one) and _WHOLE.search(question.text):
+                faults.append(f"({one}, {other}) is not a pair of integers.")
+    passed = "All that is written out adds up." if evidence else "There is no pair to add up."
+    return _finding(faults, passed, evidence)
+
+
+def _verify_quality(_: Question, answer: ModelAnswer) -> Finding:
+    faults = []
+    if not re.sub(r"[\s.…?-]", "", normalised(answer.answer)):
+        faults.append("The answer is empty.")
+    if _REFUSAL.search(normalised(answer.answer[:200]).lower()):
+        faults.append("The model declined to answer.")
+    if not any(map(str.isalnum, answer.reasoning)):
+        faults.append("No reasoning is given.")
+    return _finding(faults, "There is an answer, with reasoning.")
+
+
+def _verify_format(question: Question, answer: ModelAnswer) -> Finding:
+    try:
+        fits = compiled(question.pattern).fullmatch(answer.answer, timeout=PATTERN_SECONDS)
+        faults = [] if fits else ["The answer does not match the pattern."]
+    except TimeoutError:
+        faults = [f"The pattern did not finish within its time limit of {PATTERN_SECONDS} seconds."]
+    return _finding(faults, "The answer matches the pattern.", [question.pattern])
