@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.sample_files import drawn_pdf, pdf_bytes
+from tests.sample_files import KOREAN_FONT, drawn_pdf, pdf_bytes
 from xval.core.anchoring import anchor
 from xval.core.places import place_of
 from xval.core.source import Span
@@ -91,6 +91,16 @@ def test_raised_figures_do_not_join_their_neighbours():
     text = read_bytes("a.pdf", drawn_pdf(draw)).text
     assert anchor("It holds 10⁶ litres, say the owners", text).anchored
     assert not anchor("It holds 106 litres", text).anchored
+
+
+def test_marks_in_another_font_keep_their_place_in_a_korean_line():
+    def draw(canvas):
+        canvas.setFont("Helvetica", 10)
+        canvas.drawString(72, 700, "()", charSpace=21)  # one piece of text, with a gap for two syllables
+        write(canvas, 76, 700, ["서울"], font=KOREAN_FONT)
+        write(canvas, 101, 700, ["에서 열렸다"], font=KOREAN_FONT)
+
+    assert anchor("(서울)에서 열렸다", read_bytes("a.pdf", drawn_pdf(draw)).text).anchored
 
 
 def test_table_rows_stay_on_their_own_lines():

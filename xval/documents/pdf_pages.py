@@ -3,7 +3,8 @@
 import ctypes
 import io
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import starmap
 from typing import Any
 
 from xval.core.source import Source, Span
@@ -40,7 +41,7 @@ def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[tuple[in
     import pypdfium2
     from PIL import Image, ImageChops, ImageDraw
 
-    from xval.documents.readers.pdf_lines import characters
+    from xval.documents.readers.pdf_lines import characters, printed_lines
 
     document, drawn = pypdfium2.PdfDocument(pdf), []
     for number, text, marks in pages:
@@ -49,7 +50,7 @@ def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[tuple[in
             page.render(scale=_LONG_SIDE / max(page.get_size()), draw_annots=False).to_pil().convert("RGB")
         )
         textpage = page.get_textpage()
-        lines = _offsets_by_line(characters(textpage), text)
+        lines = _offsets_by_line(printed_lines(textpage, characters(textpage)), text)
         for span, colour in marks:
             ink = Image.new("RGB", picture.size, "white")
             tint = tuple(round(255 - _STRENGTH * (255 - channel)) for channel in colour)
@@ -64,29 +65,28 @@ def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[tuple[in
     return drawn
 
 
-def _offsets_by_line(original: str, stored: str) -> list[list[tuple[int, int]]]:
+def _offsets_by_line(
+    printed: Iterable[tuple[str, Sequence[int]]], stored: str
+) -> list[list[tuple[int, int]]]:
     """For each printed line, its characters' indexes on the page and their offsets in the stored text.
 
     Reading moves footnotes and drops running titles, so each line is looked up by its letters.
     Long lines go first, or a page number would claim a digit of the text.
     """
-    from xval.documents.readers.pdf_lines import line_spans
-
-    letters, offsets = _letters(stored, 0, len(stored))
-    printed = [_letters(original, start, end) for start, end in line_spans(original)]
+    letters, offsets = _letters(stored, range(len(stored)))
     lines = []
-    for line, indexes in sorted(printed, key=lambda item: -len(item[0])):
+    for line, indexes in sorted(starmap(_letters, printed), key=lambda item: -len(item[0])):
         if line and (at := letters.find(line)) >= 0:
             lines.append(list(zip(indexes, offsets[at : at + len(line)], strict=True)))
             letters = letters[:at] + " " * len(line) + letters[at + len(line) :]
     return lines
 
 
-def _letters(text: str, start: int, end: int) -> tuple[str, list[int]]:
+def _letters(text: str, positions: Sequence[int]) -> tuple[str, list[int]]:
     pairs = [
         (letter, at)
-        for at in range(start, end)
-        for letter in unicodedata.normalize("NFKD", text[at])
+        for character, at in zip(text, positions, strict=True)
+        for letter in unicodedata.normalize("NFKD", character)
         if unicodedata.category(letter)[0] in "LNPS" and letter not in "-−" and letter <= "\uffff"
     ]
     return "".join(letter for letter, _ in pairs), [at for _, at in pairs]

@@ -3,6 +3,7 @@
 import datetime
 import io
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import openpyxl
@@ -53,7 +54,11 @@ def _displayed(value: Any, number_format: str) -> str:
         value = to_excel(value)
     if number_format == "General":
         return f"{value:.15g}"  # the digits that Excel keeps
-    # Imported here because it is slow to load, and a list of claims seldom needs it.
-    from dochan.spreadsheet_format import SpreadsheetNumberFormatter
+    return str(_formatter()._format_cell_value(repr(value), number_format))
 
-    return str(SpreadsheetNumberFormatter()._format_cell_value(repr(value), number_format))
+
+@cache
+def _formatter() -> Any:
+    from dochan.spreadsheet_format import SpreadsheetNumberFormatter  # slow to load, and seldom needed
+
+    return SpreadsheetNumberFormatter()
