@@ -82,3 +82,9 @@ def home() -> Path:
     return Path(
         os.environ.get("XVAL_HOME") or platformdirs.user_data_dir("xval", appauthor=False)
     ).expanduser()
+
+
+def site_folder() -> Path:
+    """Where app.py, pages/ and data/ are: in a checkout beside the package, and in a wheel inside it."""
+    package = Path(__file__).parent
+    return package.parent if (package.parent / "pages" / "check.py").exists() else package / "site"

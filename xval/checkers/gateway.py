@@ -21,14 +21,14 @@ from xval.core.limits import PROMPT_CHARACTERS, require_within
 from xval.core.result import Attempt, Usage
 from xval.core.verdicts import Failure
 
-TRIES = 4
 _FIRST_WAIT_SECONDS = 0.5
 _PASSING = (Failure.RATE_LIMIT, Failure.SERVER_ERROR, Failure.TIMEOUT, Failure.CONNECTION)
 
 
 class Ledger(Protocol):
-    def reserve(self, checker: Checker, most: Usage) -> int:
-        """Hold `most` against the limit and return the entry's id, or raise `Halted`."""
+    def reserve(self, checker: Checker, most: Usage, seconds: float) -> int:
+        """Hold `most` against the limit for a request that ends within `seconds`, and return the entry's id,
+        or raise `HaltedError`."""
 
     def settle(self, entry: int, usage: Usage) -> None: ...
 
@@ -40,6 +40,7 @@ class Gateway:
     seconds: float
     confidential: bool = False
     raise_if_halted: Callable[[], None] = lambda: None
+    tries: int = 4
 
     def outgoing(self, request: Request) -> Prompt:
         """All that leaves for a provider, alone or in a batch, is made here."""
@@ -74,14 +75,14 @@ class Gateway:
                     lambda reply: reply.problem and reply.problem.failure in _PASSING
                 ),
                 wait=_backoff,
-                stop=tenacity.stop_after_attempt(TRIES) | tenacity.stop_before_delay(self.seconds),
+                stop=tenacity.stop_after_attempt(self.tries) | tenacity.stop_before_delay(self.seconds),
                 retry_error_callback=_last_reply,
             )
             return retrying(try_once), attempts
 
     def _call(self, checker: Checker, prompt: Prompt, deadline: float) -> tuple[Reply, Attempt]:
         client = client_for(checker.provider, checker.key)
-        entry = self.ledger.reserve(checker, usage_of(checker, most_tokens(prompt)))
+        entry = self.ledger.reserve(checker, usage_of(checker, most_tokens(prompt)), self.seconds)
         try:
             reply = client.send(checker.model, prompt, max(1, deadline - time.monotonic()))
         except Exception as error:  # whatever a server sends, a run goes on

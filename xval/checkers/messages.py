@@ -74,9 +74,5 @@ class Reply:
     retry_after: float = 0
 
 
-class Halted(Exception):
-    """The work stops here and can be resumed: it was cancelled, or the spending limit is reached."""
-
-
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

@@ -7,6 +7,7 @@ from typing import Any
 
 from xval.checkers.masking import Masked, Masker
 from xval.checkers.messages import Prompt, Request, digest
+from xval.core.answer import Claim
 from xval.core.places import place_of
 from xval.core.source import Excerpt, Source
 
@@ -25,6 +26,12 @@ class Renderer:
             if source.hash not in self._sources:
                 self._sources[source.hash] = self.masker.mask(source.text)
             return self._sources[source.hash]
+
+    def number_placeholders(self, sources: Sequence[Source], claims: Sequence[Claim]) -> None:
+        """In reading order and before any thread starts, so that a repeat sends the same text."""
+        for source in sources:
+            self.masked(source)
+        self._mask_values(list(claims))
 
     def prompt(self, request: Request) -> Prompt:
         prefix = self.prefix(request.sources, request.excerpts)

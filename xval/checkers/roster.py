@@ -14,7 +14,7 @@ HOW_TO_GET_CHECKERS = (
     'ANTHROPIC_API_KEY), or install the on-device models: run pip install ".[local]" in xval\'s folder.'
 )
 _STAND_INS = ("local-multilingual", "local-english")  # the one that reads most languages goes first
-_FAMILIES = {Author.CLAUDE: "claude", Author.GEMINI: "gemini", Author.GPT: "gpt"}
+_FAMILIES = {"claude": Author.CLAUDE, "gemini": Author.GEMINI, "openai": Author.GPT}
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,9 @@ class Checker:
         return f"{self.name}:{self.model}"
 
     def is_family_of(self, author: Author) -> bool:
-        return author != Author.PERSON and (self.name == author or _FAMILIES[author] in self.model.lower())
+        return author != Author.PERSON and (
+            _FAMILIES.get(self.name) == author or author in self.model.lower()
+        )
 
 
 def checker_named(spec: str, settings: Settings, keys: Mapping[str, str]) -> Checker:

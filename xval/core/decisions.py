@@ -5,7 +5,6 @@ import json
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from pydantic import BaseModel
 
@@ -67,7 +66,9 @@ class Decision(BaseModel):
     queued_for: str = ""
     blind: bool = False
     undoes: int | None = None
-    origin: Literal["here", "import", "carried_over"] = "here"
+    marked_by_person: bool = False  # otherwise the marks are the quotes of the checkers that agreed
+    imported: bool = False
+    carried_over: bool = False  # from the draft's last version
 
     @property
     def in_words(self) -> str:
@@ -125,7 +126,7 @@ def standing_of(history: Sequence[Decision]) -> Standing:
             case Action.WAIVE | Action.REMOVE:
                 standing.waiver = decision
             # A ruling from another database's file is one more opinion here.
-            case Action.RULE if decision.origin != "import":
+            case Action.RULE if not decision.imported:
                 standing.ruling = decision
                 standing.referral = standing.second_opinion = standing.waiver = None
             case _:

@@ -19,3 +19,7 @@ class StoreError(XvalError):
 
 class NotAllowedError(XvalError):
     """This person may not see or do that."""
+
+
+class HaltedError(XvalError):
+    """The work stops here and can be resumed: it was cancelled, or the spending limit is reached."""

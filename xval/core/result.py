@@ -23,6 +23,11 @@ class Usage(BaseModel):
             return "unknown"
         return f"${self.cost:.4f}" if 0 < self.cost < 0.1 else f"${self.cost:,.2f}"
 
+    @property
+    def in_words(self) -> str:
+        tokens = self.input_tokens + self.output_tokens
+        return f"{self.requests:,} requests, {tokens:,} tokens, cost {self.cost_in_words}"
+
 
 class Attempt(BaseModel):
     """One request. Its tokens and cost are shared by all the claims that it held."""
@@ -62,6 +67,14 @@ class Review(Answer):
     prompt_version: str = ""
     schema_version: str = ""
     attempts: list[Attempt] = []
+
+    @property
+    def quote_in_words(self) -> str:
+        if not self.anchored:
+            return "quote not found in the source"
+        return "quote found in the source" + (
+            f", in {self.occurrences:,} places" if self.occurrences > 1 else ""
+        )
 
     @property
     def quote_holds(self) -> bool:
@@ -105,6 +118,12 @@ class ClaimResult(BaseModel):
     @property
     def fails(self) -> bool:
         return not self.excused and self.final_verdict not in (None, Verdict.SUPPORTED)
+
+    @property
+    def is_finding(self) -> bool:
+        """It fails, or a checker is sure that it does and nobody has said otherwise."""
+        doubted = any(r.verdict not in (None, Verdict.SUPPORTED) and not r.unsure for r in self.reviews)
+        return self.fails or (doubted and not self.cleared)
 
     @property
     def reasons_in_words(self) -> list[str]:

@@ -1,10 +1,17 @@
 """A run: one set of claims, or one version of a draft, checked against one set of sources."""
 
 from enum import StrEnum
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 
 from xval.core.verdicts import Worded
+
+# Checkers, each as "name" or "name:model", in a list or separated by commas. Empty means the default pair.
+CheckerSpecs = Annotated[
+    list[str],
+    BeforeValidator(lambda given: given.replace(",", " ").split() if isinstance(given, str) else given),
+]
 
 
 class RunState(StrEnum):
@@ -15,16 +22,16 @@ class RunState(StrEnum):
 
 
 class Author(Worded):
-    """Who wrote a draft. A model's code is the name of its family's checker."""
+    """Who wrote a draft."""
 
     PERSON = "person", "A person"
     CLAUDE = "claude", "Claude"
     GEMINI = "gemini", "Gemini"
-    GPT = "openai", "GPT"
+    GPT = "gpt", "GPT"
 
 
-class RunOptions(BaseModel):
-    checkers: list[str] = []  # "name" or "name:model"; empty for the default pair
+class RunOptions(BaseModel, extra="forbid"):
+    checkers: CheckerSpecs = []
     high_risk: bool = False
     confidential: bool = False
     mask_terms: list[str] = []
@@ -52,3 +59,15 @@ class Run(BaseModel):
     extracted: bool
     unread_vouched_by: str
     notes: list[str]
+
+    @property
+    def purpose(self) -> str:
+        """What its requests are booked to."""
+        return f"run-{self.id}"
+
+
+class SignOff(BaseModel):
+    name: str
+    at: str
+    text_hash: str
+    void: bool  # the text, a source or a decision has changed since

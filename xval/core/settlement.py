@@ -16,8 +16,22 @@ class Queue(Worded):
     AGREED = "agreed", "Agreed by the models"
     DECIDED = "decided", "Decided"
 
+    @property
+    def blind(self) -> bool:
+        return self in (Queue.SPOT_CHECK, Queue.SECOND_OPINION)
 
-BLIND_QUEUES = (Queue.SPOT_CHECK, Queue.SECOND_OPINION)
+
+class Lane(Worded):
+    """The queues as a reviewer chooses between them."""
+
+    WAITING = "waiting", "To review"
+    EXPERT = "expert", "For experts"
+    AGREED = "agreed", "Agreed"
+    DECIDED = "decided", "Decided"
+
+
+def lane_of(queue: Queue) -> str:
+    return Lane.WAITING if queue == Queue.REVIEW or queue.blind else queue
 
 
 def settle(claim: ClaimResult, standing: Standing, sentence: Standing | None, rejected_before: bool) -> None:
@@ -48,8 +62,10 @@ def settle(claim: ClaimResult, standing: Standing, sentence: Standing | None, re
         claim.covered = sentence.read_by_a_person or sentence.waiver is not None
 
 
-def queue_of(claim: ClaimResult | None, standing: Standing, spot_check: bool) -> Queue:
+def queue_of(claim: ClaimResult | None, standing: Standing, spot_check: bool, retired: bool) -> Queue:
     """`claim` is the case's latest checked claim, settled. None if no current run holds the case."""
+    if claim is None and retired:
+        return Queue.DECIDED if standing.deciding or standing.waiver else Queue.NONE
     if standing.referral or (standing.disputed and not standing.waiver):
         return Queue.EXPERT
     if standing.second_opinion and standing.deciding:
@@ -67,7 +83,7 @@ def queue_of(claim: ClaimResult | None, standing: Standing, spot_check: bool) ->
 
 def urgency(claim: ClaimResult | None, queue: Queue) -> int:
     """Lowest first. Blind cases share one rank, since their place must not give a verdict away."""
-    if claim is None or queue in BLIND_QUEUES:
+    if claim is None or queue.blind:
         return 3
     if any(review.verdict == Verdict.CONTRADICTED for review in claim.reviews):
         return 0

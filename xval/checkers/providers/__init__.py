@@ -24,8 +24,6 @@ class BatchClient(Protocol):
     def collect(self, batch_id: str) -> dict[str, Reply] | None:
         """The replies by id, without errored and expired items. None while the batch is running."""
 
-    def cancel(self, batch_id: str) -> None: ...
-
 
 @dataclass(frozen=True)
 class Provider:

@@ -39,9 +39,6 @@ class Client:
             item.custom_id: _reply(item.result.message) for item in results if item.result.type == "succeeded"
         }
 
-    def cancel(self, batch_id: str) -> None:
-        self._messages.batches.cancel(batch_id)
-
 
 def _parameters(model: str, prompt: Prompt) -> dict[str, Any]:
     content: list[dict[str, Any]] = [{"type": "text", "text": text} for text in prompt.texts]

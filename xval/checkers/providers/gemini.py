@@ -82,9 +82,6 @@ class Client:
             if item.response and item.metadata
         }
 
-    def cancel(self, batch_id: str) -> None:
-        self._sdk.batches.cancel(name=batch_id)
-
 
 def _problem(interaction: Any) -> Problem | None:
     if interaction.status == "completed":
