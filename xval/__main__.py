@@ -1,0 +1,3 @@
+from xval.cli import main
+
+main()

@@ -1,0 +1,253 @@
+"""The command line. Each command imports its workflow when it runs, so that `--help` is instant."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from xval.core.errors import InputError, XvalError
+
+EXIT_CODES = {"pass": 0, "revise": 1, "needs_review": 3}
+BAD_INPUT, OTHER_ERROR = 2, 4
+
+FILE = click.Path(path_type=Path, dir_okay=False)
+checkers_option = click.option(
+    "--checkers", default="", metavar="A,B", help="Checkers, each as name or name:model."
+)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print the result as JSON, and nothing else."
+)
+batch_option = click.option("--batch", is_flag=True, help="Use the batch APIs: half price, up to a day.")
+
+
+class ListingCommand(click.Command):
+    """Lets `--source-file a.pdf b.pdf` and `--claim one two` stand for the option given twice."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = {name: param for param in self.get_params(ctx) for name in param.opts}
+        spread: list[str] = []
+        listing, awaiting_value = None, False
+        for arg in args:
+            if not awaiting_value and arg.startswith("--"):
+                name, equals, _ = arg.partition("=")
+                listing = name if name in options and options[name].multiple else None
+                awaiting_value = bool(listing) and not equals
+            elif awaiting_value:
+                awaiting_value = False
+            elif listing:
+                spread.append(listing)
+            spread.append(arg)
+        return super().parse_args(ctx, spread)
+
+
+@click.group(invoke_without_command=True)
+@click.option("--port", type=click.IntRange(1, 65535), help="The port for the app (default 8501).")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.version_option(package_name="xval")
+@click.pass_context
+def xval(context: click.Context, port: int | None, no_browser: bool) -> None:
+    """Check claims against their sources. Without a command, open the app."""
+    if context.invoked_subcommand is None:
+        context.invoke(serve, port=port, no_browser=no_browser)
+
+
+@xval.command()
+@click.option("--port", type=click.IntRange(1, 65535), help="The port for the app (default 8501).")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def serve(port: int | None, no_browser: bool) -> None:
+    """Open the app."""
+    from streamlit.web import cli as streamlit
+
+    from xval.settings import site_folder
+
+    flags = [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * no_browser
+    streamlit.main(["run", str(site_folder() / "app.py"), *flags])
+
+
+@xval.command(cls=ListingCommand)
+@click.option(
+    "--source-file", "source_files", type=FILE, multiple=True, required=True, help="One or more sources."
+)
+@click.option("--claim", "claims", multiple=True, help="One or more claims.")
+@click.option("--claims-file", type=FILE, help="Claims, one a line or in a spreadsheet.")
+@click.option("--column", help="The spreadsheet column that holds the claims.")
+@click.option("--draft-file", type=FILE, help="A draft. The same path again is its next version.")
+@click.option(
+    "--author",
+    type=click.Choice(["person", "claude", "gemini", "gpt"], False),
+    default="person",
+    help="Who wrote the draft.",
+)
+@checkers_option
+@click.option("--high-risk", is_flag=True, help="Settle nothing that a person has not read.")
+@click.option("--confidential", is_flag=True, help="Keep all of it on this computer, now and later.")
+@click.option("--mask", "mask_terms", multiple=True, help="Names or terms to hide from the providers.")
+@click.option("--economy/--no-economy", default=None, help="The second checker reads only risky claims.")
+@batch_option
+@click.option("--dry-run", is_flag=True, help="Print what would be sent, and send nothing.")
+@click.option("--report", type=FILE, help="Also write the HTML report to this file.")
+@json_option
+def check(
+    source_files: tuple[Path, ...],
+    claims: tuple[str, ...],
+    claims_file: Path | None,
+    column: str | None,
+    draft_file: Path | None,
+    dry_run: bool,
+    report: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Check claims or a draft. Exits 0 for pass, 1 for revise, 3 for needs_review."""
+    if bool(claims) + bool(claims_file) + bool(draft_file) != 1:
+        raise click.UsageError("Give exactly one of --claim, --claims-file and --draft-file.")
+    from xval import printing
+    from xval.core.runs import RunOptions
+    from xval.workflows import check as checking
+    from xval.workflows import files, preview
+    from xval.workflows.submission import Submission, prepare
+    from xval.workflows.workspace import open_workspace
+
+    submission = Submission(
+        [files.read_source(path) for path in source_files], claims, options=RunOptions(**options)
+    )
+    if claims_file:
+        submission = replace(submission, claims=files.read_claims(claims_file, column))
+    if draft_file:
+        submission = replace(
+            submission, draft=files.read_source(draft_file), draft_name=str(draft_file.resolve())
+        )
+    workspace = open_workspace()
+    prepared = prepare(workspace, submission)
+    printing.plan(prepared)
+    if dry_run:
+        return printing.outgoing(preview.outgoing(workspace, prepared))
+    result = checking.check(workspace, prepared, printing.progress)
+    if report:
+        from xval.workflows.report import report_html
+
+        files.write_file(report, [report_html(workspace, result.run_id)])
+    printing.result(result, workspace, as_json)
+    sys.exit(EXIT_CODES[result.gate])
+
+
+@xval.command()
+@click.argument("question")
+@checkers_option
+@json_option
+def ask(question: str, checkers: str, as_json: bool) -> None:
+    """Have two models answer a question, and say how far to trust the answer."""
+    raise NotImplementedError
+
+
+@xval.command()
+@click.argument("file", type=FILE)
+@click.option(
+    "--label",
+    type=click.Choice(["supported", "contradicted", "not_enough_information"]),
+    help="Only this label.",
+)
+@click.option("--reviewer", default="", help="Only cases that this person decided.")
+@click.option("--search", default="", help="Only claims that hold this text.")
+@click.option("--evidence-only", is_flag=True, help="Leave out bulk approvals and the examples.")
+@click.option(
+    "--include-confidential", "with_confidential", is_flag=True, help="Also your confidential cases."
+)
+@click.option("--answers", is_flag=True, help="Export the decisions made in Ask instead.")
+def export(file: Path, answers: bool, **selection: Any) -> None:
+    """Write the labelled cases to FILE, which ends in .csv or .jsonl."""
+    from xval.workflows.dataset import exporting
+    from xval.workflows.files import write_file
+    from xval.workflows.workspace import open_workspace
+
+    workspace, wanted = open_workspace(), exporting.Selection(**selection)
+    write_file(file, exporting.export_lines(workspace, wanted, file.suffix))
+    click.echo(f"Wrote {exporting.count(workspace, wanted):,} cases to {file}.")
+
+
+@xval.command("import")
+@click.argument("file", type=FILE)
+def import_(file: Path) -> None:
+    """Add labelled cases from a CSV, TSV, XLSX or JSONL file."""
+    from xval.workflows.dataset.importing import import_path
+    from xval.workflows.workspace import open_workspace
+
+    click.echo(str(import_path(open_workspace(), file)))
+
+
+@xval.command("eval")
+@checkers_option
+@click.option("--prompt-file", type=FILE, help="Instructions to use in place of the contract.")
+@click.option("--claims-per-request", type=click.IntRange(1, 8), help="For every provider.")
+@click.option(
+    "--min-accuracy", "--threshold", type=click.FloatRange(0, 1), help="Fail if a checker is below this."
+)
+@click.option("--max-drop", type=click.FloatRange(0, 1), help="Fail if a checker's accuracy falls by more.")
+@click.option(
+    "--include-confidential", "with_confidential", is_flag=True, help="Also these; all runs on-device."
+)
+@batch_option
+@json_option
+def evaluate(
+    prompt_file: Path | None, min_accuracy: float | None, max_drop: float | None, as_json: bool, **setup: Any
+) -> None:
+    """Run the labelled cases afresh and compare with before. Exits 1 on a regression."""
+    from xval import printing
+    from xval.workflows.evaluate import Setup, plan_evaluation
+    from xval.workflows.evaluation_reports import evaluation_report
+    from xval.workflows.files import read_source
+    from xval.workflows.workspace import open_workspace
+
+    if prompt_file:
+        setup["contract"] = read_source(prompt_file).text
+    workspace = open_workspace()
+    evaluation = plan_evaluation(workspace, Setup(**setup))
+    evaluation.run(printing.progress)
+    report = evaluation_report(workspace, evaluation.id, min_accuracy, max_drop)
+    printing.evaluation(report, as_json)
+    sys.exit(1 if report.regressions else 0)
+
+
+@xval.command()
+def doctor() -> None:
+    """Try the database, and send one tiny request to each provider. Exits 4 if anything is wrong."""
+    from xval.workflows.doctor import diagnose
+    from xval.workflows.workspace import open_workspace
+
+    findings = diagnose(open_workspace())
+    for finding in findings:
+        click.echo(finding)
+    sys.exit(OTHER_ERROR if any(finding.ok is False for finding in findings) else 0)
+
+
+@xval.command()
+@click.argument("file", type=FILE)
+def backup(file: Path) -> None:
+    """Copy the database to FILE, safely while the app is running."""
+    from xval.workflows.workspace import open_workspace
+
+    open_workspace().database.backup(file)
+    click.echo(f"Backed up to {file}.")
+
+
+def main() -> None:
+    """Only a verdict may exit with 1 or 3, since scripts act on those."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        xval(standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(BAD_INPUT)
+    except click.Abort:
+        click.echo("Stopped. Run the same command again to go on.", err=True)
+        sys.exit(OTHER_ERROR)
+    except Exception as error:
+        from xval.workflows.threads import error_in_words, log_error
+
+        if not isinstance(error, XvalError):
+            log_error(error)
+        click.echo(f"Error: {error_in_words(error)}", err=True)
+        sys.exit(BAD_INPUT if isinstance(error, InputError) else OTHER_ERROR)

@@ -1,0 +1,83 @@
+"""What the commands print. Results go to standard output, and progress to standard error."""
+
+import re
+from collections.abc import Iterable
+
+import click
+
+from xval.core.result import Result, Review
+from xval.core.states import state_of
+from xval.workflows import preview
+from xval.workflows.evaluation_reports import EvaluationReport
+from xval.workflows.preferences import month_in_words
+from xval.workflows.submission import Prepared
+from xval.workflows.workspace import Workspace
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str, *, err: bool = False) -> None:
+    """Users' and models' text must not steer the terminal."""
+    click.echo(_CONTROL.sub(" ", text), err=err)
+
+
+def progress(message: str) -> None:
+    say(message, err=True)
+
+
+def plan(prepared: Prepared) -> None:
+    checkers = " and ".join(checker.spec for checker in prepared.checkers)
+    progress(f"Checkers: {checkers}. Estimated cost: {preview.estimate(prepared).cost_in_words}.")
+    for note in prepared.notes:
+        progress(note)
+
+
+def outgoing(requests: Iterable[preview.Outgoing]) -> None:
+    number = 0
+    for number, (recipient, prompt) in enumerate(requests, 1):
+        say("\n\n".join([f"=== Request {number}, to {recipient} ===", prompt.system, *prompt.texts, ""]))
+    progress(f"{number} requests would be sent first. Nothing was sent.")
+
+
+def result(result: Result, workspace: Workspace, as_json: bool) -> None:
+    if as_json:
+        return click.echo(result.model_dump_json(indent=2))
+    for claim in result.claims:
+        lines = [f"[{state_of(claim).words}] {claim.claim}"]
+        lines += [f"  {line}" for line in [*claim.reasons_in_words, *map(_review, claim.reviews)]]
+        say("\n".join(("    " if claim.part_of else "") + line for line in lines))
+    say("\n".join(["", *result.unread, *result.notes, f"Gate: {result.gate}"]))
+    say(f"{result.not_read_by_a_person} of {len(result.claims)} claims have not been read by a person.")
+    say(f"{result.usage.in_words}. {month_in_words(workspace)}.")
+
+
+def evaluation(report: EvaluationReport, as_json: bool) -> None:
+    if as_json:
+        return click.echo(report.model_dump_json(indent=2))
+    comparison = report.comparison
+    say(
+        f"Evaluation {report.evaluation.id}, prompt {report.evaluation.prompt_version}, against {report.compared_with}"
+    )
+    for score in comparison.scores:
+        say(
+            f"{score.model}\n  accuracy: {score.accuracy}\n  earlier:  {score.earlier}\n  failures: {score.failures}"
+        )
+    say(f"True claims cleared: {comparison.true_cleared}\nFalse claims cleared: {comparison.false_cleared}")
+    say(f"{report.usage.in_words}.\nVerdicts that flipped: {len(comparison.flips)}")
+    for flip in comparison.flips:
+        say(
+            f"  {flip.claim}\n    {flip.model}: {flip.before or 'failed'} -> {flip.now or 'failed'} (label: {flip.label})"
+        )
+    for regression in report.regressions:
+        say(f"Regression. {regression}")
+
+
+def _review(review: Review) -> str:
+    who = f"{review.checker} ({review.model})"
+    if not review.verdict:
+        return f"{who}: no verdict. {review.failure.words if review.failure else ''}. {review.failure_detail}".strip()
+    quote = " ".join(review.evidence_quote.split())
+    page = f", page {review.spans[0].page}" if review.spans and review.spans[0].page else ""
+    return f"{who}: {review.verdict.words}. " + (
+        f"“{quote}” ({review.quote_in_words}{page})" if quote else "No evidence in the source."
+    )

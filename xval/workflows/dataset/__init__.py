@@ -1,0 +1,1 @@
+"""The golden dataset: its flat record, and the ways out and in."""

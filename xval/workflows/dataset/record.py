@@ -1,0 +1,148 @@
+"""One labelled case as a flat record. CSV and JSONL have the same fields."""
+
+import json
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from xval.core.decisions import VERDICT_ACTIONS, Action, Judgement
+from xval.core.verdicts import Verdict
+
+SOURCE_SEPARATOR = "\n\n"
+
+_LABELS = {
+    Verdict.SUPPORTED: ("supported", "supports", "entailment", "뒷받침", "뒷받침됨", "지지", "지지됨"),
+    Verdict.CONTRADICTED: (
+        "contradicted",
+        "contradiction",
+        "refuted",
+        "refutes",
+        "모순",
+        "모순됨",
+        "반박",
+        "반박됨",
+    ),
+    Verdict.NOT_ENOUGH_INFORMATION: (
+        "notenoughinformation",
+        "notenoughinfo",
+        "nei",
+        "neutral",
+        "정보부족",
+        "근거부족",
+    ),
+}
+_YEAR_FIRST = re.compile(r"(\d{4})\D{1,2}(\d{1,2})\D{1,2}(\d{1,2})[.일]?(?:\s+(\d{1,2}):(\d\d)(?::(\d\d))?)?")
+
+
+def _label(value: Any) -> Verdict:
+    for verdict, spellings in _LABELS.items():
+        if re.sub(r"[\W_]", "", str(value).casefold()) in spellings:
+            return verdict
+    raise ValueError(f"{value!r} is none of supported, contradicted and not_enough_information")
+
+
+def _moment(value: Any) -> str:
+    try:
+        match = _YEAR_FIRST.fullmatch(text := str(value).strip())
+        year, month, day, hour, minute, second = map(int, match.groups("0")) if match else (0,) * 6
+        moment = datetime(year, month, day, hour, minute, second) if match else datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError(
+            f"{value!r} is not a clear date. Write the year first, as in 2027-01-31 14:05"
+        ) from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat(timespec="seconds")
+
+
+def _how(value: Any) -> Action:
+    code = re.sub(r"\W+", "_", str(value).strip().lower())
+    if code not in VERDICT_ACTIONS:
+        raise ValueError(f"{value!r} is none of {', '.join(VERDICT_ACTIONS)}")
+    return Action(code)
+
+
+Label = Annotated[Verdict, BeforeValidator(_label)]
+Flag = Annotated[bool, BeforeValidator(lambda value: value.strip() if isinstance(value, str) else value)]
+InJson = BeforeValidator(lambda value: json.loads(value) if isinstance(value, str) else value)
+
+
+class SourceEntry(BaseModel):
+    """Several sources stand in `source` one after another, with a blank line between them."""
+
+    hash: str
+    characters: int = Field(ge=0)
+    name: str = ""
+    title: str = ""
+    publisher: str = ""
+    date: str = ""
+    url: str = ""
+    official: bool = False
+    confidential: bool = False
+    page_unit: str = "page"
+    page_starts: tuple[int, ...] = ()
+    unread_pages: tuple[int, ...] = ()
+
+
+class SpanEntry(BaseModel):
+    source: int = Field(0, ge=0)
+    start: int
+    end: int
+    page: int | None = None
+
+
+class Record(BaseModel, coerce_numbers_to_str=True):
+    source: str
+    claim: str
+    label: Label
+    context: str = ""
+    evidence: str = ""
+    evidence_start: int | None = None
+    evidence_end: int | None = None
+    evidence_page: int | None = None
+    evidence_from: Literal["", "reviewer", "checkers"] = ""
+    reviewer: str = ""
+    note: str = ""
+    decided_at: Annotated[str, BeforeValidator(_moment)] = ""
+    decided_by: Annotated[Action, BeforeValidator(_how)] = Action.IMPORT
+    queued_for: str = ""
+    blind: Flag = False
+    carried_over: Flag = False
+    example: Flag = False
+    high_risk: Flag = False
+    confidential: Flag = False
+    checker_1: str = ""
+    checker_1_model: str = ""
+    checker_1_verdict: Label | None = None
+    checker_1_quote: str = ""
+    checker_1_prompt_version: str = ""
+    checker_2: str = ""
+    checker_2_model: str = ""
+    checker_2_verdict: Label | None = None
+    checker_2_quote: str = ""
+    checker_2_prompt_version: str = ""
+    source_name: str = ""
+    source_cut: Flag = False
+    sources: Annotated[list[SourceEntry], InJson] = []
+    evidence_spans: Annotated[list[SpanEntry], InJson] = []
+
+    @property
+    def judgements(self) -> list[Judgement]:
+        values = self.__dict__
+        return [
+            Judgement(**{field: values[_column(seat, field)] for field in Judgement.model_fields})
+            for seat in (1, 2)
+            if values[_column(seat, "checker")]
+        ]
+
+
+def judgement_columns(judgements: list[Judgement]) -> dict[str, Any]:
+    return {
+        _column(seat, field): value
+        for seat, judgement in enumerate(judgements, 1)
+        for field, value in judgement
+    }
+
+
+def _column(seat: int, field: str) -> str:
+    return f"checker_{seat}" if field == "checker" else f"checker_{seat}_{field}"

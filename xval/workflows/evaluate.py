@@ -1,0 +1,140 @@
+"""Runs the golden set afresh with another model, prompt or request size, and compares with before."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from filelock import FileLock
+from pydantic import BaseModel, Field
+
+from xval.checkers.contract import CONTRACT
+from xval.checkers.quotes import QuoteFinder
+from xval.checkers.roster import Checker, checker_named, choose_checkers, require_usable
+from xval.core.adjudication import adjudicate
+from xval.core.comparison import Verdicts
+from xval.core.errors import HaltedError, InputError
+from xval.core.result import Review
+from xval.core.runs import CheckerSpecs
+from xval.store import cases, evaluations, labels, sources
+from xval.workflows.judging import Judging
+from xval.workflows.tasks import Task, with_views
+from xval.workflows.threads import error_in_words, in_background, in_parallel
+from xval.workflows.workspace import Workspace
+
+
+class Setup(BaseModel):
+    checkers: CheckerSpecs = []
+    contract: str = CONTRACT
+    claims_per_request: int | None = Field(None, ge=1, le=8)
+    batch: bool = False
+    with_confidential: bool = False  # which keeps the whole evaluation on-device
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    id: int
+    workspace: Workspace
+    setup: Setup
+    checkers: list[Checker]
+    case_ids: list[int]
+
+    def run(self, report: Callable[[str], None] = lambda _: None) -> None:
+        """After a stop, the same set-up goes on from the answers that had arrived."""
+
+        def say(progress: str) -> None:
+            with self.workspace.database.write() as db:
+                evaluations.change(db, self.id, progress=progress)
+            report(progress)
+
+        with FileLock(self.workspace.database.path.parent / "locks" / f"evaluation-{self.id % 10}"):
+            try:
+                self._judge(say)
+            except Exception as error:
+                say(f"Stopped. {error_in_words(error)}")
+                raise
+        with self.workspace.database.write() as db:
+            evaluations.change(db, self.id, finished=True, progress="")
+
+    def start(self) -> None:
+        in_background(self.run)
+
+    def _judge(self, say: Callable[[str], None]) -> None:
+        purpose, database = f"evaluation-{self.id}", self.workspace.database
+        with database.read() as db:
+            terms = evaluations.mask_terms(db, self.case_ids)
+        gateway = self.workspace.gateway(
+            purpose, terms, self.setup.with_confidential, self._raise_if_now_confidential
+        )
+        judging = Judging(
+            self.workspace, gateway, purpose, say, self.setup.contract, afresh=True, batch=self.setup.batch
+        )
+        by_sources = defaultdict(list)
+        with database.read() as db:
+            for case in cases.by_ids(db, self.case_ids):
+                by_sources[tuple(case.source_hashes)].append(case)
+            finders = {
+                key: QuoteFinder([sources.load(db, hash) for hash in key], gateway.renderer)
+                for key in by_sources
+            }
+        tasks = []
+        for key, group in by_sources.items():
+            gateway.renderer.number_placeholders(finders[key].sources, [case.claim for case in group])
+            tasks += with_views([Task(case.id, case.id, case.claim, finders[key]) for case in group])
+        reviews: dict[Task, dict[int, Review]] = defaultdict(dict)
+        lock, finished = threading.Lock(), set()
+
+        def deliver(seat: int, new: dict[Task, Review]) -> None:
+            with lock:
+                for task, review in new.items():
+                    reviews[task][seat] = review
+                complete = [task for task in new if len(reviews[task]) == len(self.checkers)]
+                finished.update(complete)
+            for task in complete:
+                both = [review for _, review in sorted(reviews.pop(task).items())]
+                agreed = adjudicate(task.claim.text, both, task.finder.facts).verdict
+                verdicts = Verdicts(
+                    models=[r.model for r in both], verdicts=[r.verdict for r in both], agreed=agreed
+                )
+                with database.write() as db:
+                    evaluations.save_outcome(db, self.id, task.case_id, verdicts.model_dump_json())
+            if complete:
+                say(f"{len(finished)} of {len(tasks)} cases judged")
+
+        seats = range(len(self.checkers))
+        in_parallel(lambda seat: judging.run(self.checkers[seat], tasks, partial(deliver, seat)), seats, 2)
+
+    def _raise_if_now_confidential(self) -> None:
+        if not all(checker.on_device for checker in self.checkers):
+            with self.workspace.database.read() as db:
+                if cases.confidential_among(db, self.case_ids):
+                    raise HaltedError(
+                        "A case has been marked confidential meanwhile. Run the evaluation again."
+                    )
+
+
+def plan_evaluation(workspace: Workspace, setup: Setup) -> Evaluation:
+    settings, keys = workspace.settings, workspace.keys
+    for spec in setup.checkers if not setup.with_confidential else []:
+        require_usable(checker_named(spec, settings, keys))  # a stand-in would measure the wrong model
+    checkers = choose_checkers(setup.checkers, settings, keys, confidential=setup.with_confidential)
+    checkers = [
+        replace(c, claims_per_request=setup.claims_per_request or c.claims_per_request) for c in checkers
+    ]
+    setup = setup.model_copy(update={"checkers": [checker.spec for checker in checkers]})
+    if not setup.contract.strip():
+        raise InputError("The prompt is empty.")
+    wanted = labels.Selection(
+        evidence_only=True, with_confidential=all(checker.on_device for checker in checkers)
+    )
+    with workspace.database.write() as db:
+        case_ids = labels.ids_after(db, workspace.person, wanted, 0, -1)
+        if not case_ids:
+            raise InputError(
+                "There is no labelled case to evaluate on. Decide some claims, or import some. Bulk approvals and "
+                "the examples never count, and confidential cases count only with on-device checkers."
+            )
+        return Evaluation(
+            evaluations.begin(db, setup.model_dump_json()), workspace, setup, checkers, case_ids
+        )

@@ -1,0 +1,79 @@
+"""Reads finished evaluations back, each beside the figures from before it."""
+
+from pydantic import BaseModel
+
+from xval.checkers.contract import prompt_version
+from xval.core.comparison import Comparison, JudgedCase, Verdicts, compare
+from xval.core.decisions import standing_of
+from xval.core.result import Usage
+from xval.core.scorecards import judgements_of
+from xval.store import cases, decisions, evaluations, spending
+from xval.workflows.evaluate import Setup
+from xval.workflows.workspace import Workspace
+
+
+class Summary(BaseModel):
+    id: int
+    created_at: str
+    checkers: list[str]
+    prompt_version: str
+    claims_per_request: int | None
+    finished: bool
+    progress: str
+
+
+class EvaluationReport(BaseModel):
+    evaluation: Summary
+    compared_with: str
+    comparison: Comparison
+    usage: Usage
+    regressions: list[str]
+
+
+def recent_evaluations(workspace: Workspace) -> list[Summary]:
+    with workspace.database.read() as db:
+        return [_summary(stored) for stored in evaluations.newest(db, 20)]
+
+
+def evaluation_report(
+    workspace: Workspace, id: int, min_accuracy: float | None = None, max_drop: float | None = None
+) -> EvaluationReport:
+    """An evaluation that fails a threshold is never a later one's baseline, so a repeat fails again."""
+    with workspace.database.read() as db:
+        stored, *older = [evaluation for evaluation in evaluations.newest(db) if evaluation.id <= id]
+        baseline = next((other for other in older if other.finished and not other.regressed), None)
+        now, earlier = evaluations.outcomes(db, id), evaluations.outcomes(db, baseline.id) if baseline else {}
+        histories, judged = decisions.histories(db, now), []
+        for case in cases.by_ids(db, now, workspace.person):
+            standing = standing_of(histories[case.id])
+            recorded = judgements_of(standing, None)
+            before = Verdicts(models=[j.model for j in recorded], verdicts=[j.verdict for j in recorded])
+            if standing.label:
+                judged.append(
+                    JudgedCase(
+                        case_id=case.id,
+                        claim=case.claim.text,
+                        label=standing.label,
+                        now=Verdicts.model_validate_json(now[case.id]),
+                        before=Verdicts.model_validate_json(earlier[case.id])
+                        if case.id in earlier
+                        else before,
+                    )
+                )
+        usage = spending.usage_for(db, f"evaluation-{id}")
+    comparison = compare(judged)
+    if regressions := comparison.regressions(min_accuracy, max_drop):
+        with workspace.database.write() as db:
+            evaluations.change(db, id, regressed=True)
+    return EvaluationReport(
+        evaluation=_summary(stored),
+        compared_with=f"evaluation {baseline.id}" if baseline else "the verdicts recorded with each label",
+        comparison=comparison,
+        usage=usage,
+        regressions=regressions,
+    )
+
+
+def _summary(stored: evaluations.Stored) -> Summary:
+    setup = Setup.model_validate_json(stored.setup)
+    return Summary(**stored._asdict(), **setup.model_dump(), prompt_version=prompt_version(setup.contract))

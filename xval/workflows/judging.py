@@ -1,0 +1,105 @@
+"""Gets one checker's review of each task: from the cache, from a batch, or by asking now."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from xval.checkers import ondevice
+from xval.checkers.contract import CONTRACT
+from xval.checkers.gateway import Gateway
+from xval.checkers.messages import Problem
+from xval.checkers.repair import Outcome, obtain
+from xval.checkers.roster import Checker
+from xval.core.answer import Answer
+from xval.core.clock import now
+from xval.core.result import Attempt, Review
+from xval.store import answers
+from xval.workflows.batches import Batches
+from xval.workflows.packets import Packet, answer_keys, pack, version_of
+from xval.workflows.reviews import Obtained, review_of
+from xval.workflows.tasks import Task
+from xval.workflows.threads import in_parallel
+from xval.workflows.workspace import Workspace
+
+Deliver = Callable[[dict[Task, Review]], None]
+
+
+@dataclass(frozen=True)
+class Judging:
+    workspace: Workspace
+    gateway: Gateway
+    purpose: str
+    report: Callable[[str], None]
+    contract: str = CONTRACT
+    afresh: bool = False  # share no cached answers with any other purpose
+    batch: bool = False
+
+    def keys(self, checker: Checker, tasks: Sequence[Task]) -> dict[Task, list[str]]:
+        return answer_keys(
+            checker, tasks, self.gateway.renderer, self.contract, self.purpose if self.afresh else ""
+        )
+
+    def cached(self, keys: dict[Task, list[str]]) -> dict[str, Obtained]:
+        with self.workspace.database.read() as db:
+            found = answers.find(db, (key for task_keys in keys.values() for key in task_keys))
+        return {key: Obtained(**body) for key, body in found.items()}
+
+    def run(self, checker: Checker, tasks: Sequence[Task], deliver: Deliver) -> None:
+        """Each review is delivered as soon as it is complete, from any thread."""
+        keys = self.keys(checker, tasks)
+        if self.batch and not checker.on_device:
+            batches = Batches(self.workspace, self.gateway, self.purpose, checker, self.contract)
+            batches.fill_cache(keys, self.cached(keys), self.report)
+
+        known, version, lock = self.cached(keys), version_of(checker, self.contract), threading.Lock()
+        waiting = defaultdict(list)
+        for task, task_keys in keys.items():
+            for key in task_keys:
+                waiting[key].append(task)
+
+        def arrived(new: dict[str, Obtained]) -> None:
+            with lock:
+                known.update(new)
+                touched = dict.fromkeys(task for key in new for task in waiting[key])
+                ready = {
+                    task: [known[key] for key in keys[task]]
+                    for task in touched
+                    if all(k in known for k in keys[task])
+                }
+            if ready:
+                deliver(
+                    {
+                        task: review_of(task, checker, parts, version, self.purpose)
+                        for task, parts in ready.items()
+                    }
+                )
+
+        def ask(packet: Packet) -> None:
+            for outcomes in self._outcomes(checker, packet):
+                by_key = {list(packet.tasks)[id - 1]: outcome for id, outcome in outcomes.items()}
+                obtained = {key: Obtained.of(outcome, self.purpose) for key, outcome in by_key.items()}
+                with self.workspace.database.write() as db:
+                    for key in (key for key, outcome in by_key.items() if not outcome.problem):
+                        answers.keep(
+                            db, key, packet.tasks[key].case_id, obtained[key].model_dump(mode="json")
+                        )
+                arrived(obtained)
+
+        packets = pack(checker, keys, known, self.contract)
+        arrived(dict(known))
+        for first in (True, False):
+            in_parallel(
+                ask, [packet for packet in packets if packet.warms_cache == first], checker.concurrency
+            )
+
+    def _outcomes(self, checker: Checker, packet: Packet) -> Iterator[dict[int, Outcome[Answer]]]:
+        if not checker.on_device:
+            yield from obtain(self.gateway, checker, packet.exchange(self.contract), packet.ids)
+            return
+        self.gateway.raise_if_halted()
+        claims = [task.claim for task in packet.tasks.values()]
+        for index, answer in ondevice.judge(checker.local_model, claims, packet.texts, self.report):
+            attempt = Attempt(at=now(), model=checker.model, model_served=checker.model, error=answer.failure)
+            yield {index + 1: Outcome(answer, answer.failure and Problem(answer.failure), [attempt])}
+            self.gateway.raise_if_halted()

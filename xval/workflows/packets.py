@@ -1,0 +1,93 @@
+"""Packs the claims that a checker has not answered yet into requests, and keys their answers."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+
+from xval.checkers import ondevice
+from xval.checkers.contract import SCHEMA_VERSION, as_item, prompt_version, review_exchange
+from xval.checkers.messages import digest
+from xval.checkers.prices import likely_tokens
+from xval.checkers.quotes import QuoteFinder
+from xval.checkers.rendering import Renderer
+from xval.checkers.repair import Exchange
+from xval.checkers.roster import Checker
+from xval.core.answer import Answer
+from xval.workflows.tasks import Task, View
+
+
+@dataclass(frozen=True)
+class Packet:
+    """One request's worth of claims, by the keys of their answers. Their ids count from 1."""
+
+    view: View
+    tasks: dict[str, Task]
+    warms_cache: bool = False
+
+    @property
+    def ids(self) -> list[int]:
+        return list(range(1, len(self.tasks) + 1))
+
+    @property
+    def finder(self) -> QuoteFinder:
+        return next(iter(self.tasks.values())).finder
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.finder.sources[source].text[start:end] for source, start, end in self.view]
+
+    def exchange(self, contract: str) -> Exchange[Answer]:
+        claims = {id: task.claim for id, task in enumerate(self.tasks.values(), 1)}
+        return review_exchange(contract, self.finder, self.view, claims)
+
+
+def version_of(checker: Checker, contract: str) -> str:
+    return ondevice.version(checker.local_model) if checker.on_device else prompt_version(contract)
+
+
+def answer_keys(
+    checker: Checker, tasks: Sequence[Task], renderer: Renderer, contract: str, salt: str
+) -> dict[Task, list[str]]:
+    """One key for each of a task's views, made of all that shapes the answer."""
+    endpoint = "" if checker.on_device else checker.provider.endpoint
+    asked = digest(checker.spec, endpoint, version_of(checker, contract), SCHEMA_VERSION, salt)
+    passages: dict[tuple[QuoteFinder, View], str] = {}
+    keys: dict[Task, list[str]] = {}
+    for task in tasks:
+        sources = task.finder.sources
+        for view in task.views:
+            if (task.finder, view) not in passages:
+                sent = (
+                    [[s.hash for s in sources], view] if checker.on_device else renderer.prefix(sources, view)
+                )
+                passages[task.finder, view] = digest(sent)
+        claim = task.claim if checker.on_device else renderer.as_json(as_item(task.claim))
+        keys[task] = [digest(asked, passages[task.finder, view], claim) for view in task.views]
+    return keys
+
+
+def pack(
+    checker: Checker,
+    keys: dict[Task, list[str]],
+    answered: Container[str],
+    contract: str,
+    *,
+    warm: bool = True,
+) -> list[Packet]:
+    by_view: dict[tuple[QuoteFinder, View], dict[str, Task]] = defaultdict(dict)
+    for task, task_keys in keys.items():
+        for view, key in zip(task.views, task_keys, strict=True):
+            if key not in answered:
+                by_view[task.finder, view].setdefault(key, task)
+
+    packets = []
+    for (_, view), tasks in by_view.items():
+        everything, items, size = Packet(view, tasks), list(tasks.items()), checker.claims_per_request
+        if checker.on_device:
+            packets.append(everything)
+            continue
+        worth_a_wait = likely_tokens(contract, *everything.texts) >= checker.provider.warm_from_tokens
+        if warm and worth_a_wait and len(items) > 2 * size:
+            packets.append(Packet(view, dict([items.pop(0)]), warms_cache=True))
+        packets += [Packet(view, dict(items[at : at + size])) for at in range(0, len(items), size)]
+    return packets

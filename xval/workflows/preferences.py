@@ -1,0 +1,62 @@
+"""Changing the settings, and each person's own API keys."""
+
+import os
+import re
+from collections.abc import Mapping
+
+from xval.checkers.providers import PROVIDERS
+from xval.checkers.roster import checker_named
+from xval.core.errors import InputError
+from xval.core.people import Role
+from xval.core.result import Usage
+from xval.settings import from_environment, home, listed, load_settings
+from xval.store import preferences, spending
+from xval.store.vault import Vault
+from xval.workflows.workspace import Workspace
+
+
+def save_settings(workspace: Workspace, values: Mapping[str, object]) -> None:
+    """Only what differs is saved, so that an untouched setting follows its default in later releases."""
+    workspace.person.require(Role.ADMIN, "change the settings")
+    current, fixed = workspace.settings.model_dump(), from_environment()
+    changed = {name: value for name, value in values.items() if name not in fixed and value != current[name]}
+    settings = load_settings(current | changed)
+    for spec in listed(settings.checkers):
+        checker_named(spec, settings, {})
+    with workspace.database.write() as db:
+        preferences.save_settings(db, changed)
+
+
+def checked_key(key: str) -> str:
+    if not re.fullmatch(r"[!-~]{8,500}", key.strip()):
+        raise InputError("That does not look like an API key. Paste the key alone, without spaces.")
+    return key.strip()
+
+
+def save_key(workspace: Workspace, provider: str, key: str) -> None:
+    person = workspace.person
+    person.require_name()
+    sealed = Vault(home()).seal(checked_key(key), person.id, provider)
+    with workspace.database.write() as db:
+        preferences.save_sealed_key(db, person.id, provider, sealed)
+
+
+def forget_key(workspace: Workspace, provider: str) -> None:
+    with workspace.database.write() as db:
+        preferences.forget_key(db, workspace.person.id, provider)
+
+
+def key_variables_in_use() -> dict[str, str]:
+    """For each provider, the variable that holds its key, or nothing where each person brings their own."""
+    return {
+        name: p.key_variable if os.environ.get(p.key_variable, "").strip() else ""
+        for name, p in PROVIDERS.items()
+    }
+
+
+def month_in_words(workspace: Workspace) -> str:
+    with workspace.database.read() as db:
+        spent = spending.this_month(db)
+    unpriced = f", and {spent.unpriced_tokens:,} tokens at an unknown price" if spent.unpriced_tokens else ""
+    cost = Usage(cost=max(0, round(spent.cost, 6))).cost_in_words
+    return f"This month: {cost} of ${workspace.settings.monthly_limit:,.2f}{unpriced}"

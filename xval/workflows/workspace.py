@@ -1,0 +1,52 @@
+"""What every workflow starts from: the database, the settings, and the person with their keys."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from xval.checkers.gateway import Gateway
+from xval.checkers.masking import Masker
+from xval.checkers.providers import PROVIDERS
+from xval.checkers.rendering import Renderer
+from xval.core.people import Person
+from xval.settings import Settings, home, listed, load_settings
+from xval.store import preferences
+from xval.store.database import Database, database_at
+from xval.store.vault import Vault
+from xval.workflows.budget import MonthlyBudget
+
+
+@dataclass(frozen=True)
+class Workspace:
+    database: Database
+    settings: Settings
+    person: Person
+    keys: Mapping[str, str] = field(repr=False)
+
+    def gateway(
+        self,
+        purpose: str,
+        mask_terms: Sequence[str] = (),
+        confidential: bool = False,
+        raise_if_halted: Callable[[], None] = lambda: None,
+    ) -> Gateway:
+        """`purpose` is what the requests are booked to."""
+        masker = Masker([*listed(self.settings.mask_terms), *mask_terms], self.settings.mask_personal_data)
+        budget = MonthlyBudget(self.database, self.settings, purpose)
+        return Gateway(Renderer(masker), budget, self.settings.request_seconds, confidential, raise_if_halted)
+
+
+def open_workspace(person: Person | None = None, visit_keys: Mapping[str, str] | None = None) -> Workspace:
+    """Reads the settings afresh. Without a person, it acts for whoever `XVAL_USER` names, or for nobody."""
+    person = person or Person.named(os.environ.get("XVAL_USER", ""))
+    database = database_at(home().resolve() / "xval.db")
+    with database.read() as db:
+        settings, sealed = load_settings(preferences.settings(db)), preferences.sealed_keys(db, person.id)
+    saved = {name: Vault(home()).open(key, person.id, name) or "" for name, key in sealed.items()}
+    keys = {
+        name: os.environ.get(provider.key_variable, "").strip()
+        or (visit_keys or {}).get(name)
+        or saved.get(name, "")
+        for name, provider in PROVIDERS.items()
+    }
+    return Workspace(database, settings, person, keys)
