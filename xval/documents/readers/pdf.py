@@ -15,7 +15,6 @@ from xval.documents.readers.pdf_paragraphs import body_size, is_heading, paragra
 
 _NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _COMMON_WORD = re.compile(r"\b(?:the|of|and|to|in|is|for|that|with|de|la|der|und)\b", re.IGNORECASE)
-_OPEN_PAGES = 4
 _STAMP_CHARACTERS = 80  # a scanner or an archive may print this much on a scanned page
 
 
@@ -26,7 +25,7 @@ def read(data: bytes) -> Source:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise InputError(PASSWORD) from None
         raise
-    pages, heights, unread, recent = [], [], [], []
+    pages, heights, unread = [], [], []
     garbled = length = 0
     for number, page in enumerate(document, 1):
         textpage = page.get_textpage()
@@ -39,9 +38,7 @@ def read(data: bytes) -> Source:
             unread.append(number)
         pages.append(pdf_lines.lines(textpage, text))
         heights.append(page.get_height() or 1)
-        recent.append(page)  # PDFium loads a font again once no open page uses it
-        if len(recent) > _OPEN_PAGES:
-            recent.pop(0).close()
+        page.close()
     if len(unread) == len(pages):
         raise InputError(
             "The PDF's font gives gibberish in place of letters. Run text recognition (OCR) on it, "
