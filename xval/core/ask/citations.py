@@ -1,12 +1,13 @@
 """The form of an answer's citations. Links are never fetched, so this shows nothing about their truth."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import NamedTuple
 
 from xval.core.ask.models import Finding, ModelAnswer
 from xval.core.boundaries import PARTICLE
+from xval.core.errors import SetupError
 
 NEUTRAL_WEIGHT = 0.5
 DOMAIN_WEIGHTS = {
@@ -25,12 +26,26 @@ _LINK = re.compile(
 )
 _SENTENCE_GOES_ON = re.compile(rf"(?:(?<![가-힣]){PARTICLE}{{1,3}})?[.,;:!?'’*`]{{0,9}}\Z")
 _NO_PAGE = re.compile(r"#.*|[?&]utm_\w+=[^&#]*|/(?:index|default)\.\w+(?![^#])")
+_WEIGHT_ENTRY = re.compile(r"(?:https?://)?(?:www\.|\*?\.)?([a-z0-9.-]+)/? *= *(0|0?\.\d+|1(?:\.0+)?)")
 _DATE = re.compile(r"(?<![\d-])\d{4}-\d\d-\d\d(?!\d)", re.ASCII)
 
 
 class Link(NamedTuple):
     host: str
     page: str  # empty for a site's root
+
+
+def domain_weights(entries: Iterable[str]) -> dict[str, float]:
+    """The built-in weights, with entries such as "kostat.go.kr=1" laid over them."""
+    weights = dict(DOMAIN_WEIGHTS)
+    for entry in entries:
+        if not (match := _WEIGHT_ENTRY.fullmatch(entry.lower())):
+            raise SetupError(
+                f"“{entry}” in the domain weights is not valid. "
+                "Write a domain and a weight from 0 to 1, such as kostat.go.kr=1."
+            )
+        weights[match[1]] = float(match[2])
+    return weights
 
 
 def shortfall(answer: ModelAnswer) -> list[str]:

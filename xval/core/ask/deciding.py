@@ -31,7 +31,10 @@ def decide(question: str, answers: Sequence[ScoredAnswer], opinions: Sequence[Op
         return Ruling(DecidedBy.NO_ANSWER, None, notes)
     if len(answered) == 1:
         return Ruling(DecidedBy.ONLY_ANSWER, answered[0], notes)
-    if answers[0].model_served == answers[1].model_served:
+    if (
+        len({one.model for one in answers}) == 1
+        or len({(one.checker, one.model_served) for one in answers}) == 1
+    ):
         notes.append("Both answers come from the same model, so they cannot be a consensus.")
 
     better, grounds = _better(*answers)

@@ -1,10 +1,11 @@
 """A question, its answers, and what `xval ask --json` prints."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, Field, computed_field, field_validator
 
 from xval.core.result import Attempt, Usage
+from xval.core.runs import CheckerSpecs
 from xval.core.verdicts import Failure, Worded
 
 NO_SOURCE = "Nothing here was checked against a source. Links were not opened, and a model may invent them."
@@ -43,6 +44,13 @@ class Question(BaseModel, frozen=True):
     pattern: str = ""  # a regular expression that the whole answer must match
 
 
+class AskOptions(BaseModel, extra="forbid"):
+    checkers: CheckerSpecs = []
+    judge: str = ""
+    pattern: str = ""
+    mask_terms: list[str] = []
+
+
 class ModelAnswer(BaseModel, str_strip_whitespace=True):
     answer: str
     reasoning: str
@@ -66,6 +74,10 @@ class Finding(BaseModel):
     score: float = Field(ge=0, le=1)
     notes: list[str] = []
     evidence: list[str] = []
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.verifier} {'passed' if self.ok else 'failed'}. {' '.join(self.notes)}".strip()
 
 
 class Round(BaseModel):
@@ -114,6 +126,16 @@ class ScoredAnswer(BaseModel):
         return cls(checker=checker, model=model, ok=best.ok, score=best.score, rounds=rounds, **fields)
 
     @property
+    def label(self) -> str:
+        return f"{self.checker} ({self.model})"
+
+    @property
+    def findings_in_words(self) -> list[str]:
+        if self.failure:
+            return [f"No answer. {self.failure.words}. {self.failure_detail}".strip()]
+        return [finding.in_words for finding in self.findings]
+
+    @property
     def model_served(self) -> str:
         served = [attempt.model_served for one in self.rounds for attempt in one.attempts]
         return next(filter(None, reversed(served)), self.model)
@@ -144,7 +166,7 @@ class AskDecision(BaseModel):
     person: str
     name: str
     choice: Choice
-    picked: Literal[0, 1] | None = None
+    picked: int | None = None  # position in `AskResult.answers`
     answer: str = ""
     note: str = ""
 
@@ -180,6 +202,25 @@ class AskResult(BaseModel):
     def answer(self) -> str | None:
         """What the models came to. A person's answer is in `decision`."""
         return None if self.chosen is None else self.answers[self.chosen].answer
+
+    @property
+    def in_words(self) -> str:
+        lines = [f"[{self.tier.words}] {self.answer or ''}", f"{self.decided_by.words}.", *self.notes, ""]
+        for one in self.answers:
+            lines.append(f"{one.label}, score {one.score:.2f}: {one.answer or ''}")
+            lines += [f"  {line}" for line in [one.reasoning, *one.findings_in_words] if line]
+        lines += [f"Judge: {self.opinion_in_words(opinion)}" for opinion in self.opinions]
+        waits = [] if self.consensus else [f"It waits for a person at /ask?question={self.id}."]
+        return "\n".join([*lines, "", self.notice, *waits, f"{self.usage.in_words}."])
+
+    def opinion_in_words(self, opinion: Opinion) -> str:
+        if opinion.failure:
+            view = f"No opinion. {opinion.failure.words}."
+        elif opinion.equivalent:
+            view = "Equivalent."
+        else:
+            view = f"Prefers {'neither' if opinion.winner is None else self.answers[opinion.winner].label}."
+        return f"With {self.answers[opinion.shown_first].label} first: {view} {opinion.rationale}".strip()
 
     @property
     def decision(self) -> AskDecision | None:

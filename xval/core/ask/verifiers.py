@@ -16,7 +16,6 @@ from xval.core.ask.pairs import pairs_in
 from xval.core.errors import InputError
 from xval.core.limits import require_within
 
-CITATIONS = "Citations"
 PATTERN_SECONDS = 0.5
 _PATTERN_CHARACTERS = 500
 _MOST_REPEATS = 10_000
@@ -46,7 +45,7 @@ def built_in(domain_weights: Mapping[str, float] = DOMAIN_WEIGHTS) -> list[Verif
     return [
         Verifier("Sums", _has_sums, _verify_sums),
         Verifier(
-            CITATIONS,
+            "Citations",
             lambda question, _: is_factual(question.text),
             lambda _, answer: verify_citations(answer, domain_weights),
         ),
