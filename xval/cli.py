@@ -136,10 +136,28 @@ def check(
 @xval.command()
 @click.argument("question")
 @checkers_option
+@click.option("--judge", default="", metavar="NAME", help="The model that compares differing answers.")
+@click.option("--pattern", default="", help="A regular expression that the whole answer must match.")
+@click.option("--mask", "mask_terms", multiple=True, help="A name or term to hide from the providers.")
+@click.option("--dry-run", is_flag=True, help="Print what would be sent, and send nothing.")
 @json_option
-def ask(question: str, checkers: str, as_json: bool) -> None:
+def ask(question: str, dry_run: bool, as_json: bool, **options: Any) -> None:
     """Have two models answer a question, and say how far to trust the answer."""
-    raise NotImplementedError
+    from xval import printing
+    from xval.core.ask.models import AskOptions
+    from xval.workflows import ask as asking
+    from xval.workflows.ask_setup import plan
+    from xval.workflows.workspace import open_workspace
+
+    workspace = open_workspace()
+    planned = plan(workspace, question, AskOptions(**options))
+    printing.progress(asking.plan_in_words(planned))
+    if dry_run:
+        return printing.outgoing(asking.outgoing(workspace, planned))
+    result = asking.ask(workspace, planned)
+    if as_json:
+        return click.echo(result.model_dump_json(indent=2))
+    printing.say(result.in_words)
 
 
 @xval.command()
@@ -158,11 +176,17 @@ def ask(question: str, checkers: str, as_json: bool) -> None:
 @click.option("--answers", is_flag=True, help="Export the decisions made in Ask instead.")
 def export(file: Path, answers: bool, **selection: Any) -> None:
     """Write the labelled cases to FILE, which ends in .csv or .jsonl."""
+    from xval.workflows import ask_decisions
     from xval.workflows.dataset import exporting
     from xval.workflows.files import write_file
     from xval.workflows.workspace import open_workspace
 
     workspace, wanted = open_workspace(), exporting.Selection(**selection)
+    if answers:
+        if any(selection.values()):
+            raise click.UsageError("--answers exports every decision made in Ask, and takes no other option.")
+        write_file(file, ask_decisions.export_lines(workspace, file.suffix))
+        return click.echo(f"Wrote {ask_decisions.count(workspace):,} decisions to {file}.")
     write_file(file, exporting.export_lines(workspace, wanted, file.suffix))
     click.echo(f"Wrote {exporting.count(workspace, wanted):,} cases to {file}.")
 
