@@ -121,7 +121,7 @@ def check(
         )
     workspace = open_workspace()
     prepared = prepare(workspace, submission)
-    printing.plan(prepared)
+    printing.plan(workspace, prepared)
     if dry_run:
         return printing.outgoing(preview.outgoing(workspace, prepared))
     result = checking.check(workspace, prepared, printing.progress)

@@ -25,9 +25,9 @@ def progress(message: str) -> None:
     say(message, err=True)
 
 
-def plan(prepared: Prepared) -> None:
+def plan(workspace: Workspace, prepared: Prepared) -> None:
     checkers = " and ".join(checker.spec for checker in prepared.checkers)
-    progress(f"Checkers: {checkers}. Estimated cost: {preview.estimate(prepared).cost_in_words}.")
+    progress(f"Checkers: {checkers}. Estimated cost: {preview.estimate(workspace, prepared).cost_in_words}.")
     for note in prepared.notes:
         progress(note)
 
@@ -73,11 +73,8 @@ def evaluation(report: EvaluationReport, as_json: bool) -> None:
 
 
 def _review(review: Review) -> str:
-    who = f"{review.checker} ({review.model})"
-    if not review.verdict:
-        return f"{who}: no verdict. {review.failure.words if review.failure else ''}. {review.failure_detail}".strip()
-    quote = " ".join(review.evidence_quote.split())
+    said = f"{review.checker} ({review.model}): {review.outcome_in_words}."
+    if not review.evidence_quote:
+        return f"{said} {'No evidence in the source.' if review.verdict else review.failure_detail}"
     page = f", page {review.spans[0].page}" if review.spans and review.spans[0].page else ""
-    return f"{who}: {review.verdict.words}. " + (
-        f"“{quote}” ({review.quote_in_words}{page})" if quote else "No evidence in the source."
-    )
+    return f"{said} “{' '.join(review.evidence_quote.split())}” ({review.quote_in_words}{page})"

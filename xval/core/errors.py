@@ -9,6 +9,10 @@ class InputError(XvalError, ValueError):
     """The input is empty, unreadable, ambiguous or past a limit."""
 
 
+class EmptyInputError(InputError):
+    """A source, the claims or the draft is missing."""
+
+
 class SetupError(XvalError):
     """A key, a model or a setting is missing or wrong."""
 

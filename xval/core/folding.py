@@ -19,11 +19,11 @@ INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufffe\x02"
 
 # Noncharacters, which Unicode reserves for a program's inner use.
 _PAD, _GAP, _SIGN = "\ufdd0", "\ufdd1", "\ufdd2"
-_BLANK = rf"[\s{INVISIBLE}{_PAD}]"
+_BLANK = rf"[\s|{INVISIBLE}{_PAD}]"  # the bar between table cells is layout, like a space
 _ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 _QUOTE_RUN = re.compile(rf"[{QUOTES}](?:{_BLANK}*[{QUOTES}])+")
 _NUMBER_GAP = re.compile(
-    rf"\d[.,]?[{INVISIBLE}{_PAD}]*\s(?={_BLANK}*[.,]?\d)"
+    rf"\d[.,]?[{INVISIBLE}{_PAD}]*[\s|](?={_BLANK}*[.,]?\d)"
 )  # "1 2" is not "12", "1. 2" is not "1.2", and "1 .2" is neither
 _NUMBER_DASH = re.compile(rf"[{DASHES}](?={_BLANK}*[$€£¥₩.]?\d)")
 _DASH = re.compile(rf"[{DASHES}]")
@@ -96,7 +96,7 @@ def _fold_character(character: str) -> str:
         return " " if character == _GAP else "-"
     if (
         character.isspace()
-        or character in INVISIBLE + DASHES + _PAD
+        or character in INVISIBLE + DASHES + _PAD + "|"
         or unicodedata.category(character) == "Cf"
     ):
         return ""

@@ -1,12 +1,12 @@
 """Shows a person how a quote differs from the nearest real passage. This never anchors."""
 
-import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from rapidfuzz import fuzz
 
-from xval.core.source import Excerpt
+from xval.core.sentences import sentences_around
+from xval.core.source import Excerpt, Span
 
 _LEAST_SIMILARITY = 55
 _LONGEST_NEEDLE = 300  # the search slows with the square of this
@@ -23,13 +23,10 @@ def nearest_passage(quote: str, texts: Sequence[str]) -> Excerpt | None:
         return None
     match, index = max(matches, key=lambda found: found[0].score)
     text = texts[index]
-    start, end = match.dest_start, min(len(text), match.dest_end + len(quote) - len(needle))
-    while start > max(0, match.dest_start - 30) and not text[start - 1].isspace():
-        start -= 1
-    rest_of_word = re.match(r"\S{0,30}", text[end : end + 30])
-    return Excerpt(
-        index, start, end + (rest_of_word.end() if rest_of_word and not text[end - 1].isspace() else 0)
-    )
+    end = min(len(text), match.dest_end + len(quote) - len(needle))
+    # The match is as long as the quote, so its edges may stray a little into the neighbouring sentences.
+    slack = min(12, (end - match.dest_start) // 4)
+    return Excerpt(index, *sentences_around(text, Span(match.dest_start + slack, end - slack), 200))
 
 
 def differing_words(text: str, other: str) -> list[tuple[str, bool]]:

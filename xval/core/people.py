@@ -1,5 +1,6 @@
 """Who is acting, and what they may do."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -33,4 +34,15 @@ class Person:
 
     def require_name(self) -> None:
         if not self.id:
-            raise NotAllowedError("Nothing was saved. Enter your name at the top of the page first.")
+            raise NotAllowedError("Enter your name at the top right of the page first. Nothing was saved.")
+
+
+def role_of(address: str, lists: Mapping[Role, Sequence[str]]) -> Role | None:
+    """The highest role whose list holds the address or its exact domain. None for a stranger."""
+    address = address.lower()
+    user, _, domain = address.rpartition("@")
+    names = {address, domain, f"@{domain}"} if user and domain else set()
+    return max(
+        (role for role, entries in lists.items() if names & {entry.lower() for entry in entries}),
+        default=None,
+    )

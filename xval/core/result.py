@@ -1,5 +1,6 @@
 """What a check returns, and what `--json` prints."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
@@ -69,6 +70,12 @@ class Review(Answer):
     attempts: list[Attempt] = []
 
     @property
+    def outcome_in_words(self) -> str:
+        if self.verdict:
+            return self.verdict.words + " (unsure)" * self.unsure
+        return f"no verdict. {self.failure.words if self.failure else ''}"
+
+    @property
     def quote_in_words(self) -> str:
         if not self.anchored:
             return "quote not found in the source"
@@ -131,6 +138,17 @@ class ClaimResult(BaseModel):
             ": ".join(filter(None, [reason.words, self.reason_details.get(reason)]))
             for reason in self.reasons
         ]
+
+
+def with_parts(claims: Sequence[ClaimResult]) -> list[tuple[ClaimResult, list[ClaimResult]]]:
+    """A draft's sentences, each with the claims that were taken from it."""
+    grouped: dict[int, tuple[ClaimResult, list[ClaimResult]]] = {}
+    for claim in claims:
+        if claim.part_of:
+            grouped[claim.part_of][1].append(claim)
+        elif claim.draft_span:
+            grouped[claim.id] = claim, []
+    return list(grouped.values())
 
 
 class SourceSummary(BaseModel):

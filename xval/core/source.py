@@ -40,6 +40,12 @@ class Source:
     def label(self) -> str:
         return self.title or self.name or "Pasted text"
 
+    @property
+    def description(self) -> str:
+        return " · ".join(
+            filter(None, [self.label, self.publisher, self.date, self.official and "official", self.url])
+        )
+
     def page_at(self, offset: int) -> int | None:
         """The page, slide or sheet, counted from 1. None where the source has no pages."""
         return bisect_right(self.page_starts, offset) or None

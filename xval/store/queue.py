@@ -20,7 +20,6 @@ _CONDITIONS = {
     "mine": f"""({_OWN_DECISION} OR EXISTS (SELECT 1 FROM claims JOIN runs ON runs.id = run_id
                 WHERE case_id = cases.id AND owner = :person))""",
     "draft_id": "id IN (SELECT case_id FROM claims JOIN runs ON runs.id = run_id WHERE draft_id = :draft_id)",
-    "run_id": "id IN (SELECT case_id FROM claims WHERE run_id = :run_id)",
     "source_hash": "id IN (SELECT case_id FROM case_sources WHERE hash = :source_hash)",
     "reason": "instr(reasons, :reason)",
     "search": "instr(lower(claim), lower(:search))",
@@ -32,7 +31,6 @@ class Filter:
     lane: Lane = Lane.WAITING
     mine: bool = False
     draft_id: int | None = None
-    run_id: int | None = None
     source_hash: str | None = None
     reason: str | None = None  # a `Reason`, or a `Queue`
     search: str = ""
@@ -84,8 +82,8 @@ def lane_sizes(db: Connection, person: Person) -> Counter[str]:
 def _where(person: Person, wanted: Filter) -> tuple[str, dict[str, Any]]:
     values = asdict(wanted)
     conditions = [sql for name, sql in _CONDITIONS.items() if values[name]]
-    # With a draft, run or source to go by, reading its few cases beats walking the whole lane.
-    lane = "+lane" if wanted.draft_id or wanted.run_id or wanted.source_hash else "lane"
+    # With a draft or a source to go by, reading its few cases beats walking the whole lane.
+    lane = "+lane" if wanted.draft_id or wanted.source_hash else "lane"
     return " AND ".join([f"{lane} = :lane", *conditions, _FOR_THIS_PERSON]), values | visibility.viewer(
         person
     )

@@ -28,6 +28,12 @@ class Listing:
     characters: int
     confidential: bool
 
+    @property
+    def in_words(self) -> str:
+        version = f"version {self.version}, " * (self.version > 1)
+        about = f"{version}{self.created_at[:10]}, {self.characters:,} characters{', confidential' * self.confidential}"
+        return f"{self.label} ({about})"
+
 
 def save(db: Connection, source: Source, owner: str) -> None:
     """A source that is stored already keeps its text. A newer description or page layout replaces the old."""

@@ -38,6 +38,10 @@ class Desk:
         return self.history[-1].id if self.history else 0
 
     @property
+    def being_checked(self) -> bool:
+        return bool(self.claim.id) and self.claim.status == Status.PENDING
+
+    @property
     def proposal(self) -> Verdict | None:
         """The verdict that there is to approve: none where the models differ."""
         verdicts = {review.verdict for review in self.claim.reviews if review.verdict}

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from xval.core.clock import readable
 from xval.core.decisions import Action
 from xval.core.errors import InputError, NotAllowedError
 from xval.core.limits import CLAIMS_PER_RUN, require_within
-from xval.core.result import ClaimResult, Result
+from xval.core.result import ClaimResult, Result, with_parts
 from xval.core.runs import Run, SignOff
 from xval.core.source import Source
 from xval.core.verdicts import Gate
@@ -41,6 +42,17 @@ class DraftState:
     @property
     def in_words(self) -> str:
         return "Signed off" if self.signed_off else self.result.gate.words
+
+    @property
+    def sign_off_in_words(self) -> str:
+        if self.sign_off is None:
+            return "Not signed off. A pass is no permission to publish until a person signs off."
+        signed = f"Signed off by {self.sign_off.name} on {readable(self.sign_off.at)}."
+        return (
+            f"{signed} That sign-off is void: the text, a source or a decision changed."
+            if self.sign_off.void
+            else signed
+        )
 
 
 def state_of(db: Connection, run: Run, result: Result | None = None) -> DraftState:
@@ -109,16 +121,6 @@ def reword_claim(workspace: Workspace, run_id: int, seen: Desk, text: str) -> de
     return replace(receipt, message="The reworded claim is being checked.") if receipt.saved else receipt
 
 
-def sentences_with_parts(found: list[ClaimResult]) -> list[tuple[ClaimResult, list[ClaimResult]]]:
-    grouped: dict[int, tuple[ClaimResult, list[ClaimResult]]] = {}
-    for claim in found:
-        if claim.part_of:
-            grouped[claim.part_of][1].append(claim)
-        elif claim.draft_span:
-            grouped[claim.id] = claim, []
-    return list(grouped.values())
-
-
 def changes(workspace: Workspace, run: Run, result: Result) -> list[Change]:
     """Against the version before: sentences that changed, and sentences that were or are findings."""
     with workspace.database.read() as db:
@@ -127,12 +129,12 @@ def changes(workspace: Workspace, run: Run, result: Result) -> list[Change]:
             return []
         old = {
             sentence.id: [sentence, *parts]
-            for sentence, parts in sentences_with_parts(claims.of_run(db, earlier[-1].id))
+            for sentence, parts in with_parts(claims.of_run(db, earlier[-1].id))
         }
         handling = claims.handling(db, (claim.id for claim in result.claims))
     pairs = [
         (old.pop(handling[sentence.id].previous_id or 0, []), [sentence, *parts])
-        for sentence, parts in sentences_with_parts(result.claims)
+        for sentence, parts in with_parts(result.claims)
     ]
     found = [_change(before, after) for before, after in [*pairs, *((gone, []) for gone in old.values())]]
     return [change for change in found if change.finding or change.before != change.after]

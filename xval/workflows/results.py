@@ -27,6 +27,11 @@ def show_run(workspace: Workspace, run_id: int) -> RunView:
     return view
 
 
+def is_running(workspace: Workspace, run_id: int) -> bool:
+    with workspace.database.read() as db:
+        return runs.load(db, run_id, workspace.person).state == RunState.RUNNING
+
+
 def recent_runs(workspace: Workspace) -> list[Run]:
     with workspace.database.read() as db:
         return runs.recent(db, workspace.person)

@@ -10,11 +10,12 @@ from xval.checkers.roster import Checker, choose_checkers
 from xval.core import limits
 from xval.core.answer import Claim
 from xval.core.drafts import draft_sentences
-from xval.core.errors import InputError, SetupError
+from xval.core.errors import EmptyInputError, InputError, SetupError
 from xval.core.runs import Author, Run, RunOptions
 from xval.core.source import Source, Span
 from xval.settings import listed
 from xval.store import cases, runs, sources
+from xval.workflows.examples import is_example
 from xval.workflows.workspace import Workspace
 
 _MOST_SOURCES = 200
@@ -74,11 +75,18 @@ def prepare(workspace: Workspace, submission: Submission) -> Prepared:
         options.checkers, workspace.settings, workspace.keys, confidential=options.confidential
     )
     options.economy = workspace.settings.economy if options.economy is None else options.economy
+    options.example = all(map(is_example, texts))
     checkers = _independent_of_author(checkers, options)
     wording = [source.text for source in texts] + [claim.text for claim, _ in claims]
     notes = _notes(checkers, options.checkers or listed(workspace.settings.checkers), options, wording)
     options.checkers = [checker.spec for checker in checkers]
     return Prepared(texts, claims, draft, name, previous, checkers, options, notes)
+
+
+def default_lineup(workspace: Workspace) -> tuple[list[Checker], list[str]]:
+    """Who would check, and what to know about that, before there is any text."""
+    checkers = choose_checkers([], workspace.settings, workspace.keys)
+    return checkers, _notes(checkers, listed(workspace.settings.checkers), RunOptions(), [])
 
 
 def checked_claim(text: str, what: str = "The claim") -> str:
@@ -95,7 +103,7 @@ def checked_source(source: Source) -> Source:
 
 def _require_text(what: str, text: str) -> None:
     if not text.strip():
-        raise InputError(f"{what} is empty. Enter some text.")
+        raise EmptyInputError(f"{what} is empty. Enter some text.")
     try:
         text.encode()
     except UnicodeEncodeError as error:
@@ -104,7 +112,7 @@ def _require_text(what: str, text: str) -> None:
 
 def _checked_sources(given: Sequence[Source]) -> list[Source]:
     if not given:
-        raise InputError("There is no source. Paste one, or upload a file.")
+        raise EmptyInputError("There is no source. Paste one, or upload a file.")
     limits.require_within("The run", len(given), _MOST_SOURCES, "sources")
     limits.require_within(
         "The source text", sum(len(s.text) for s in given), limits.SOURCE_CHARACTERS, "characters"
@@ -127,7 +135,7 @@ def _checked_claims(submission: Submission) -> list[tuple[Claim, Span | None]]:
         return [(sentence.claim, sentence.span) for sentence in sentences]
     texts = [text for text in submission.claims if text.strip()]
     if not texts:
-        raise InputError("There is no claim to check. Enter at least one, each on its own line.")
+        raise EmptyInputError("There is no claim to check. Enter at least one, each on its own line.")
     limits.require_within("The list", len(texts), limits.CLAIMS_PER_RUN, "claims")
     return [(Claim(checked_claim(text, f"Claim {number}")), None) for number, text in enumerate(texts, 1)]
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from xval.checkers.messages import digest
 from xval.checkers.quotes import QuoteFinder
 from xval.core.answer import Claim
 from xval.core.limits import WHOLE_SOURCE_CHARACTERS
-from xval.core.source import Excerpt
+from xval.core.source import Excerpt, Source
 from xval.documents.passages import PassageIndex, parts
 
 View = tuple[Excerpt, ...]  # what one request holds of the sources
@@ -36,7 +37,7 @@ def with_views(tasks: Sequence[Task], *, draft: bool = False) -> list[Task]:
     if length <= WHOLE_SOURCE_CHARACTERS:
         return [replace(task, views=whole) for task in tasks]
 
-    index = PassageIndex(sources)
+    index = _index_of(tuple(sources))
     planned = {task: replace(task, views=whole) for task in tasks}
     for group in _groups([task for task in tasks if index.can_search(_query(task))], draft):
         view = tuple(index.select([_query(task) for task in group]))
@@ -47,6 +48,12 @@ def with_views(tasks: Sequence[Task], *, draft: bool = False) -> list[Task]:
             if view and not task.read_whole
         }
     return list(planned.values())
+
+
+@lru_cache(maxsize=1)
+def _index_of(sources: tuple[Source, ...]) -> PassageIndex:
+    """The estimate, the preview and the run all search the same sources."""
+    return PassageIndex(sources)
 
 
 def _query(task: Task) -> str:

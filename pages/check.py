@@ -1,0 +1,58 @@
+import streamlit as st
+
+from xval.core.clock import readable
+from xval.core.errors import EmptyInputError, XvalError
+from xval.ui import check_form, check_plan, run_view, session, text
+from xval.workflows import check, examples, results
+from xval.workflows.submission import prepare
+from xval.workflows.threads import in_background
+
+if run_id := session.number_in_link("run"):
+    run_view.show(run_id)
+    st.stop()
+
+workspace = session.workspace()
+draft_id = session.number_in_link("draft")
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.header("Check the next version of this draft" if draft_id else "Check claims against a source")
+    for language in examples.LANGUAGES if not draft_id else ():
+        st.button(f"{language.capitalize()} example", on_click=check_form.load_example, args=[language])
+
+check_form.inputs(workspace)
+
+with st.container(horizontal=True):
+    run = st.button("Run check", type="primary")
+    look = st.button("See what will be sent")
+
+messages, prepared = st.container(), None
+try:
+    prepared = prepare(workspace, check_form.submission(workspace, draft_id))
+except XvalError as error:
+    # A form that is still empty is no error until the editor asks for a run.
+    if run or look or not isinstance(error, EmptyInputError):
+        with messages:
+            text.notice(f"{error} What you entered is kept.", "error")
+
+with messages, text.errors_shown():
+    check_plan.show_plan(workspace, prepared)
+    if prepared and run:
+        st.query_params.from_dict({"run": str(check.start(workspace, prepared))})
+        st.rerun()
+    if prepared and look:
+        check_plan.show_outgoing(workspace, prepared)
+
+if recent := results.recent_runs(workspace):
+    with st.expander("Recent checks"):
+        for earlier in recent:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.page_link(
+                    "pages/check.py",
+                    label=readable(earlier.created_at),
+                    query_params={"run": str(earlier.id)},
+                )
+                st.text(earlier.title)
+
+if not st.session_state.get("sdks_loading"):
+    st.session_state["sdks_loading"] = True
+    in_background(lambda: check.load_sdks(workspace))

@@ -1,0 +1,58 @@
+import streamlit as st
+
+from xval.core.people import Role
+from xval.core.settlement import Lane, Queue
+from xval.ui import review_filters, session, text
+from xval.ui.desk import component
+from xval.workflows import deciding
+from xval.workflows.desk import next_case, open_desk
+
+EMPTY = {
+    Lane.WAITING: "Nothing waits for you here. Run a check, or look at the other lists.",
+    Lane.EXPERT: "Nothing waits for an expert.",
+    Lane.AGREED: "There are no agreements that nobody has read.",
+    Lane.DECIDED: "Nothing has been decided yet.",
+}
+
+workspace = session.workspace()
+sitting = component.sitting_for("case")
+
+
+@st.dialog("Approve all agreed")
+def confirm_bulk(case_ids: list[int]) -> None:
+    text.notice(
+        f"{len(case_ids):,} claims will be approved as the models agreed, without being read. Spot checks and "
+        "high-risk claims are left out. This is recorded as a bulk approval, and never counts as evidence of accuracy."
+    )
+    if st.button(f"Approve {len(case_ids):,} claims", type="primary", disabled=not case_ids):
+        with text.errors_shown():
+            sitting.accept(deciding.approve_in_bulk(session.workspace(), case_ids))
+            sitting.go(None)
+            st.rerun()
+
+
+@st.fragment(run_every=1)
+def refresh_when_checked(case_id: int) -> None:
+    with text.errors_shown():
+        if not open_desk(session.workspace(), case_id).being_checked:
+            st.rerun()
+
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    wanted = review_filters.show(workspace, on_change=lambda: sitting.go(None))
+    if st.button("Approve all agreed"):
+        confirm_bulk(deciding.agreed_cases(workspace, wanted))
+
+if not sitting.place:
+    sitting.go(next_case(workspace, wanted))
+desk = open_desk(workspace, sitting.place) if sitting.place else None
+
+component.show(
+    desk,
+    sitting,
+    lambda seen, _: next_case(session.workspace(), wanted, seen),
+    ruling=bool(desk and desk.case.queue == Queue.EXPERT and workspace.person.role >= Role.EXPERT),
+    empty="No claim matches these filters." if wanted.narrows else EMPTY[wanted.lane],
+)
+if desk and desk.being_checked:
+    refresh_when_checked(desk.case.id)

@@ -1,0 +1,107 @@
+"""A real server in a process of its own, and Chromium to look at it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import urllib.request
+
+from playwright.sync_api import expect
+
+from tests.support import command, wait_until
+
+expect.set_options(timeout=30_000)
+
+
+def chromium_path():
+    return os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def launch_chromium(playwright):
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    return playwright.chromium.launch(executable_path=chromium_path(), args=quiet)
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+class Server:
+    """It takes the environment as it is when it starts."""
+
+    def __init__(self, log):
+        self.port, self.log, self.process = free_port(), log, None
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def start(self, arguments=None):
+        arguments = arguments or command("serve", "--port", self.port, "--no-browser")
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(arguments, stdout=log, stderr=log, cwd=self.log.parent)
+        wait_until(self._answers)
+        return self
+
+    def stop(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    def _answers(self):
+        assert self.process.poll() is None, self.log.read_text()
+        try:
+            return urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=5).status == 200
+        except OSError:
+            return False
+
+
+def open_tab(browser, url, name=None, **options):
+    context = browser.new_context(viewport={"width": 1366, "height": 768}, **options)
+    if name:
+        context.add_cookies(
+            [{"name": "xval_name", "value": urllib.parse.quote(name), "domain": "127.0.0.1", "path": "/"}]
+        )
+    page = context.new_page()
+    page.goto(url)
+    return page
+
+
+def button(page, name, exact=True):
+    return page.get_by_role("button", name=name, exact=exact)
+
+
+def fill(page, label, text):
+    """Streamlit takes a field's text when the field is left."""
+    field = page.get_by_role("textbox", name=label, exact=True)
+    field.fill(text)
+    field.blur()
+    idle(page)
+
+
+def idle(page):
+    page.wait_for_timeout(250)
+    expect(page.locator('[data-testid="stApp"]')).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def run_check(page):
+    button(page, "Run check").click()
+    expect(page.locator(".xval-desk .claim")).to_be_visible()
+    expect(button(page, "Cancel")).to_have_count(0, timeout=300_000)
+    idle(page)
+
+
+def press(page, key):
+    """At a person's pace, since the desk ignores a key that follows too quickly."""
+    page.wait_for_timeout(450)
+    page.keyboard.press(key)
+
+
+def download(page, name):
+    with page.expect_download() as arrival:
+        button(page, name).click()
+    return arrival.value.path().read_bytes()

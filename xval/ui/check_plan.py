@@ -1,0 +1,64 @@
+"""What the editor is told before a run: who checks, what it should cost, and what would be sent."""
+
+from itertools import islice
+
+import streamlit as st
+
+from xval.checkers.roster import Checker
+from xval.ui import text
+from xval.ui.desk.cards import name_of
+from xval.workflows import preview
+from xval.workflows.preferences import month_in_words
+from xval.workflows.submission import Prepared, default_lineup
+from xval.workflows.workspace import Workspace
+
+
+def show_plan(workspace: Workspace, prepared: Prepared | None) -> None:
+    checkers, notes = (prepared.checkers, prepared.notes) if prepared else default_lineup(workspace)
+    lines = [f"Checked by {' and '.join(map(_described, checkers))}.", *notes]
+    if not all(checker.on_device for checker in checkers):
+        estimate = (
+            f"Estimated cost: {_estimate(workspace, prepared, prepared.fingerprint(''))}. "
+            if prepared
+            else ""
+        )
+        masking = "E-mail addresses and phone, card, account and resident numbers are masked."
+        lines += [
+            f"{estimate}{month_in_words(workspace)}.",
+            f"{masking if workspace.settings.mask_personal_data else 'Masking of personal data is OFF.'} "
+            "Names are not found automatically: add them under More options.",
+        ]
+    else:
+        lines.append(
+            "The models download on first use. Your text stays on this computer, and checking is free."
+        )
+    text.notice(" ".join(lines), "warning" if notes else "info")
+
+
+@st.dialog("What will be sent", width="large")
+def show_outgoing(workspace: Workspace, prepared: Prepared) -> None:
+    with text.errors_shown():
+        number = st.number_input("Request", min_value=1, width=160)
+        requests = list(islice(preview.outgoing(workspace, prepared), number - 1, number + 1))
+        if not requests:
+            none = "Nothing will be sent: the checkers run on this computer, or all answers are in the cache."
+            text.notice(none if number == 1 else "There are no more requests.", "success")
+            return
+        recipient, prompt = requests[0]
+        text.notice(
+            f"To {recipient}. {'More requests follow.' if requests[1:] else 'This is the last request.'}"
+        )
+        for block in (*prompt.texts, prompt.system):
+            text.passage(block)
+        text.minor(
+            "Later requests may repeat this text with the model's own reply, or with claims taken from it."
+        )
+
+
+@st.cache_data(max_entries=2, scope="session", show_spinner="Estimating the cost")
+def _estimate(_workspace: Workspace, _prepared: Prepared, fingerprint: str) -> str:
+    return preview.estimate(_workspace, _prepared).cost_in_words
+
+
+def _described(checker: Checker) -> str:
+    return name_of(checker.name) if checker.on_device else f"{name_of(checker.name)} ({checker.model})"

@@ -1,0 +1,191 @@
+// Keys, selections and scrolling for the desk. Its HTML comes, escaped, from Python.
+
+const BROWSING = new Set(["skip", "back", "select", "search", "more", "pdf", "reword"]);
+const NEEDS_NOTE = { waived: "the reason for the waiver", removed: "the reason for the removal", referred: "a note for the expert" };
+// A decision needs a claim that has been on screen, and a pause since the last press: no double key decides.
+const SEEN_MS = 200;
+const PAUSE_MS = 350;
+const ANSWER_MS = 6000;
+
+class Desk {
+  constructor(root) {
+    this.root = root;
+    this.html = {};
+    this.marks = [];
+    this.data = {};
+    this.pressedAt = this.shownAt = -Infinity;
+    this.onKey = (event) => this.key(event);
+    document.addEventListener("keydown", this.onKey, true);
+    root.addEventListener("click", (event) => this.click(event));
+    this.part("source").addEventListener("mouseup", () => setTimeout(() => this.markSelection()));
+  }
+
+  find(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  part(name) {
+    return this.find(`[data-part="${name}"]`);
+  }
+
+  render(data, send) {
+    const before = this.data;
+    const moved = data.case !== before.case;
+    Object.assign(this, { data, send });
+    if (data.token !== before.token) this.shownAt = performance.now();
+    if (moved || data.saved !== before.saved) this.clearFields(moved);
+    if (this.awaited === data.answered) this.awaited = null;
+    if (!this.awaited && (data.answered !== before.answered || String(data.message) !== String(before.message))) {
+      this.say(...data.message);
+    }
+
+    const changed = {};
+    for (const element of this.root.querySelectorAll("[data-part]")) {
+      const name = element.dataset.part;
+      const html = data.parts[name] ?? "";
+      changed[name] = html !== this.html[name];
+      if (changed[name]) element.innerHTML = this.html[name] = html;
+    }
+    (data.colours ?? []).forEach((colour, seat) => this.root.style.setProperty(`--seat${seat}`, colour.join(" ")));
+    this.root.classList.toggle("empty", !data.token);
+    this.root.dataset.case = data.case ?? "";
+    this.find(".share").hidden = !data.confidential;
+    this.fitToWindow();
+
+    for (const element of this.part("listing").querySelectorAll(".selected")) element.classList.remove("selected");
+    for (const id of data.selected ?? []) {
+      for (const element of this.part("listing").querySelectorAll(`[data-claim="${id}"]`)) {
+        element.classList.add("selected");
+        if (moved) element.scrollIntoView({ block: "nearest" });
+      }
+    }
+    if (moved) this.find(".reading").scrollTop = 0;
+    if (moved || (changed.source && this.lastDone !== "more")) this.jumpTo(this.part("source").querySelector(".hit") ? ".hit" : "mark");
+  }
+
+  fitToWindow() {
+    const scrolled = this.root.closest('[data-testid="stMain"]')?.scrollTop ?? 0;
+    this.root.style.setProperty("--top", `${this.root.getBoundingClientRect().top + scrolled}px`);
+  }
+
+  jumpTo(selector) {
+    const pane = this.part("source");
+    const mark = pane.querySelector(selector);
+    const offset = mark && mark.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+    pane.scrollTop = mark ? pane.scrollTop + offset - pane.clientHeight / 3 : 0;
+  }
+
+  say(message, kind) {
+    const line = this.find(".message");
+    line.textContent = message;
+    line.className = `message xval-notice ${kind}`;
+  }
+
+  clearFields(moved) {
+    for (const input of this.root.querySelectorAll(moved ? "input" : ".note, .share")) {
+      input.value = "";
+      input.blur();
+    }
+    this.afterNote = null;
+    this.setMarks([]);
+  }
+
+  key(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('[role="dialog"]')) return;
+    const field = event.target.closest?.("input, textarea, select, [contenteditable]");
+    if (field && field.type !== "checkbox" && field.type !== "radio") return this.keyInField(event, field);
+    if (event.repeat && this.root.contains(event.target) && ["Enter", "Space"].includes(event.code)) event.preventDefault();
+
+    // The key's place counts, not its letter, so that a Hangul keyboard works too.
+    const name = /^(?:Key|Digit|Numpad)(\w)$/.exec(event.code)?.[1];
+    const input = { N: ".note", F: ".search" }[name];
+    const button = name && this.find(`button[data-key="${name}"]:enabled`);
+    if (!input && !button) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (input) this.find(input).focus();
+    else if (!event.repeat) this.act(button.dataset);
+  }
+
+  keyInField(event, field) {
+    if (!this.root.contains(field) || event.isComposing || event.repeat) return;
+    if (event.key === "Enter" && field.matches(".search")) this.act({ do: "search", search: field.value });
+    else if (event.key === "Enter" && this.afterNote) this.act({ do: this.afterNote });
+    else if (event.key === "Enter" || event.key === "Escape") field.blur();
+    if (event.key === "Escape") this.afterNote = null;
+  }
+
+  click(event) {
+    const target = event.target.closest("[data-do], [data-claim], [data-jump], .clear");
+    if (!target) return;
+    if (target.matches(".clear")) this.setMarks([]);
+    else if (target.dataset.jump) this.jumpTo(`mark.${target.dataset.jump}`);
+    else if (target.dataset.claim) this.act({ do: "select", claim: target.dataset.claim });
+    else if (event.detail < 2 || BROWSING.has(target.dataset.do)) this.act(target.dataset, event.detail === 1);
+  }
+
+  // A single click is aimed, and the browser itself tells it from the second half of a double click.
+  act(details, aimed = false) {
+    const now = performance.now();
+    const note = this.find(".note");
+    if (details.do in NEEDS_NOTE && !note.value.trim()) {
+      this.afterNote = details.do;
+      this.say(`Type ${NEEDS_NOTE[details.do]}, then press Enter.`, "info");
+      return note.focus();
+    }
+    if (!BROWSING.has(details.do)) {
+      const hasty = !aimed && (now - this.pressedAt < PAUSE_MS || now - this.shownAt < SEEN_MS);
+      this.pressedAt = now;
+      if (hasty) return;
+    }
+    if (this.awaited) return;
+
+    const id = (this.awaited = `${Date.now()}-${Math.random()}`);
+    const marks = this.marks.map(({ source_hash, start, end }) => ({ source_hash, start, end }));
+    this.lastDone = details.do;
+    this.send({ ...details, id, token: this.data.token, note: note.value, share: this.find(".share").value, marks });
+    if (!BROWSING.has(details.do)) this.say("Saving…", "info");
+    setTimeout(() => {
+      if (this.awaited !== id) return;
+      this.awaited = null;
+      this.say("The server has not answered, so this may not be saved. Check that xval is running.", "error");
+    }, ANSWER_MS);
+  }
+
+  markSelection() {
+    const selection = getSelection();
+    if (selection.isCollapsed) return;
+    const selected = selection.getRangeAt(0);
+    for (const block of this.part("source").querySelectorAll(".text")) {
+      if (!selected.intersectsNode(block)) continue;
+      const [range, lead] = [new Range(), new Range()];
+      range.selectNodeContents(block);
+      if (block.contains(selected.startContainer)) range.setStart(selected.startContainer, selected.startOffset);
+      if (block.contains(selected.endContainer)) range.setEnd(selected.endContainer, selected.endOffset);
+      lead.setStart(block, 0);
+      lead.setEnd(range.startContainer, range.startOffset);
+      // Spreading a string counts code points, as the stored offsets do.
+      const start = Number(block.dataset.start) + [...lead.toString()].length;
+      const words = range.toString();
+      const mark = { source_hash: block.dataset.source, start, end: start + [...words].length, range, words };
+      const apart = (other) => other.source_hash !== mark.source_hash || other.end < mark.start || other.start > mark.end;
+      if (words.trim()) this.setMarks([...this.marks.filter(apart), mark]);
+    }
+  }
+
+  setMarks(marks) {
+    this.marks = marks;
+    CSS.highlights?.set("xval-evidence", new Highlight(...marks.map((mark) => mark.range)));
+    const line = this.find(".marks");
+    const words = marks.map((mark) => mark.words).join(" … ");
+    line.textContent = words ? `Your evidence: “${words.slice(0, 140)}” ` : "To mark other evidence, select it in the source.";
+    if (words) line.insertAdjacentHTML("beforeend", '<button class="clear">Clear</button>');
+  }
+}
+
+export default function ({ parentElement, data, setTriggerValue }) {
+  const root = parentElement.querySelector(".xval-desk");
+  root.desk ??= new Desk(root);
+  root.desk.render(data, (event) => setTriggerValue("event", event));
+  return () => document.removeEventListener("keydown", root.desk.onKey, true);
+}

@@ -1,0 +1,96 @@
+"""The sources, with the evidence highlighted. Of a long one, only the stretches that matter are sent."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+
+from xval.core.markup import Highlight, escape, marked, merged
+from xval.core.source import Source, Span
+from xval.ui.desk.cards import name_of
+from xval.workflows.desk import Desk
+
+_SHOWN_WHOLE = 15_000
+_REACH = 2_500
+_MOST_HITS = 500
+
+
+@dataclass
+class Browsing:
+    """What the reviewer has asked to see beyond the evidence."""
+
+    search: str = ""
+    hit: int = 0
+    opened: list[tuple[str, int]] = field(default_factory=list)  # (source hash, offset)
+
+
+def source_pane(desk: Desk, browsing: Browsing) -> tuple[str, str]:
+    """The pane, and the line above it."""
+    hits = _hits(desk, browsing.search)
+    current = hits[browsing.hit % len(hits)] if hits else None
+    sections = []
+    for hash, source in desk.sources.items():
+        highlights = _evidence(desk, hash) + (
+            [(*current[1], "hit")] if current and current[0] == hash else []
+        )
+        centres = [Span(start, end) for start, end, _ in highlights]
+        centres += [Span(offset, offset) for opened, offset in browsing.opened if opened == hash]
+        sections.append(_section(hash, source, _windows(source, centres, len(desk.sources)), highlights))
+
+    if browsing.search:
+        total = f"{len(hits)}+" if len(hits) == _MOST_HITS else len(hits)
+        return "".join(sections), f"{browsing.hit % len(hits) + 1} of {total}" if hits else "Not found"
+    legend = [
+        f'<mark class="seat{seat}">{name_of(r.checker)}</mark>' for seat, r in enumerate(desk.claim.reviews)
+    ]
+    return "".join(sections), "" if desk.blind else " ".join(legend)
+
+
+def _evidence(desk: Desk, hash: str) -> list[Highlight]:
+    highlights = []
+    for seat, review in enumerate(desk.claim.reviews):
+        named = [
+            (span, "evidence" if desk.blind else f"seat{seat}")
+            for span in review.spans + review.conflicting_spans
+        ]
+        named += [(review.nearest, "nearest")] if review.nearest and not desk.blind else []
+        highlights += [(span.start, span.end, name) for span, name in named if span.source_hash == hash]
+    deciding = desk.standing.deciding
+    if deciding and not desk.blind and (deciding.marked_by_person or not desk.claim.reviews):
+        highlights += [
+            (mark.start, mark.end, "evidence") for mark in deciding.marks if mark.source_hash == hash
+        ]
+    return highlights
+
+
+def _hits(desk: Desk, search: str) -> list[tuple[str, Span]]:
+    if not search.strip():
+        return []
+    pattern = re.compile(r"[\s\u00ad]*".join(map(re.escape, "".join(search.split())[:100])), re.IGNORECASE)
+    found = (
+        (hash, Span(*m.span()))
+        for hash, source in desk.sources.items()
+        for m in pattern.finditer(source.text)
+    )
+    return list(islice(found, _MOST_HITS))
+
+
+def _windows(source: Source, centres: list[Span], sources: int) -> list[Span]:
+    length = len(source.text)
+    if length <= _SHOWN_WHOLE // sources:
+        return [Span(0, length)]
+    around = (Span(max(0, start - _REACH), min(length, end + _REACH)) for start, end in centres)
+    return merged(around) or [Span(0, min(length, _REACH // sources))]
+
+
+def _section(hash: str, source: Source, windows: list[Span], highlights: list[Highlight]) -> str:
+    def more(offset: int, label: str) -> str:
+        return f'<button class="more" data-do="more" data-source="{hash}" data-offset="{offset}">{label}</button>'
+
+    pieces = [f"<h4>{escape(source.description)}</h4>"]
+    for window in windows:
+        pieces += [
+            more(window.start, "Show earlier text") * (window.start > 0),
+            f'<div class="text" data-source="{hash}" data-start="{window.start}">{marked(source.text, window, highlights)}</div>',
+            more(window.end, "Show later text") * (window.end < len(source.text)),
+        ]
+    return "".join(pieces)

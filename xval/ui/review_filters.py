@@ -1,0 +1,83 @@
+"""The filters above the review queue. They live in the link, so a reload or a colleague gets the same view."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from xval.core.settlement import Lane, Queue
+from xval.core.verdicts import Reason
+from xval.ui import session, text
+from xval.workflows import drafts, library
+from xval.workflows.desk import Filter, size_in_words
+from xval.workflows.workspace import Workspace
+
+_REASONS = {str(kind): kind.words for kind in (*Reason, Queue.SPOT_CHECK, Queue.SECOND_OPINION)}
+
+
+def show(workspace: Workspace, on_change: Callable[[], None]) -> Filter:
+    link = st.query_params
+
+    def changed(name: str) -> None:
+        value = st.session_state[f"filter-{name}"]
+        link.update({name: str(value)}) if value else link.pop(name, None)
+        on_change()
+
+    def choice(name: str, label: str, options: Mapping[str, str]) -> None:
+        index = list(options).index(link[name]) if link.get(name) in options else None
+        st.selectbox(
+            label, options, index, options.__getitem__, f"filter-{name}", on_change=changed, args=[name]
+        )
+
+    lane = next((lane for lane in Lane if lane == link.get("list")), Lane.WAITING)
+    st.session_state["filter-list"] = lane
+    st.segmented_control(
+        "List",
+        list(Lane),
+        format_func=lambda lane: lane.words,
+        key="filter-list",
+        required=True,
+        on_change=changed,
+        args=["list"],
+        label_visibility="collapsed",
+    )
+    st.text_input(
+        "Search claims",
+        link.get("search", ""),
+        key="filter-search",
+        placeholder="Search claims",
+        on_change=changed,
+        args=["search"],
+        label_visibility="collapsed",
+        width=220,
+    )
+    active = sum(name in link for name in ("mine", "draft", "source", "reason"))
+    # Its lists are read only while it is open, which keeps them off the path of a key press.
+    with st.popover(
+        f"Filters ({active})" if active else "Filters", key="filters", on_change="rerun"
+    ) as popover:
+        if popover.open:
+            st.checkbox(
+                "Mine: I checked or decided it",
+                "mine" in link,
+                "filter-mine",
+                on_change=changed,
+                args=["mine"],
+            )
+            choice("draft", "Draft", {str(id): title for id, title in drafts.draft_titles(workspace).items()})
+            choice(
+                "source",
+                "Source",
+                {source.hash: source.in_words for source in library.stored_sources(workspace)},
+            )
+            choice("reason", "Reason", _REASONS)
+
+    wanted = Filter(
+        lane,
+        "mine" in link,
+        session.number_in_link("draft"),
+        link.get("source"),
+        link.get("reason"),
+        link.get("search", ""),
+    )
+    text.minor(f"{size_in_words(workspace, wanted)} in this list")
+    return wanted

@@ -1,0 +1,62 @@
+"""What surrounds the pages: the refusal to serve a network without sign-in, and start-up work."""
+
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from ipaddress import ip_address
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.responses import PlainTextResponse
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from xval.core.errors import XvalError
+from xval.ui import access, downloads
+from xval.workflows import check, library
+from xval.workflows.threads import in_background
+from xval.workflows.workspace import open_workspace
+
+REFUSAL = "Without sign-in, xval serves this computer only. Listen on 127.0.0.1, or set up sign-in (docs/server.md)."
+_RETENTION_SECONDS = 3_600
+
+
+def is_loopback(host: str | None) -> bool:
+    with suppress(ValueError):
+        return host == "localhost" or ip_address(host or "").is_loopback
+    return False
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    if not access.has_sign_in() and not is_loopback(st.get_option("server.address")):
+        raise SystemExit(REFUSAL)
+    in_background(check.resume_interrupted)
+    in_background(_keep_retention)
+    yield
+
+
+class LocalOrSignedIn:
+    """Covers what the address check at start-up cannot see: another ASGI server, or a proxy in front."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        proxied = any(name in (b"forwarded", b"x-forwarded-for") for name, _ in scope.get("headers", []))
+        local = is_loopback((scope.get("client") or [None])[0]) and not proxied
+        if scope["type"] == "lifespan" or local or access.has_sign_in():
+            await self.app(scope, receive, send)
+        else:
+            await PlainTextResponse(REFUSAL, 403)(scope, receive, send)
+
+
+def _keep_retention() -> None:
+    while True:
+        with suppress(XvalError):  # the pages say what is wrong with the database
+            library.apply_retention(open_workspace())
+        time.sleep(_RETENTION_SECONDS)
+
+
+ROUTES = [Route("/download/{token}/{name}", downloads.serve)]
+MIDDLEWARE = [Middleware(LocalOrSignedIn)]
