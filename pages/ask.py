@@ -1,0 +1,67 @@
+import streamlit as st
+
+from xval.core.ask.models import NO_SOURCE, AskOptions
+from xval.core.errors import EmptyInputError, XvalError
+from xval.settings import listed
+from xval.ui import ask_lists, ask_view, session, text
+from xval.workflows import ask
+from xval.workflows.ask_setup import choose_models, plan
+from xval.workflows.preferences import month_in_words
+
+if question_id := session.number_in_link("question"):
+    ask_view.show(question_id)
+    st.stop()
+
+workspace = session.workspace()
+
+st.header("Ask two models a question")
+text.minor(f"For a question that has no source yet. {NO_SOURCE} Questions are visible to the whole team.")
+question = st.text_area("Question", key="ask_question", height=90, persist_state="session")
+
+with st.container(horizontal=True):
+    run = st.button("Ask both models", type="primary")
+    look = st.button("See what will be sent")
+    with st.popover("More options"):
+        terms = st.text_input(
+            "Names and terms to mask", key="ask_terms", help="Separated by commas.", persist_state="session"
+        )
+        options = AskOptions(
+            mask_terms=listed(terms),
+            pattern=st.text_input(
+                "Pattern that the answer must match",
+                key="ask_pattern",
+                help="A regular expression for the whole answer.",
+                placeholder=r"\d{4}",
+                persist_state="session",
+            ),
+            checkers=listed(
+                st.text_input(
+                    "Models", key="ask_models", placeholder="openai,claude", persist_state="session"
+                )
+            ),
+            judge=st.text_input("Judge", key="ask_judge", placeholder="Automatic", persist_state="session"),
+        )
+
+try:
+    choose_models(workspace, options)  # a missing key is told before the question is typed
+    planned = plan(workspace, question, options)
+except XvalError as error:
+    if run or look or not isinstance(error, EmptyInputError):
+        text.notice(str(error), "error" if run or look else "warning")
+else:
+    masking = "Contact, card, account and resident numbers and e-mail addresses are masked."
+    text.notice(
+        f"{ask.plan_in_words(planned)} {month_in_words(workspace)}. "
+        f"{masking if workspace.settings.mask_personal_data else 'Masking of personal data is OFF.'} "
+        "Names are not found automatically: add them under More options."
+    )
+    if run:
+        st.query_params.from_dict({"question": str(ask.start(workspace, planned))})
+        st.rerun()
+    if look:
+        requests = list(ask.outgoing(workspace, planned))
+        text.minor(f"To {' and '.join(request.recipient for request in requests)}:")
+        text.passage("\n\n".join([*requests[0].prompt.texts, requests[0].prompt.system]))
+        text.minor("A second round and the judge get the same question, with the models' own replies.")
+
+ask_lists.show(workspace)
