@@ -15,7 +15,8 @@ from xval.checkers.ondevice.models import Chances
 _SAMPLE = (
     "The city council voted 7 to 2 on Monday to close the old bridge, which engineers had called unsafe "
     "in a 2019 report. Repairs may cost $4.5 million, Mayor Ruiz said, and shall not begin before spring. "
-    "Patients who took the drug had lower blood pressure than controls. 시의회는 월요일에 낡은 다리를 닫기로 했다.",
+    "Patients who took the drug had lower blood pressure than controls. "
+    "시의회는 월요일에 낡은 다리를 닫기로 했다.",
     "The bridge will stay open, although it is not safe.",
 )
 
@@ -37,22 +38,20 @@ class Entailment:
         else:
             self._logits = _any_architecture(folder, config)
 
-    def fits(self, passage: str, claim: str) -> bool:
-        return len(self._tokenizer.encode(passage, claim)) <= MOST_TOKENS
-
-    def __call__(self, passage: str, claim: str) -> Chances:
-        """The pair must fit: cutting either text short could drop the words that matter."""
+    def __call__(self, passage: str, claim: str) -> Chances | None:
+        """None for a pair that is too long: cutting either text could drop the words that matter."""
+        pair = self._tokenizer.encode(passage, claim)
+        if len(pair) > MOST_TOKENS:
+            return None
         with torch.inference_mode():
-            logits = self._logits(self._tokenizer.encode(passage, claim))
+            logits = self._logits(pair)
         return Chances(*logits.double().softmax(0)[self._order].tolist())
 
 
 def _label_order(config: dict[str, Any]) -> list[int]:
     labels = {name.lower()[:6]: int(number) for number, name in config.get("id2label", {}).items()}
     if sorted(labels) != ["contra", "entail", "neutra"]:
-        raise ValueError(
-            "it is not an entailment model with the labels entailment, neutral and contradiction"
-        )
+        raise ValueError("its labels are not entailment, neutral and contradiction")
     return [labels["entail"], labels["neutra"], labels["contra"]]
 
 

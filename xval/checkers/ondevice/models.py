@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from xval.core.language import language_of
 
-_METHOD = 1  # raise it when a change to passages or judging can change an answer
+SEARCH_MODEL_ID = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_METHOD = 2  # raise it when a change to passages or judging can change an answer
 # The scripts of the multilingual model's 27 training languages, as Unicode names their letters.
 _TRAINED_SCRIPTS = (
     *("LATIN", "CYRILLIC", "ARABIC", "HEBREW", "DEVANAGARI", "BENGALI", "TAMIL"),
@@ -30,7 +31,7 @@ class Model:
     model_id: str
     download_mb: int
     multilingual: bool
-    sure_support: float
+    sure_support: float  # the least chance of support, after the discount for words not in the passage
     sure_contradiction: float
     sure_absence: float
 
@@ -38,15 +39,15 @@ class Model:
 MODELS = {
     model.name: model
     for model in (
-        Model("local-english", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", 378, False, 0.95, 0.98, 0.98),
+        Model("local-english", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", 378, False, 0.7, 0.98, 0.9),
         Model(
             "local-multilingual",
             "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
             574,
             True,
-            0.8,
+            0.2,
             0.9,
-            0.95,
+            0.8,
         ),
     )
 }

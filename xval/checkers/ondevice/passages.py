@@ -1,118 +1,131 @@
-"""Picks the few sentences of the sources that a model reads for a claim."""
+"""Picks the few passages of the sources that a model reads for a statement."""
 
-import math
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from xval.core.sentences import split_sentences
-from xval.core.terms import terms
+from xval.checkers.ondevice.library import Library, Passage, stems
+from xval.core.language import language_of
 
-Passage = tuple[int, ...]  # numbers of sentences of one text, in order
+Closeness = Callable[[str, Sequence[str]], list[float]]
 
-_LONGEST_SENTENCE = 700
-_BREAKS = [re.compile(pattern) for pattern in (r"[;:。]\s*", r",\s", r"\s")]
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|[esy])$")
-_FUNCTION_WORDS = re.compile(
-    "a|an|the|and|or|but|as|at|by|for|from|in|into|of|on|to|with|be|been|being|is|are|was|were|has|have|had"
-    "|do|does|did|he|him|his|she|her|it|its|they|them|their|this|that|these|those|which|who|whom|s|also"
-    "|there|than|such|while|when|where"
-)
+_MOST_SENTENCES = 5
+_COVERING_CHARACTERS = 900
+_WIDE_CHARACTERS = 1_100
+_MOST_TEXTS = 3
+_NAME_OR_FIGURE = re.compile(r"\b[A-Z\d]\w*")
+_FEW_SENTENCES = 4  # reading these costs less than fetching a model to search them
 
 
-class Sentence(NamedTuple):
-    text: int
-    start: int
-    end: int
+class Candidate(NamedTuple):
+    passage: Passage
+    coverage: float | None  # the share of the statement's words in it; None across languages
 
 
-def stems(text: str) -> set[str]:
-    """Content words, cut short so that "inhibits" finds "inhibition"."""
-    words = (word for word in terms(text) if not _FUNCTION_WORDS.fullmatch(word))
-    return {_ENDING.sub("", word)[:6] if word.isalpha() else word for word in words}
+def foreign_sentences(library: Library, statement: str) -> list[int]:
+    """The sentences that the statement's own words cannot be relied on to find."""
+    language = language_of(statement)
+    foreign = [own != language or own == "other" for own in library.languages]
+    return [number for number, sentence in enumerate(library.sentences) if foreign[sentence.text]]
 
 
-class Library:
-    """The sentences of some texts, searchable by their words."""
+def needs_meaning(library: Library, statement: str) -> bool:
+    return len(foreign_sentences(library, statement)) > _FEW_SENTENCES
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self.texts = texts
-        self.sentences = [
-            Sentence(number, *piece)
-            for number, text in enumerate(texts)
-            for span in split_sentences(text)
-            for piece in _pieces(text, *span)
+
+class Search:
+    """What the sources hold on one statement."""
+
+    def __init__(self, library: Library, statement: str, closeness: Closeness | None) -> None:
+        self._library = library
+        self._weights = library.weights(statement)
+        self._names_and_figures = stems(" ".join(_NAME_OR_FIGURE.findall(statement)))
+        self._foreign = foreign = foreign_sentences(library, statement)
+        self._scores = library.scores(self._weights)
+        self._ranked = sorted(self._scores.keys() - foreign, key=lambda n: (-self._scores[n], n))
+        if closeness and len(foreign) > _FEW_SENTENCES:
+            # Figures and names survive translation, so shared words still count for something.
+            total = sum(self._weights.values()) or 1
+            close = closeness(statement, [library.words(number) for number in foreign])
+            fit = {n: near + self._scores.get(n, 0) / total for n, near in zip(foreign, close, strict=True)}
+            self._foreign = sorted(foreign, key=lambda n: -fit[n])[: _FEW_SENTENCES - 1]
+
+    def candidates(self) -> list[Candidate]:
+        """Passages that may settle the statement, the likeliest first."""
+        passages = []
+        for first in self._leaders():
+            covering = self._covering(first)
+            passages += [covering] if passages else [covering, (first,), self._widened(covering)]
+        if not self._ranked and not self._foreign and self._library.sentences:
+            passages = [self._library.around((0,))]  # no word in common: a short source may paraphrase it
+        whole = self._library.with_lead_ins
+        found = [
+            Candidate(passage, self.coverage(passage)) for passage in dict.fromkeys(map(whole, passages))
         ]
-        self.stems = [stems(self.words(number)) for number in range(len(self.sentences))]
-        self._holders: dict[str, list[int]] = defaultdict(list)
-        for number, found in enumerate(self.stems):
-            for stem in found:
-                self._holders[stem].append(number)
+        return found + [Candidate(whole((number,)), None) for number in self._foreign]
 
-    def words(self, number: int) -> str:
-        text, start, end = self.sentences[number]
-        return self.texts[text][start:end]
+    def rivals(self, evidence: Passage) -> list[Passage]:
+        """Other sentences on the very same matter, which could say the opposite of the evidence."""
+        library = self._library
+        home = library.sentences[evidence[0]].text
+        shared = self._weights.keys() & library.held(evidence)
 
-    def read(self, passage: Passage) -> str:
-        return " ".join(" ".join(map(self.words, passage)).split())
+        def is_rival(number: int) -> bool:
+            lacking = len(shared - library.stems[number])
+            # Within one text, a sentence that differs in two words is about another year or another thing.
+            allowed = 1 if library.sentences[number].text == home else max(1, 0.4 * len(shared))
+            return lacking <= allowed and len(shared) > 2 * lacking and self.coverage((number,)) >= 0.5
 
-    def quote(self, passage: Passage) -> str:
-        """The source's own words. A short gap is quoted too: an ellipsis over a few words does not anchor."""
-        text, start, end = self.sentences[passage[0]]
-        source, parts = self.texts[text], []
-        for _, next_start, next_end in (self.sentences[number] for number in passage[1:]):
-            if len(terms(gap := source[end:next_start])) > 8 and len(gap.split()) > 5:
-                parts.append(source[start:end])
-                start = next_start
-            end = next_end
-        return " ... ".join([*parts, source[start:end]])
+        others = [number for number in self._ranked[:20] if number not in evidence and is_rival(number)]
+        abroad = [number for number in self._foreign if library.sentences[number].text != home]
+        return [library.with_lead_ins((number,)) for number in others[:3] + abroad[:1]]
 
-    def weights(self, claim: str) -> dict[str, float]:
-        """The claim's stems, the rare ones weighing most."""
-        count = len(self.sentences)
-        return {
-            stem: math.log(1 + (count + 1) / (len(self._holders.get(stem, ())) + 0.5))
-            for stem in sorted(stems(claim))
-        }
+    def coverage(self, passage: Passage) -> float:
+        return len(self._weights.keys() & self._library.held(passage)) / max(1, len(self._weights))
 
-    def scores(self, weights: dict[str, float]) -> dict[int, float]:
-        matched: dict[int, float] = defaultdict(float)
-        for stem, weight in weights.items():
-            for number in self._holders.get(stem, ()):
-                matched[number] += weight
-        return {number: score / (1 + len(self.stems[number]) / 80) for number, score in matched.items()}
+    def _leaders(self) -> list[int]:
+        """The best sentence of each text that matches nearly as well as the best of all."""
+        best: dict[int, int] = {}
+        for number in self._ranked:
+            if self._scores[number] >= 0.6 * self._scores[self._ranked[0]]:
+                best.setdefault(self._library.sentences[number].text, number)
+        return list(best.values())[:_MOST_TEXTS]
 
-    def ranked(self, claim: str) -> list[int]:
-        scores = self.scores(self.weights(claim))
-        return sorted(scores, key=lambda number: (-scores[number], number))
-
-    def covering(self, claim: str, first: int, room: int = 900) -> Passage:
-        """`first`, and the sentences of its text that add most of the claim's remaining words."""
-        weights = self.weights(claim)
-        whole = self.scores(weights)
-        chosen = [first]
-        while len(chosen) < 5:
-            weights = {stem: weight for stem, weight in weights.items() if stem not in self.stems[chosen[-1]]}
-            left = room - len(self.read(tuple(chosen)))
+    def _covering(self, first: int) -> Passage:
+        """`first`, and the sentences that add most of the statement's remaining words."""
+        chosen, weights = [first], self._weights
+        while len(chosen) < _MOST_SENTENCES:
+            held = self._library.stems[chosen[-1]]
+            weights = {stem: weight for stem, weight in weights.items() if stem not in held}
+            room = _COVERING_CHARACTERS - len(self._library.read(tuple(chosen)))
             gains = {
-                number: gain + 0.3 * whole[number] + 1.5 / min(abs(number - other) for other in chosen)
-                for number, gain in self.scores(weights).items()
-                if self.sentences[number].text == self.sentences[first].text
-                and len(self.words(number)) < left
+                number: gain + 0.3 * self._scores[number] + 1.5 / min(abs(number - n) for n in chosen)
+                for number, gain in self._library.scores(weights).items()
+                if self._joins(number, first, room) and self._belongs(number, chosen, weights)
             }
             if not gains:
                 break
             chosen.append(max(gains, key=gains.__getitem__))
         return tuple(sorted(chosen))
 
+    def _belongs(self, number: int, chosen: list[int], wanted: dict[str, float]) -> bool:
+        """A far sentence that shares one ordinary word would only mislead the model and pad the quote."""
+        added = wanted.keys() & self._library.stems[number]
+        return (
+            min(abs(number - other) for other in chosen) <= 2
+            or len(added) > 1
+            or not added.isdisjoint(self._names_and_figures)
+            or self._scores[number] >= 0.5 * self._scores[chosen[0]]
+        )
 
-def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """A sentence, or the clauses of one that is too long to read at once."""
-    while end - start > _LONGEST_SENTENCE:
-        low, high = start + _LONGEST_SENTENCE // 2, min(start + _LONGEST_SENTENCE, end - 100)
-        found = (list(pattern.finditer(text, low, high)) for pattern in _BREAKS)
-        cut = next((matches[-1].end() for matches in found if matches), high)
-        yield start, cut
-        start = cut
-    yield start, end
+    def _widened(self, passage: Passage) -> Passage:
+        """With the next best sentences, which may put the same thing in other words."""
+        for number in self._ranked[:6]:
+            room = _WIDE_CHARACTERS - 1 - len(self._library.read(passage))
+            if number not in passage and self._joins(number, passage[0], room):
+                passage = (*passage, number)
+        return tuple(sorted(passage))
+
+    def _joins(self, number: int, other: int, room: int) -> bool:
+        sentence = self._library.sentences[number]
+        return sentence.text == self._library.sentences[other].text and sentence.end - sentence.start < room

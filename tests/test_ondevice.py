@@ -1,0 +1,263 @@
+import json
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import xval
+from xval.checkers import ondevice
+from xval.checkers.ondevice.answers import Examiner
+from xval.checkers.ondevice.doubts import Doubt
+from xval.checkers.ondevice.library import Library
+from xval.checkers.ondevice.models import Chances
+from xval.checkers.ondevice.statements import statements
+from xval.core.answer import Claim
+
+ENGLISH, MULTILINGUAL = ondevice.MODELS["local-english"], ondevice.MODELS["local-multilingual"]
+YES, NEITHER, NO = Chances(0.998, 0.001, 0.001), Chances(0.001, 0.998, 0.001), Chances(0.001, 0.001, 0.998)
+FILLER = " ".join(f"Gardeners planted bed number {number} with tulips." for number in range(100, 140))
+needs_extra = pytest.mark.skipif(not ondevice.installed(), reason="the local extra is not installed")
+
+
+def examine(claim, *texts, read=lambda passage, claim: YES, context="", **options):
+    """By default the model believes anything, which leaves the code around it to be careful."""
+    return Examiner(ENGLISH, read, Library(texts), **options).answer(Claim(claim, context))
+
+
+def judge(model, claims, *texts):
+    answers = dict(ondevice.judge(model, [Claim(claim) for claim in claims], texts, lambda message: None))
+    return [answers[index] for index in range(len(claims))]
+
+
+@needs_extra
+def test_the_real_models_judge_english_and_korean(capsys):
+    english = "The Harbour Museum opened in 1998. It has 40 rooms. Entry is free on Sundays."
+    claims = ["The Harbour Museum opened in 1998.", "The Harbour Museum opened in 2005.", "Bees make honey."]
+    result = xval.check(english, claims)
+    assert [c.final_verdict for c in result.claims] == ["supported", "contradicted", "not_enough_information"]
+    assert {review.evidence_quote for review in result.claims[0].reviews} == {claims[0]}
+
+    korean = "시립 도서관은 2019년에 문을 열었다. 도서관은 월요일마다 쉰다."
+    claims = ["시립 도서관은 2019년에 개관했다.", "도서관은 월요일에도 쉬지 않는다."]
+    with ThreadPoolExecutor() as pool:
+        together, alone = pool.map(lambda some: judge(MULTILINGUAL, some, korean), [claims, claims[1:]])
+    assert [answer.verdict for answer in together] == ["supported", "contradicted"]
+    assert together[0].evidence_quote == "시립 도서관은 2019년에 문을 열었다."
+    assert "인용한" in together[0].explanation
+    assert together[1:] == alone
+
+    (across,) = judge(MULTILINGUAL, ["항구 박물관은 1998년에 문을 열었다."], english)
+    assert (across.verdict, across.evidence_quote) == ("supported", "The Harbour Museum opened in 1998.")
+    assert capsys.readouterr().out == ""
+
+
+@needs_extra
+@pytest.mark.parametrize(("integers", "tolerance"), [(False, 1e-4), (True, 0.1)])
+def test_the_quick_network_computes_what_transformers_does(tmp_path, monkeypatch, integers, tolerance):
+    import torch
+    from transformers import DebertaV2Config, DebertaV2ForSequenceClassification
+
+    from xval.checkers.ondevice import deberta, linear
+
+    if not integers:
+        monkeypatch.setattr(linear, "has_integer_routines", lambda: False)
+    torch.manual_seed(1)
+    size = {"hidden_size": 64, "pooler_hidden_size": 64, "intermediate_size": 128, "num_attention_heads": 4}
+    size |= {"num_hidden_layers": 3, "num_labels": 3, "vocab_size": 99, "initializer_range": 0.15}
+    design = {key: value for key, value in deberta._DESIGN.items() if key != "model_type"}
+    stock = DebertaV2ForSequenceClassification(DebertaV2Config(**design, **size, pos_att_type=["p2c", "c2p"]))
+    stock.eval().save_pretrained(tmp_path)
+    config = json.loads((tmp_path / "config.json").read_text())
+    assert deberta.is_deberta_v3(config)
+    with torch.inference_mode():
+        quick = deberta.Deberta(tmp_path / "model.safetensors", config, list(range(1, 99)))
+        for length in (3, 60, 512):
+            tokens = torch.randint(1, 99, (1, length))
+            assert torch.allclose(quick(tokens[0].tolist()), stock(tokens).logits[0], atol=tolerance)
+
+
+@pytest.mark.parametrize(
+    ("text", "english", "multilingual"),
+    [
+        ("The bridge is closed.", True, True),
+        ("다리가 폐쇄되었다.", False, True),
+        ("Die Brücke ist nicht mehr offen.", False, True),
+        ("橋は閉鎖されています。", False, True),
+        ("สะพานถูกปิดแล้ว", False, False),
+        ("ხიდი დაკეტილია", False, False),
+    ],
+)
+def test_each_model_reads_only_its_languages(text, english, multilingual):
+    assert (ondevice.reads(ENGLISH, text), ondevice.reads(MULTILINGUAL, text)) == (english, multilingual)
+
+
+@pytest.mark.parametrize(
+    "pair", [("다리가 폐쇄되었다.", "It is closed."), ("It is closed.", "다리가 폐쇄되었다.")]
+)
+def test_an_unread_language_is_a_failure_and_no_verdict(pair):
+    (answer,) = judge(ENGLISH, pair[:1], pair[1])
+    assert (answer.verdict, answer.failure) == (None, "unsupported_language")
+
+
+@needs_extra
+def test_a_model_with_other_labels_is_unavailable(tmp_path):
+    (tmp_path / "config.json").write_text('{"id2label": {"0": "negative", "1": "positive"}}')
+    (answer,) = judge(replace(ENGLISH, model_id=str(tmp_path)), ["It is closed."], "It is closed.")
+    assert (answer.verdict, answer.failure) == (None, "model_unavailable")
+    assert "entailment" in answer.failure_detail
+
+
+def test_the_version_follows_the_model_and_its_thresholds():
+    models = [ENGLISH, MULTILINGUAL, replace(ENGLISH, model_id="a/b"), replace(ENGLISH, sure_support=0.123)]
+    assert len({ondevice.version(model) for model in models}) == 4
+
+
+def test_importing_the_checkers_loads_no_heavy_library():
+    code = "import sys, xval.checkers.ondevice; assert not {'torch', 'huggingface_hub'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@needs_extra
+def test_a_model_downloads_once_with_progress_and_no_telemetry(tmp_path):
+    requests = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            requests.append((self.path, self.headers["User-Agent"]))
+            size = 60_000_000 if self.path.endswith("safetensors") else 2
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", "a" * 40)
+            self.send_header("ETag", f'"{self.path.rsplit("/", 1)[1].encode().hex():0<40.40}"')
+            self.send_header("Content-Length", str(size))
+            self.end_headers()
+            return size
+
+        def do_GET(self):
+            self.wfile.write(bytes(self.do_HEAD()))
+
+    def fetch():
+        code = "from xval.checkers.ondevice.hub import model_folder; model_folder('a/b', print)"
+        return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+        environment |= {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HOME": str(tmp_path)}
+        told, asked = fetch(), len(requests)
+        assert (fetch(), len(requests)) == ("", asked)
+        hub.shutdown()
+    assert "10 MB of 60 MB" in told and "60 MB of 60 MB" in told
+    assert all(path.startswith("/a/b/resolve/") and "torch" not in agent for path, agent in requests)
+
+
+def test_evidence_is_gathered_from_far_apart_and_anchors():
+    source = f"Mina Cho founded the bakery. {FILLER} The bakery won a national prize in 2021."
+    answer = examine("Mina Cho founded the bakery that won a prize in 2021.", source)
+    assert (
+        answer.evidence_quote == "Mina Cho founded the bakery. ... The bakery won a national prize in 2021."
+    )
+    assert not answer.unsure
+    assert len(xval.anchor(answer.evidence_quote, source).spans) == 2
+
+
+@given(st.lists(st.integers(1, 9), min_size=1, max_size=8), st.data())
+def test_every_quote_anchors_however_little_it_skips(lengths, data):
+    source = "\n".join(f"Line{number}{' word' * length}." for number, length in enumerate(lengths))
+    passage = data.draw(st.sets(st.integers(0, len(lengths) - 1), min_size=1))
+    assert xval.anchor(Library([source]).quote(tuple(sorted(passage))), source).anchored
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "lead_in"),
+    [
+        (
+            "Tenants shall not:\n(a) smoke;\n(b) paint walls;\n(c) keep pets.",
+            "Tenants keep pets.",
+            "shall not",
+        ),
+        ("Town | Deaths\nAvon | 3\nBray | 14", "Bray had 14.", "Town | Deaths"),
+    ],
+)
+def test_list_items_and_rows_are_read_with_what_introduces_them(source, claim, lead_in):
+    passages = []
+    examine(claim, source, read=lambda passage, claim: passages.append(passage) or NEITHER)
+    assert passages and all(lead_in in passage for passage in passages)
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "doubt"),
+    [
+        ("Police allege that the driver stole the van.", "The driver stole the van.", Doubt.HEDGE),
+        ("Police allege that the driver stole the van.", "Police allege the driver stole the van.", None),
+        ("The mayor resigned on Monday over alleged fraud.", "The mayor resigned on Monday.", None),
+        ("The drug may reduce blood pressure.", "The drug reduces blood pressure.", Doubt.HEDGE),
+        (
+            "The plant employs 120 people in the town.",
+            "The plant employs 210 people in the town.",
+            Doubt.FIGURE,
+        ),
+        ("The old stone bridge was built by Reed.", "The old stone bridge was built by Reid.", Doubt.NAME),
+        ("The park has a lake.", "The park rents canoes, tents, bicycles, skis and paddles.", Doubt.WORDING),
+    ],
+)
+def test_a_confident_model_is_unsure_where_the_words_disagree(source, claim, doubt):
+    answer = examine(claim, source)
+    assert (answer.unsure, answer.uncertainty) == (bool(doubt), doubt.value[0] if doubt else "")
+
+
+def test_another_source_that_says_the_opposite_is_quoted():
+    answer = examine(
+        "The harbour bridge reopened in May.",
+        "The harbour bridge reopened in May.",
+        "The harbour bridge reopened in July.",
+        read=lambda passage, claim: NO if "July" in passage else YES,
+    )
+    assert (answer.verdict, answer.conflicting_quote) == ("supported", "The harbour bridge reopened in July.")
+
+
+def test_every_sentence_of_a_claim_must_be_supported():
+    answer = examine(
+        "The bridge closed in May. The ferry costs nothing.",
+        "The bridge closed in May.",
+        read=lambda passage, claim: YES if "bridge" in claim else NEITHER,
+    )
+    assert answer.verdict == "not_enough_information"
+
+
+@pytest.mark.parametrize(
+    ("context", "claim", "read_as"),
+    [
+        ("The museum opened in 1990.", "It has 40 rooms.", "The museum has 40 rooms."),
+        ("In 2019, Mina Cho, a baker, won. She left.", "Her shop closed.", "Mina Cho's shop closed."),
+        ("Cho's plan failed.", "Later, she resigned.", "Later, Cho resigned."),
+        ("The museum opened.", "It is unclear whether fees rise.", "It is unclear whether fees rise."),
+        ("김 시장은 어제 사임했다.", "그는 부산으로 갔다.", "김 시장은 부산으로 갔다."),
+    ],
+)
+def test_context_only_tells_what_a_pronoun_stands_for(context, claim, read_as):
+    assert [statement.text for statement in statements(Claim(claim, context))] == [read_as]
+
+
+@pytest.mark.parametrize(
+    ("claim", "options", "unsure"),
+    [
+        ("Bees make honey all summer.", {}, False),
+        ("Bees make honey all summer.", {"reads_all": False}, True),
+        ("Bees make honey all summer.", {"read": lambda passage, claim: None}, True),
+        ("They make honey all summer.", {"context": "Bees are busy."}, True),
+        ("Background", {}, True),
+        ("The bridge closed early in May.", {}, True),
+    ],
+)
+def test_no_evidence_is_sure_only_when_the_source_is_plainly_silent(claim, options, unsure):
+    answer = examine(
+        claim, "The bridge closed in May.", **{"read": lambda passage, claim: NEITHER, **options}
+    )
+    assert (answer.verdict, answer.evidence_quote, answer.unsure) == ("not_enough_information", "", unsure)

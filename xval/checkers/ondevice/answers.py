@@ -1,0 +1,73 @@
+"""A model's answer on a claim, put together from its findings on the claim's statements."""
+
+from dataclasses import dataclass
+
+from xval.checkers.ondevice.doubts import Doubt
+from xval.checkers.ondevice.findings import Finding, Reader, find
+from xval.checkers.ondevice.library import Library
+from xval.checkers.ondevice.models import Model
+from xval.checkers.ondevice.passages import Closeness, Search
+from xval.checkers.ondevice.statements import Statement, statements
+from xval.core.answer import Answer, Claim
+from xval.core.language import language_of
+from xval.core.verdicts import Verdict
+
+_EXPLANATIONS = {
+    Verdict.SUPPORTED: ("The quoted text states this.", "인용한 부분에 이 내용이 나와 있습니다."),
+    Verdict.CONTRADICTED: ("The quoted text conflicts with this.", "인용한 부분이 이 내용과 어긋납니다."),
+    Verdict.NOT_ENOUGH_INFORMATION: (
+        "The closest passages do not state this.",
+        "가장 가까운 대목에도 이 내용은 나와 있지 않습니다.",
+    ),
+}
+_WORST_FIRST = (Verdict.CONTRADICTED, Verdict.NOT_ENOUGH_INFORMATION, Verdict.SUPPORTED)
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """One model, and the sources that it can read."""
+
+    model: Model
+    read: Reader
+    library: Library
+    closeness: Closeness | None = None
+    reads_all: bool = True  # False when a source was left out for its language
+
+    def answer(self, claim: Claim) -> Answer:
+        finding = self._together([self._find(statement) for statement in statements(claim)])
+        korean = language_of(claim.text) == "ko"
+        return Answer(
+            verdict=finding.verdict,
+            evidence_quote=self.library.quote(finding.passage),
+            conflicting_quote=self.library.quote(finding.conflict),
+            explanation=_EXPLANATIONS[finding.verdict][korean],
+            unsure=finding.doubt is not None,
+            uncertainty=finding.doubt.value[korean] if finding.doubt else "",
+        )
+
+    def _find(self, statement: Statement) -> Finding:
+        search = Search(self.library, statement.text, self.closeness)
+        finding = find(self.model, self.read, self.library, search, statement.text)
+        if finding.doubt:
+            return finding
+        # Support confirms a guess at a pronoun. Any other verdict may only show that the guess was wrong.
+        if statement.dangling or (statement.guessed and finding.verdict is not Verdict.SUPPORTED):
+            return finding._replace(doubt=Doubt.PRONOUN)
+        if finding.verdict is not Verdict.SUPPORTED and statement.is_fragment:
+            return finding._replace(doubt=Doubt.FRAGMENT)
+        if finding.verdict is Verdict.NOT_ENOUGH_INFORMATION and not self.reads_all:
+            return finding._replace(doubt=Doubt.UNREAD)
+        return finding
+
+    def _together(self, findings: list[Finding]) -> Finding:
+        """A claim is supported only when all of it is."""
+        if failed := [finding for finding in findings if finding.verdict is not Verdict.SUPPORTED]:
+            return min(failed, key=lambda found: (bool(found.doubt), _WORST_FIRST.index(found.verdict)))
+        sentences = self.library.sentences
+        used = sorted({number for finding in findings for number in finding.passage})
+        quoted = tuple(number for number in used if sentences[number].text == sentences[used[0]].text)
+        doubts = [finding.doubt for finding in findings if finding.doubt]
+        if len(quoted) < len(used):
+            doubts.append(Doubt.SCATTERED)
+        conflict = next((finding.conflict for finding in findings if finding.conflict), ())
+        return Finding(Verdict.SUPPORTED, quoted, next(iter(doubts), None), conflict)

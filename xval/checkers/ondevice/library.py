@@ -1,0 +1,140 @@
+"""The sentences of the sources: read as passages, quoted, and searched by their words."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from xval.core.language import language_of
+from xval.core.sentences import split_sentences
+from xval.core.terms import terms
+
+Passage = tuple[int, ...]  # numbers of sentences of one text, in order
+
+_LONGEST_SENTENCE = 700
+_LONGEST_LIST = 60
+_ITEM = re.compile(r"[-*•◦▪·]\s|\(?(?:[a-z가나다라마바사]|[ivx]{1,4}|\d{1,2})[.)]\s|[①-⑳]")
+_ROW = re.compile(r" \| |^\|")
+_BREAKS = [re.compile(pattern) for pattern in (r"[;:。]\s*", r",\s", r"\s")]
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|[esy])$")
+_FUNCTION_WORDS = re.compile(
+    "a|an|the|and|or|but|as|at|by|for|from|in|into|of|on|to|with|be|been|being|is|are|was|were|has|have|had"
+    "|do|does|did|he|him|his|she|her|it|its|they|them|their|this|that|these|those|which|who|whom|s|also"
+    "|there|than|such|while|when|where"
+)
+
+
+class Sentence(NamedTuple):
+    text: int
+    start: int
+    end: int
+
+
+def stems(text: str) -> set[str]:
+    """Content words, cut short so that "inhibits" finds "inhibition"."""
+    words = (word for word in terms(text) if not _FUNCTION_WORDS.fullmatch(word))
+    return {_ENDING.sub("", word)[:6] if word.isalpha() else word for word in words}
+
+
+class Library:
+    """The sentences of some texts, searchable by their words."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = texts
+        self.languages = [language_of(text) for text in texts]
+        self.sentences: list[Sentence] = []
+        self._cut_short: set[int] = set()  # the pieces of a long sentence, but for its last
+        for number, text in enumerate(texts):
+            for span in split_sentences(text):
+                first = len(self.sentences)
+                self.sentences += [Sentence(number, *piece) for piece in _pieces(text, *span)]
+                self._cut_short.update(range(first, len(self.sentences) - 1))
+        self.stems = [stems(self.words(number)) for number in range(len(self.sentences))]
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for number, found in enumerate(self.stems):
+            for stem in found:
+                self._holders[stem].append(number)
+
+    def words(self, number: int) -> str:
+        text, start, end = self.sentences[number]
+        return self.texts[text][start:end]
+
+    def read(self, passage: Passage) -> str:
+        return " ".join(" ".join(map(self.words, passage)).split())
+
+    def quote(self, passage: Passage) -> str:
+        """The source's own words. A short gap is quoted too: an ellipsis over a few words does not anchor."""
+        if not passage:
+            return ""
+        text, start, end = self.sentences[passage[0]]
+        source, parts = self.texts[text], []
+        for _, next_start, next_end in (self.sentences[number] for number in passage[1:]):
+            if len(terms(gap := source[end:next_start])) > 8 and len(gap.split()) > 5:
+                parts.append(source[start:end])
+                start = next_start
+            end = next_end
+        return " ... ".join([*parts, source[start:end]])
+
+    def held(self, passage: Passage) -> set[str]:
+        return set().union(*(self.stems[number] for number in passage))
+
+    def around(self, passage: Passage) -> Passage:
+        """With the sentence on either side of each of its own."""
+        text = self.sentences[passage[0]].text
+        near = {number + step for number in passage for step in (-1, 0, 1)}
+        return tuple(
+            n for n in sorted(near) if 0 <= n < len(self.sentences) and self.sentences[n].text == text
+        )
+
+    def with_lead_ins(self, passage: Passage) -> Passage:
+        """A list item means nothing without the "shall not:" above it, nor a row without its header."""
+        return tuple(sorted({*passage, *(lead for number in passage for lead in self._lead_in(number))}))
+
+    def _lead_in(self, number: int) -> Passage:
+        def ends_sentence(other: int) -> bool:
+            return self.words(other).rstrip('"”’)').endswith((".", "!", "?", "。"))
+
+        earlier = [
+            other
+            for other in range(number - 1, max(-1, number - _LONGEST_LIST), -1)
+            if self.sentences[other].text == self.sentences[number].text
+        ]
+        if _ROW.search(self.words(number)):
+            return tuple(takewhile(lambda other: _ROW.search(self.words(other)), earlier))[-1:]
+        if _ITEM.match(self.words(number)):
+            for other in earlier:
+                if self.words(other).endswith(":") or not _ITEM.match(self.words(other)):
+                    return () if ends_sentence(other) else (other,)
+        return tuple(takewhile(self._cut_short.__contains__, earlier))[-1:]
+
+    def lacks(self, stem: str) -> bool:
+        return stem not in self._holders
+
+    def weights(self, claim: str) -> dict[str, float]:
+        """The claim's stems, the rare ones weighing most."""
+        count = len(self.sentences)
+        return {
+            stem: math.log(1 + (count + 1) / (len(self._holders.get(stem, ())) + 0.5))
+            for stem in sorted(stems(claim))
+        }
+
+    def scores(self, weights: dict[str, float]) -> dict[int, float]:
+        """The sentences that hold any of the stems. A long one counts for a little less."""
+        matched: dict[int, float] = defaultdict(float)
+        for stem, weight in weights.items():
+            for number in self._holders.get(stem, ()):
+                matched[number] += weight
+        return {number: score / (1 + len(self.stems[number]) / 80) for number, score in matched.items()}
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A sentence, or the clauses of one that is too long to read at once."""
+    while end - start > _LONGEST_SENTENCE:
+        low, high = start + _LONGEST_SENTENCE // 2, min(start + _LONGEST_SENTENCE, end - 100)
+        found = (list(pattern.finditer(text, low, high)) for pattern in _BREAKS)
+        cut = next((matches[-1].end() for matches in found if matches), high)
+        yield start, cut
+        start = cut
+    yield start, end
