@@ -70,6 +70,7 @@ ORDINARY = [
     "The bank said 2019-2020 was hard. Call on 2020-03-11. The account 2019-2020 closed.",
     "Seoul 863 213 1058\nBusan 376 91 204",
     "Dec 02 2014 2015, rs646776 both explained a rise, example.org/2010/04/30/AR2010043001667.html",
+    "Order number 2125550123, 주문번호 110-123-456789",
     "Follow @newsdesk, or buy 5@3.50 each.",
 ]
 
@@ -102,6 +103,9 @@ def test_different_values_never_share_a_placeholder():
         ("4111 1111 1111 1111 12/27", "[CARD_1] 12/27"),
         ("Ann 212 555 0123\nBo 415 555 0199", "Ann [PHONE_1]\nBo [PHONE_2]"),
         ("Studio: 01904 43 3841", "Studio: [PHONE_1]"),
+        ("ID: 900101-1234567, in any case 010-1234-5678", "ID: [RESIDENT_NUMBER_1], in any case [PHONE_1]"),
+        ("1.010-1234-5678 or 212-555-0123.2", "1.[PHONE_1] or [PHONE_2].2"),
+        ("4111 1111 1111 1111 5500 0000 0000 0004", "[CARD_1] [CARD_2]"),
         ("Tel.555-0123", "Tel.[PHONE_1]"),
         ("tel2125550123", "tel[PHONE_1]"),
         ("555-123-4567", "[PHONE_1]"),

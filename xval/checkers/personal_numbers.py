@@ -26,7 +26,9 @@ _HYPHEN = rf"{_SPACE}?-{_SPACE}?"
 _GAP = rf"(?:{_HYPHEN}|[.·]|{_SPACE})"
 _AREA_END = rf"(?:\){_GAP}?|{_GAP}|/)"
 # Never part of a longer figure or code. Word boundaries would fail before a Korean particle.
-_START, _END = r"(?<!\d)(?<!\d[.-])", r"(?!\d|[.-]\d)"
+# A hyphenated number may touch a list's "1." or a footnote's ".2".
+_START = r"(?<!\d)(?<!\d-)(?:(?<!\d\.)|(?=\d{3,6}-\d{3}))"
+_END = r"(?!\d|-\d)(?:(?!\.\d)|(?<=\d{3}-\d{4})|(?<=\d{6}-\d{7}))"
 _STRETCH = re.compile(r"\d(?:[\s().·/*-]{0,14}[\d*]){6,}", re.ASCII)
 
 _PHONE_WORDS = "(?<![a-z])(?:(?:tele|cell)?phone|tel|fax|mobile|cell|call|dial|whatsapp|hotline)s?"
@@ -41,10 +43,12 @@ _BANK_NEAR = re.compile(
     rf"(?:{_ACCOUNT_WORDS}|bank|은행|뱅크|[농수신]협|금고|우체국|입금|송금|(?:신한|국민|우리|하나|기업)\W*\Z)\D{{0,20}}\Z",
     re.I,
 )
+_CITATION = re.compile(
+    r"(?:is[bs]n(?:-1[03])?|doi|pmid|orcid)[\s:]*\Z|\b10\.\d{4,9}/\S*\Z|/\w+/[a-z]+\Z", re.I
+)
 _REFERENCE = re.compile(
-    r"(?:(?<![a-z])(?:is[bs]n(?:-1[03])?|doi|pmid|orcid|docket|case|patent|serial|order|invoice|id|ref)"
-    r"|사건|특허|출원|주문|사업자 ?등록|법인 ?등록|§)(?: ?(?:number|no|번호))?(?: is)?[은는]?[\s:.#]*\Z"
-    r"|\b10\.\d{4,9}/\S*\Z|/\w+/[a-z]+\Z",
+    r"(?:(?<![a-z])(?:docket|case|patent|serial|order|invoice|ref)|사건|특허|출원|주문|(?:사업자|법인) ?등록)"
+    r" ?(?:number|no|번호|#)(?: is)?[은는]?[\s:.#]*\Z",
     re.I,
 )
 _FIGURE_BEFORE = re.compile(
@@ -152,7 +156,7 @@ def _in_stretch(text: str, start: int, end: int) -> Iterator[Found]:
     for shape, rule in _RULES:
         for match in shape.finditer(text, start, end):
             number = _Number(text, *match.span())
-            if (value := rule(number)) and not number.follows(_REFERENCE):
+            if (value := rule(number)) and not number.follows(_CITATION) and not number.follows(_REFERENCE):
                 yield Found(*match.span(), value)
 
 
@@ -216,9 +220,10 @@ def _card(number: _Number) -> Value | None:
     elif fits and not number.punctuated:
         # One row of figures in ten passes the checksum by chance. Its neighbours give it away.
         rows = [digits_of(row) for row in number.rows_nearby]
-        fits = all(len(row) < 14 or _passes_luhn(row) for row in rows) and not (
-            re.search(r"\s\d{4,} +\Z", number.before) or re.match(r" +\d{4,}(?:\s|\Z)", number.after)
-        )
+        beside = re.findall(r"(?<!\S)(?:\d{4,} +){1,4}\Z", number.before)
+        beside += re.findall(r"\A(?: +\d{4,}(?!\S)){1,4}", number.after)
+        others = [row for row in rows if len(row) > 13] + list(map(digits_of, beside))
+        fits = all(len(other) > 13 and _passes_luhn(other) for other in others)
     if fits or (len(number.digits) > 13 and number.follows(_CARD_LABEL) and not number.is_amount):
         return Value("CARD", number.digits)
     return None
