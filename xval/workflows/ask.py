@@ -70,7 +70,8 @@ def plan_in_words(planned: Plan) -> str:
     answers = [usage_of(checker, Tokens(sent, _TOKENS_PER_REPLY)) for checker in planned.answerers]
     opinion = usage_of(planned.judge, Tokens(sent + 2 * _TOKENS_PER_REPLY, _TOKENS_PER_REPLY))
     return (
-        f"{' and '.join(planned.options.checkers)} answer. If they differ, {planned.judge.spec} judges. "
+        f"Answered by {' and '.join(one.model for one in planned.answerers)}. "
+        f"If they differ, {planned.judge.model} judges. "
         f"Estimated cost: {total([*answers, opinion, opinion]).cost_in_words}."
     )
 
@@ -81,6 +82,11 @@ def outgoing(workspace: Workspace, planned: Plan) -> Iterator[Outgoing]:
         answer_request(planned.question)
     )
     return (Outgoing(one.provider.endpoint or one.provider.company, prompt) for one in planned.answerers)
+
+
+def as_draft(question: str, answer: str) -> str:
+    """One sentence with its question: any source that mentions "Canberra" would support that alone."""
+    return f"{question.rstrip('?？. ')} — {answer}"
 
 
 def _store(workspace: Workspace, planned: Plan) -> int:

@@ -21,7 +21,7 @@ def needs_judge(question: str, answers: Sequence[ScoredAnswer]) -> bool:
 def decide(question: str, answers: Sequence[ScoredAnswer], opinions: Sequence[Opinion] = ()) -> Ruling:
     """`opinions` count only when there is one for each order and the two say the same."""
     notes = [
-        f"{scored.checker}'s answer failed a verifier ({finding.verifier}), so it cannot be a consensus."
+        f"The answer of {scored.model} failed {finding.verifier}, which rules out a consensus."
         for scored in answers
         for finding in scored.findings
         if not finding.ok

@@ -14,11 +14,14 @@ _TWO_NUMBERS = re.compile(
 )
 _SUM_IS = re.compile(
     r"\b(?:sum(?:s|ming)?|add(?:s|ing|ed)?|total(?:s|l?ing)?|makes?)"
-    r"(?: (?:up|together|to|of|is|equals?|equal|exactly|give|gives|make|=))* (?=\S)"
+    r"(?: (?:up|together|to|of|is|equals?|equal|exactly|give|gives|make|=))*:? (?=\S)"
     r"|(?<![\w^*])(?<![-+*/] )[a-z] ?\+ ?[a-z] ?= ?"
     r"|(?:합계?[이은가]|합이 정확히|더[하해했]\S*(?: 때| 값이)?|합[하해쳐치]\S*|더한 값이) ?"
 )
-_NO_PLAIN_SUM = re.compile(r"\b(?:squares|cubes|digits|reciprocals|not|n't)\b|제곱|자릿수|역수|아닌|않")
+_NO_PLAIN_SUM = re.compile(
+    r"\b(?:squares|cubes|digits of|whose digits|reciprocals)\b"
+    r"|(?:\bnot|n't) (?:sum|add|total|equal)|제곱|자릿수|역수|아닌|되지 않"
+)
 _NO_EXACT_TARGET = re.compile(
     r" ?(?:or\b|[-+*/^]|times\b|more\b|less\b|이[하상내]|미만|초과|보다|의 ?배수|또는|이?나)"
 )
@@ -32,6 +35,7 @@ _MATHS = re.compile(
     r"[\d)] ?[+*×÷^] ?[-\d(]|\d [-/x] \d|\d ?[a-z]? ?[-+] ?\w+ ?=|√|\d ?% of \d|\b[a-z] ?= ?-?\d"
     r"|(?:what is|what's) -?\d+[-/x]\d+\W*$(?<!9/11\?)|\d!|\w (?:plus|divided by|multiplied by) \w+\W*$"
     r"|\d (?:plus|minus|times|squared|cubed|factorial)\b(?= \d|\W*$)"
+    r"|\b(?:two|three|four|five|six|seven|eight|nine|ten) (?:times|minus) \w+\W*$|\bhalf of \d+\W*$"
     r"|^(?:please )?(?:solve|calculate|compute|simplify|factori[sz]e|differentiate|integrate|prove"
     r"|convert \d)"
     r"|\b(?:(?:square|cube) root|(?:derivative|integral|factorial|logarithm) of|prime (?:number|factor)s?"
@@ -64,12 +68,13 @@ def normalised(text: str) -> str:
 def asked_sum(question: str) -> Decimal | None:
     """The total, where the question asks for pairs of numbers that add up to exactly that."""
     text = _plain(question)
-    if not _TWO_NUMBERS.search(text) or _NO_PLAIN_SUM.search(re.sub(r"\border does ?(?:not|n't)", "", text)):
+    if not _TWO_NUMBERS.search(text) or _NO_PLAIN_SUM.search(text):
         return None
-    if re.search(r"\bpairs? of (?!.{0,30}(?:integers|numbers|primes))", text):
+    if re.search(r"\bpairs? of (?!.{0,30}(?:integers|numbers|primes|digits))", text):
         return None  # pairs of shoes
     for cue in _SUM_IS.finditer(text):
         rest = re.sub(r"^(?:minus|negative) ", "-", text[cue.end() : cue.end() + 60])
+        rest = re.sub(r"^(-?)one\b", r"\g<1>1", rest)
         sign, rest = (-1, rest[1:]) if rest.startswith("-") else (1, rest)
         for figure in figures_in(rest)[:1]:
             if rest.startswith(figure.written) and not _NO_EXACT_TARGET.match(rest, len(figure.written)):

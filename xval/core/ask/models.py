@@ -126,10 +126,6 @@ class ScoredAnswer(BaseModel):
         return cls(checker=checker, model=model, ok=best.ok, score=best.score, rounds=rounds, **fields)
 
     @property
-    def label(self) -> str:
-        return f"{self.checker} ({self.model})"
-
-    @property
     def findings_in_words(self) -> list[str]:
         if self.failure:
             return [f"No answer. {self.failure.words}. {self.failure_detail}".strip()]
@@ -207,7 +203,7 @@ class AskResult(BaseModel):
     def in_words(self) -> str:
         lines = [f"[{self.tier.words}] {self.answer or ''}", f"{self.decided_by.words}.", *self.notes, ""]
         for one in self.answers:
-            lines.append(f"{one.label}, score {one.score:.2f}: {one.answer or ''}")
+            lines.append(f"{one.model}, score {one.score:.2f}: {one.answer or ''}")
             lines += [f"  {line}" for line in [one.reasoning, *one.findings_in_words] if line]
         lines += [f"Judge: {self.opinion_in_words(opinion)}" for opinion in self.opinions]
         waits = [] if self.consensus else [f"It waits for a person at /ask?question={self.id}."]
@@ -219,8 +215,8 @@ class AskResult(BaseModel):
         elif opinion.equivalent:
             view = "Equivalent."
         else:
-            view = f"Prefers {'neither' if opinion.winner is None else self.answers[opinion.winner].label}."
-        return f"With {self.answers[opinion.shown_first].label} first: {view} {opinion.rationale}".strip()
+            view = f"Prefers {'neither' if opinion.winner is None else self.answers[opinion.winner].model}."
+        return f"With {self.answers[opinion.shown_first].model} first: {view} {opinion.rationale}".strip()
 
     @property
     def decision(self) -> AskDecision | None:
