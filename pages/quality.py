@@ -57,7 +57,7 @@ with right:
             for (model, kind, attempt), claims in quality.failures.most_common()
         ]
         text.table(["Model", "Kind", "Mended", "Claims"], rows)
-    if quality.spending:
+    if quality.costs:
         st.subheader("Cost")
         costs = [
             (
@@ -67,7 +67,7 @@ with right:
                 f"{s.tokens:,}",
                 Usage(cost=None if s.unpriced_tokens else s.cost).cost_in_words,
             )
-            for s in quality.spending
+            for s in quality.costs
         ]
         text.table(["Month", "Model", "Requests", "Tokens", "Cost"], costs)
 

@@ -144,7 +144,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         standin, path = self.server.standin, self.path.partition("?")[0]
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        key = self.headers["x-api-key"] or self.headers["x-goog-api-key"] or self.headers["authorization"]
+        key = (
+            self.headers["x-api-key"]
+            or self.headers["x-goog-api-key"]
+            or self.headers["authorization"].split()[-1]
+        )
         if "batch" in path:
             provider, items = formats.read_batch(path, body)
             calls = {id: Call(provider, request, key, batch=True) for id, request in items.items()}

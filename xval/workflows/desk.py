@@ -1,8 +1,9 @@
 """One case as a reviewer sees it, and the way through the queue."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from xval.core.decisions import Decision, Standing, standing_of
 from xval.core.errors import InputError
@@ -19,7 +20,7 @@ COUNT_UP_TO = 1_000
 _ON_SCREEN_SECONDS = 120
 
 # Who is looking at what. It locks nothing: it only keeps colleagues from moving in step.
-_on_screen: dict[str, tuple[int, float]] = {}
+_on_screen: defaultdict[Path, dict[str, tuple[int, float]]] = defaultdict(dict)
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def open_desk(workspace: Workspace, case_id: int, claim_id: int | None = None) -
             desk_of(db, workspace, case_id, claim_id),
             decisions.has_seen_verdicts(db, case_id, person),
         )
-    _on_screen[person] = case_id, time.monotonic()
+    _on_screen[workspace.database.path][person] = case_id, time.monotonic()
     if claim_id is None and desk.case.queue.blind and person not in desk.standing.votes:
         return replace(desk, blind=True)
     if not seen:
@@ -85,10 +86,11 @@ def open_desk(workspace: Workspace, case_id: int, claim_id: int | None = None) -
 def next_case(workspace: Workspace, wanted: Filter, after: Desk | None = None) -> int | None:
     """The case that follows `after`, going round to the start. It prefers one that no colleague has open."""
     person, recently = workspace.person, time.monotonic() - _ON_SCREEN_SECONDS
+    screens = list(_on_screen[workspace.database.path].items())
     with workspace.database.read() as db:
         if after is None:
             return queue.following(db, person, wanted, queue.START)
-        taken = [case for who, (case, at) in list(_on_screen.items()) if who != person.id and at > recently]
+        taken = [case for who, (case, at) in screens if who != person.id and at > recently]
         for avoid in (taken, []):
             for position in ((after.case.urgency, after.case.id), queue.START):
                 if found := queue.following(db, person, wanted, position, [after.case.id, *avoid]):

@@ -27,12 +27,12 @@ class Quality:
     anchoring: defaultdict[str, Rate] = field(default_factory=lambda: defaultdict(Rate))
     # By (model, kind, the attempt that mended it or None).
     failures: Counter[tuple[str, str, int | None]] = field(default_factory=Counter)
-    spending: list[spending.ModelMonth] = field(default_factory=list)
+    costs: list[spending.ModelMonth] = field(default_factory=list)
 
 
 def measure(workspace: Workspace) -> Quality:
     with workspace.database.read() as db:
-        quality = Quality(spending=spending.by_month(db))
+        quality = Quality(costs=spending.by_month(db))
         for card, number in labels.case_scorecards(db):
             _count_cases(quality, CaseCard(*card), number)
         for card, number in labels.claim_scorecards(db):

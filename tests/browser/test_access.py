@@ -1,0 +1,92 @@
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+
+import pytest
+from oidc_provider_mock import run_server_in_thread
+from playwright.sync_api import expect
+
+from tests.browser.harness import button, free_port, idle, press
+from tests.support import TRUE, check_one, decide
+from tests.test_dataset import rows
+from xval.settings import site_folder
+
+PAGES = ["/dataset", "/", "/?run=1", "/review?case=1", "/drafts", "/ask", "/quality", "/settings"]
+
+
+@pytest.fixture
+def provider(server, monkeypatch):
+    """A local OpenID Connect provider. Returns a step that signs a page in."""
+    with run_server_in_thread() as oidc:
+        url = f"http://localhost:{oidc.server_port}"
+        variables = {
+            "XVAL_OIDC_SERVER_METADATA_URL": f"{url}/.well-known/openid-configuration",
+            "XVAL_OIDC_CLIENT_ID": "xval",
+            "XVAL_OIDC_CLIENT_SECRET": "client-secret",
+            "XVAL_OIDC_REDIRECT_URI": f"{server.url}/oauth2callback",
+            "XVAL_OIDC_COOKIE_SECRET": "a-cookie-secret-of-thirty-two-bytes-or-more",
+            "XVAL_ALLOWED": "paper.example",
+        }
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+
+        def sign_in(page, address, verified=True):
+            claims = {"email": address, "email_verified": verified, "name": "The Desk"}
+            assert page.request.put(f"{url}/users/user", data=claims).ok
+            button(page, "Sign in").click()
+            page.locator("input[name=sub]").fill("user")
+            button(page, "Authorize").click()
+            expect(button(page, "Sign out")).to_be_visible()
+
+        yield sign_in
+
+
+def assert_sees_nothing(page, server, only_button):
+    for path in PAGES:
+        page.goto(server.url + path)
+        expect(button(page, only_button)).to_be_visible()
+        idle(page)
+        assert "Harbour" not in page.content() and page.get_by_role("textbox").count() == 0
+
+
+def test_the_signed_out_and_the_unlisted_see_nothing(provider, visit, server):
+    decide("A", check_one(), "supported")
+    page = visit(PAGES[0])
+    assert_sees_nothing(page, server, "Sign in")
+    provider(page, "someone@elsewhere.example")
+    assert_sees_nothing(page, server, "Sign out")
+    page = visit()
+    provider(page, "desk@paper.example", verified=False)
+    expect(page.get_by_role("alert")).to_contain_text("not verified")
+
+
+def test_decisions_carry_the_signed_in_identity_and_roles_apply(provider, visit, server):
+    check_one(high_risk=True)
+    page = visit(name="A Made-up Name")
+    provider(page, "desk@paper.example")
+    page.goto(f"{server.url}/review")
+    expect(page.locator(".claim")).to_have_text(TRUE)
+    press(page, "a")
+    expect(page.get_by_text("Saved: supported")).to_be_visible()
+    assert rows()[0]["reviewer"] == "The Desk"
+    page.goto(f"{server.url}/settings")
+    page.get_by_role("tab", name="Delete sources").click()
+    expect(page.get_by_text("Only an admin can delete")).to_be_visible()
+
+
+def test_without_sign_in_another_address_is_refused_under_plain_streamlit(tmp_path):
+    flags = ["--server.address=0.0.0.0", f"--server.port={free_port()}", "--server.headless=true"]
+    arguments = [sys.executable, "-m", "streamlit", "run", site_folder() / "app.py", *flags]
+    done = subprocess.run(arguments, capture_output=True, text=True, timeout=60, cwd=tmp_path)
+    assert done.returncode != 0 and "serves this computer only" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "status"),
+    [("/", {"X-Forwarded-For": "127.0.0.1"}, 403), ("/download/guess/x.csv", {}, 404)],
+)
+def test_a_proxy_without_sign_in_and_a_guessed_download_are_refused(server, path, headers, status):
+    with pytest.raises(urllib.error.HTTPError) as refusal:
+        urllib.request.urlopen(urllib.request.Request(server.start().url + path, headers=headers))
+    assert refusal.value.code == status

@@ -1,0 +1,67 @@
+from playwright.sync_api import expect
+
+from tests.browser.harness import button, fill, idle
+from tests.standin import Raw
+from tests.support import check_one, decide
+from tests.test_dataset import rows
+from xval.workflows.workspace import open_workspace
+
+
+def test_a_key_for_this_visit_is_used_tested_and_never_shown(visit, standin, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    standin.script["gemini"] = [Raw(status=404)]
+    page = visit("/settings")
+    form = page.locator('[data-testid="stForm"]', has_text="Claude API key")
+    form.get_by_role("textbox").fill("my-own-claude-key")
+    form.get_by_role("button", name="Use this key").click()
+    expect(page.get_by_text("Your key is set for this visit.")).to_be_visible()
+    button(page, "Test keys, models and database").click()
+    expect(page.get_by_text("claude: ok")).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("does not know this model id")
+    assert standin.to("claude")[0].key == "my-own-claude-key" and "my-own" not in page.content()
+    expect(visit("/settings", "Someone Else").get_by_text("No key yet.").first).to_be_visible()
+
+
+def test_settings_are_saved_and_a_source_is_deleted_after_a_count(visit):
+    decide("A", check_one(), "supported")
+    page = visit("/settings")
+    page.get_by_role("tab", name="Models, limits and privacy").click()
+    fill(page, "Claude model", "claude-opus-5")
+    button(page, "Save settings").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    assert open_workspace().settings.claude_model == "claude-opus-5"
+
+    page.get_by_role("tab", name="Delete sources").click()
+    page.get_by_role("combobox", name="Sources to delete").click()
+    page.get_by_role("option", name="The Harbour Bridge").click()
+    page.keyboard.press("Escape")
+    idle(page)
+    button(page, "Delete…").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Labels lost: 1.")
+    button(page, "Delete for good").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert rows() == []
+
+
+def test_quality_says_when_cases_are_few_and_runs_an_evaluation(visit):
+    decide("A", check_one(), "contradicted")
+    page = visit("/quality")
+    expect(page.get_by_text("claude-sonnet-5: 0% (0 of 1;")).to_contain_text("too few cases")
+    expect(page.locator('[data-testid="stVegaLiteChart"] svg').first).to_be_visible()
+    button(page, "Run evaluation").click()
+    expect(page.get_by_text("False claims cleared: 100% (1 of 1")).to_be_visible()
+
+
+def test_the_dataset_page_imports_and_filters(visit):
+    page = visit("/dataset")
+    button(page, "Import", exact=False).click()
+    data = "source,claim,label\n원문,주장 하나,모순\n원문,주장 둘,supported\n".encode("cp949")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": data}
+    )
+    idle(page)
+    button(page, "Import these cases").click()
+    expect(page.get_by_text("Imported 2 cases")).to_be_visible()
+    page.keyboard.press("Escape")
+    fill(page, "Search claims", "하나")
+    expect(page.locator("table.xval tbody tr")).to_contain_text(["주장 하나contradicted"])

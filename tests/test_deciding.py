@@ -1,0 +1,176 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import xval
+from tests.standin import literal_judge, review
+from tests.support import (
+    ALSO_TRUE,
+    FALSE,
+    SOURCE,
+    TRUE,
+    act,
+    check_one,
+    current,
+    decide,
+    numbered,
+    workspace_of,
+)
+from xval.core.decisions import Action, Mark
+from xval.core.errors import InputError, NotAllowedError
+from xval.core.people import Person, Role
+from xval.core.settlement import Lane
+from xval.core.verdicts import Verdict
+from xval.workflows import deciding
+from xval.workflows.desk import Filter, lane_sizes, next_case, open_desk, size_in_words
+from xval.workflows.results import show_run
+from xval.workflows.workspace import open_workspace
+
+
+def desk(name, claim):
+    return open_desk(workspace_of(name), claim.case_id)
+
+
+def test_two_who_differ_make_a_dispute_that_only_a_ruling_settles(standin):
+    claim = check_one()
+    decide("A", claim, "supported")
+    assert decide("B", claim, "contradicted").attention
+    assert (check_one().final_verdict, check_one().reasons) == (None, ["disputed"])
+    decide("C", claim, "supported")
+    assert lane_sizes(workspace_of("A")) == {"expert": 1}
+    editor = open_workspace(Person("d", "D", Role.EDITOR))
+    with pytest.raises(NotAllowedError, match="expert"):
+        deciding.decide(editor, open_desk(editor, claim.case_id), Verdict.SUPPORTED, ruling=True)
+    decide("E", claim, "contradicted", ruling=True)
+    assert "ruling stands" in decide("A", claim, "supported").message
+    assert check_one().final_verdict == "contradicted"
+
+
+def test_a_stale_screen_overwrites_nothing(standin):
+    claim = check_one()
+    stale = desk("B", claim)
+    decide("A", claim, "contradicted")
+    assert not deciding.act(workspace_of("B"), stale, Action.WAIVE, "Known.").saved
+    assert not deciding.decide(workspace_of("B"), stale, Verdict.SUPPORTED, ruling=True).saved
+    receipt = deciding.decide(workspace_of("B"), stale, Verdict.SUPPORTED)
+    assert "While this was on your screen, A overrode with contradicted" in receipt.message
+    assert [step.in_words for step in desk("C", claim).history] == [
+        "A overrode with contradicted",
+        "B approved supported",
+    ]
+
+
+def test_undo_is_one_more_row_and_rows_never_change(standin, home):
+    claim = check_one()
+    receipt = decide("A", claim, "contradicted")
+    with pytest.raises(NotAllowedError):
+        deciding.undo(workspace_of("B"), receipt.saved)
+    deciding.undo(workspace_of("A"), receipt.saved)
+    assert check_one().settled_by == "agreement"
+    assert [step.action for step in desk("A", claim).history] == ["overridden", "undone"]
+    for sql in ("UPDATE decisions SET verdict = 'supported'", "DELETE FROM decisions"):
+        with (
+            pytest.raises(sqlite3.IntegrityError, match="append-only"),
+            sqlite3.connect(home / "xval.db") as db,
+        ):
+            db.execute(sql)
+
+
+@pytest.mark.parametrize(("action", "lane"), [(Action.REOPEN, "waiting"), (Action.REFER, "expert")])
+def test_an_agreement_does_not_clear_what_a_person_has_put_in_doubt(standin, action, lane):
+    act("A", check_one(), action)
+    assert check_one().final_verdict is None
+    assert lane_sizes(workspace_of("A")) == {lane: 1}
+
+
+def test_a_waiver_needs_a_reason_and_is_no_label(standin):
+    claim = check_one(FALSE)
+    with pytest.raises(InputError, match="reason"):
+        act("A", claim, Action.WAIVE, " ")
+    act("A", claim, Action.WAIVE)
+    result = xval.check(SOURCE, [FALSE])
+    assert (result.gate, result.claims[0].waived, desk("A", claim).standing.label) == ("pass", True, None)
+
+
+def test_a_decision_needs_a_name_and_evidence_inside_the_source(standin):
+    claim = check_one()
+    with pytest.raises(NotAllowedError, match="name"):
+        decide(" ", claim, "supported")
+    with pytest.raises(InputError, match="marked evidence"):
+        decide(
+            "A", claim, "supported", marks=(Mark(source_hash=xval.Source(SOURCE).hash, start=0, end=9999),)
+        )
+
+
+def test_a_spot_check_is_blind_and_changes_no_gate(standin, monkeypatch):
+    monkeypatch.setenv("XVAL_SPOT_CHECK_RATE", "1")
+    result = xval.check(SOURCE, [TRUE, ALSO_TRUE])
+    assert (result.gate, lane_sizes(workspace_of("A"))) == ("pass", {"waiting": 2})
+    assert (desk("A", result.claims[0]).blind, desk("A", result.claims[0]).proposal) == (True, None)
+    show_run(workspace_of("B"), result.run_id)
+    decide("A", result.claims[0], "supported")
+    decide("B", result.claims[1], "supported")
+    steps = [desk("C", claim).history[0] for claim in result.claims]
+    assert [(step.queued_for, step.blind) for step in steps] == [("spot_check", True), ("spot_check", False)]
+
+
+def test_a_second_opinion_is_asked_of_others_only(standin):
+    claim = check_one()
+    decide("A", claim, "supported")
+    act("A", claim, Action.SECOND_OPINION)
+    assert (next_case(workspace_of("A"), Filter()), next_case(workspace_of("B"), Filter())) == (
+        None,
+        claim.case_id,
+    )
+    decide("B", claim, "supported")
+    assert desk("C", claim).history[-1].blind
+    assert lane_sizes(workspace_of("C")) == {"decided": 1}
+
+
+def test_bulk_approval_leaves_out_spot_checks_and_high_risk_claims(standin, monkeypatch):
+    plain = xval.check(SOURCE, [TRUE])
+    check_one(FALSE, high_risk=True)
+    monkeypatch.setenv("XVAL_SPOT_CHECK_RATE", "1")
+    check_one(ALSO_TRUE)
+    workspace = workspace_of("A")
+    assert deciding.agreed_cases(workspace, Filter()) == [plain.claims[0].case_id]
+    assert len(deciding.approve_in_bulk(workspace, [1, 2, 3]).saved) == 1
+    assert (current(plain).claims[0].settled_by, current(plain).not_read_by_a_person) == ("bulk_approval", 1)
+    decide("B", plain.claims[0], "contradicted")
+    assert current(plain).claims[0].final_verdict == "contradicted"
+
+
+def test_the_queue_puts_contradictions_and_disagreements_first_and_filters(standin):
+    def judge(call, claim):
+        other = {
+            TRUE: None,
+            ALSO_TRUE: review("not_enough_information"),
+            FALSE: review("not_enough_information"),
+        }
+        return other[claim] if call.provider == "claude" else literal_judge(call, claim)
+
+    standin.judge = judge
+    xval.check(SOURCE, [TRUE, ALSO_TRUE, FALSE])
+    xval.check(SOURCE, [TRUE])
+    workspace, seen, order = workspace_of("A"), None, []
+    for _ in range(4):
+        seen = open_desk(workspace, next_case(workspace, Filter(), seen))
+        order.append(seen.claim.claim)
+    assert order == [FALSE, ALSO_TRUE, TRUE, FALSE]
+    filters = {
+        Filter(search="MARLOW"): "1",
+        Filter(search="%' OR 1 --"): "0",
+        Filter(reason="models_disagree"): "2",
+        Filter(source_hash=xval.Source(SOURCE).hash): "3",
+        Filter(mine=True): "0",
+        Filter(Lane.DECIDED): "0",
+    }
+    assert {wanted: size_in_words(workspace, wanted) for wanted in filters} == filters
+
+
+def test_writers_at_once_lose_nothing(standin, home):
+    claims = xval.check(" ".join(numbered(25)), numbered(25)).claims
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda name: [decide(name, claim, "supported") for claim in claims], "ABCDEFGH"))
+    assert sqlite3.connect(home / "xval.db").execute("SELECT count(*) FROM decisions").fetchone() == (200,)

@@ -1,0 +1,107 @@
+import random
+
+import pytest
+from scipy.stats import binomtest
+from sklearn import metrics
+
+import xval
+from tests.standin import Raw, literal_judge, review
+from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, check_one, decide, numbered, run_cli, workspace_of
+from xval.core.metrics import Rate, accuracy, cohens_kappa
+from xval.core.verdicts import Verdict
+from xval.workflows import deciding
+from xval.workflows.evaluate import Setup, plan_evaluation
+from xval.workflows.evaluation_reports import evaluation_report
+from xval.workflows.examples import example
+from xval.workflows.quality import measure
+from xval.workflows.workspace import open_workspace
+
+VERDICTS = list(map(str, Verdict))
+
+
+def test_the_figures_match_scikit_learn_and_scipy(standin):
+    generator, claims = random.Random(2), numbered(40)
+    said = {claim: generator.choice(VERDICTS) for claim in claims}
+    first = [generator.choice(VERDICTS) for _ in claims]
+    second = [generator.choice([vote, *VERDICTS]) for vote in first]
+    standin.judge = lambda _, claim: review(said[claim], claim)
+    for claim, one, other in zip(xval.check(" ".join(claims), claims).claims, first, second, strict=True):
+        decide("A", claim, one)
+        decide("B", claim, other)
+        if one != other:
+            decide("C", claim, other, ruling=True)
+
+    quality = measure(open_workspace())
+    confusion, predicted = quality.confusion["claude-sonnet-5"], list(said.values())
+    matrix = metrics.confusion_matrix(second, predicted, labels=VERDICTS).tolist()
+    assert [[confusion[label, verdict] for verdict in VERDICTS] for label in VERDICTS] == matrix
+    assert accuracy(confusion).share == pytest.approx(metrics.accuracy_score(second, predicted))
+    assert cohens_kappa(quality.reviewers).value == pytest.approx(metrics.cohen_kappa_score(first, second))
+    for rate in (accuracy(confusion), Rate(0, 5), Rate(7, 7)):
+        assert rate.interval == pytest.approx(tuple(binomtest(*rate).proportion_ci(method="wilson")))
+
+
+def test_bulk_approvals_and_examples_show_nothing_about_accuracy(standin):
+    deciding.approve_in_bulk(workspace_of("A"), [check_one().case_id])
+    decide("A", check_one(source=example("english").source), "supported")
+    assert not measure(open_workspace()).confusion
+
+
+def test_wrong_agreements_are_counted_from_spot_checks_alone(standin, monkeypatch):
+    decide("A", check_one(FALSE), "supported")
+    monkeypatch.setenv("XVAL_SPOT_CHECK_RATE", "1")
+    decide("A", check_one(TRUE), "contradicted")
+    decide("A", check_one(ALSO_TRUE), "supported")
+    wrong = measure(open_workspace()).wrong_agreements
+    assert wrong == (1, 2) and "too few cases" in str(wrong)
+
+
+def test_failures_are_counted_once_with_the_attempt_that_mended_them(standin):
+    standin.script = {"gemini": [Raw(status=503), "prose"], "claude": [Raw(status=401)]}
+    for _ in range(3):
+        check_one()
+    quality = measure(open_workspace())
+    assert quality.failures == {
+        ("gemini-3.8-flash", "server_error", 3): 1,
+        ("gemini-3.8-flash", "invalid_reply", 3): 1,
+        ("claude-sonnet-5", "authentication", None): 1,
+    }
+    assert (quality.disagreement, quality.anchoring["claude-sonnet-5"]) == ((0, 1), (1, 1))
+
+
+@pytest.fixture
+def golden(standin):
+    for claim in xval.check(SOURCE, [TRUE, FALSE]).claims:
+        decide("A", claim, claim.final_verdict)
+    standin.calls.clear()
+    standin.judge = lambda call, claim: (
+        review("supported", TRUE) if "haiku" in call.model else literal_judge(call, claim)
+    )
+
+
+@pytest.mark.parametrize("batch", [False, True])
+def test_an_evaluation_asks_afresh_and_lists_what_flipped(standin, golden, batch):
+    setup = Setup(
+        checkers="gemini,claude:claude-haiku-4-5", contract="Be brief.", claims_per_request=1, batch=batch
+    )
+    evaluation = plan_evaluation(open_workspace(), setup)
+    evaluation.run()
+    comparison = evaluation_report(open_workspace(), evaluation.id).comparison
+    assert [(call.system, len(call.claims), call.batch) for call in standin.calls] == [
+        ("Be brief.", 1, batch)
+    ] * 4
+    assert [(score.accuracy, score.earlier) for score in comparison.scores] == [
+        ((2, 2), (2, 2)),
+        ((1, 2), (2, 2)),
+    ]
+    assert [(flip.claim, flip.before, flip.now) for flip in comparison.flips] == [
+        (FALSE, "contradicted", "supported")
+    ]
+
+
+def test_the_command_fails_on_a_regression_and_again_on_a_repeat(standin, golden):
+    assert run_cli("eval", "--checkers", "claude", "--max-drop", "0", "--min-accuracy", "1").returncode == 0
+    assert len(standin.calls) == 1
+    for _ in range(2):
+        worse = run_cli("eval", "--checkers", "claude:claude-haiku-4-5", "--max-drop", "0.1")
+        assert worse.returncode == 1 and "fell by 50.0 points" in worse.stdout
