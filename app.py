@@ -11,24 +11,28 @@ def main() -> None:
     st.set_page_config(page_title="xval", layout="wide")
     text.load_styles()
     with text.errors_shown():
-        if not access.admit():
-            return
-        sizes = lane_sizes(session.workspace())
-        for_experts = f" + {sizes[Lane.EXPERT]:,} for experts" if sizes[Lane.EXPERT] else ""
+        admitted = access.admit()
         pages = [
             st.Page("pages/check.py", title="Check", default=True),
-            st.Page(
-                "pages/review.py", title=f"Review ({sizes[Lane.WAITING]:,}{for_experts})", url_path="review"
-            ),
+            st.Page("pages/review.py", title=_review_title() if admitted else "Review"),
             st.Page("pages/drafts.py", title="Drafts"),
             st.Page("pages/ask.py", title="Ask"),
             st.Page("pages/dataset.py", title="Dataset"),
             st.Page("pages/quality.py", title="Quality"),
             st.Page("pages/settings.py", title="Settings"),
         ]
-        page = st.navigation(pages, position="top")
-        access.show_identity()
-        page.run()
+        page = st.navigation(pages, position="top" if admitted else "hidden")
+        if admitted:
+            access.show_identity()
+            page.run()
+        else:
+            access.show_door()
+
+
+def _review_title() -> str:
+    sizes = lane_sizes(session.workspace())
+    for_experts = f" + {sizes[Lane.EXPERT]:,} for experts" if sizes[Lane.EXPERT] else ""
+    return f"Review ({sizes[Lane.WAITING]:,}{for_experts})"
 
 
 app = st.App(

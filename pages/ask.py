@@ -6,7 +6,7 @@ from xval.settings import listed
 from xval.ui import ask_lists, ask_view, session, text
 from xval.workflows import ask
 from xval.workflows.ask_setup import choose_models, plan
-from xval.workflows.preferences import month_in_words
+from xval.workflows.preferences import masking_in_words, month_in_words
 
 if question_id := session.number_in_link("question"):
     ask_view.show(question_id)
@@ -49,12 +49,7 @@ except XvalError as error:
     if run or look or not isinstance(error, EmptyInputError):
         text.notice(str(error), "error" if run or look else "warning")
 else:
-    masking = "Contact, card, account and resident numbers and e-mail addresses are masked."
-    text.notice(
-        f"{ask.plan_in_words(planned)} {month_in_words(workspace)}. "
-        f"{masking if workspace.settings.mask_personal_data else 'Masking of personal data is OFF.'} "
-        "Names are not found automatically: add them under More options."
-    )
+    text.notice(f"{ask.plan_in_words(planned)} {month_in_words(workspace)}. {masking_in_words(workspace)}")
     if run:
         st.query_params.from_dict({"question": str(ask.start(workspace, planned))})
         st.rerun()

@@ -1,17 +1,13 @@
 """Anchoring on generated quotes, on real models' quotes, and in a million characters."""
 
-import json
 import random
 import sys
 import time
 from collections import Counter
 from pathlib import Path
 
+from tests.benchmarks.common import rows
 from xval import anchor
-
-
-def rows(data, name):
-    return [json.loads(line) for line in (data / f"{name}.jsonl").open(encoding="utf-8")]
 
 
 def main(data):

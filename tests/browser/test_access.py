@@ -4,6 +4,7 @@ import urllib.error
 import urllib.request
 
 import pytest
+from authlib.oauth2 import OAuth2Request
 from oidc_provider_mock import run_server_in_thread
 from playwright.sync_api import expect
 
@@ -18,6 +19,11 @@ PAGES = ["/dataset", "/", "/?run=1", "/review?case=1", "/drafts", "/ask", "/qual
 @pytest.fixture
 def provider(server, monkeypatch):
     """A local OpenID Connect provider. Returns a step that signs a page in."""
+    for name in ("redirect_uri", "client_id", "scope", "data", "state", "response_type", "grant_type"):
+        # The mock still reads these where Authlib no longer has them.
+        moved = property(lambda request, name=name: getattr(request.payload, name))
+        if not hasattr(OAuth2Request, name):
+            monkeypatch.setattr(OAuth2Request, name, moved, raising=False)
     with run_server_in_thread() as oidc:
         url = f"http://localhost:{oidc.server_port}"
         variables = {

@@ -42,6 +42,10 @@ class Checker:
     def spec(self) -> str:
         return f"{self.name}:{self.model}"
 
+    @property
+    def recipient(self) -> str:
+        return f"{self.provider.endpoint or self.provider.company} ({self.model})"
+
     def is_family_of(self, author: Author) -> bool:
         return author != Author.PERSON and (
             _FAMILIES.get(self.name) == author or author in self.model.lower()

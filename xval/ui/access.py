@@ -26,7 +26,7 @@ def has_sign_in() -> bool:
 
 
 def admit() -> bool:
-    """False, with the way in on the screen, for someone who is signed out or not on the list."""
+    """False for someone who is signed out or not on the list."""
     if not has_sign_in():
         st.session_state.setdefault("name", unquote(st.context.cookies.get(_NAME_COOKIE, "")))
         return True
@@ -36,7 +36,6 @@ def admit() -> bool:
     if verified and role:
         st.session_state["signed_in"] = Person(address, str(st.user.get("name") or address), role)
         return True
-    st.navigation([st.Page(_door, title="Sign in", url_path="sign-in")], position="hidden").run()
     return False
 
 
@@ -56,7 +55,7 @@ def show_identity() -> None:
         )
 
 
-def _door() -> None:
+def show_door() -> None:
     st.header("xval")
     if st.user.get("is_logged_in"):
         text.notice(

@@ -8,7 +8,7 @@ from xval.checkers.roster import Checker
 from xval.ui import text
 from xval.ui.desk.cards import name_of
 from xval.workflows import preview
-from xval.workflows.preferences import month_in_words
+from xval.workflows.preferences import masking_in_words, month_in_words
 from xval.workflows.submission import Prepared, default_lineup
 from xval.workflows.workspace import Workspace
 
@@ -22,12 +22,7 @@ def show_plan(workspace: Workspace, prepared: Prepared | None) -> None:
             if prepared
             else ""
         )
-        masking = "E-mail addresses and phone, card, account and resident numbers are masked."
-        lines += [
-            f"{estimate}{month_in_words(workspace)}.",
-            f"{masking if workspace.settings.mask_personal_data else 'Masking of personal data is OFF.'} "
-            "Names are not found automatically: add them under More options.",
-        ]
+        lines += [f"{estimate}{month_in_words(workspace)}.", masking_in_words(workspace)]
     else:
         lines.append(
             "The models download on first use. Your text stays on this computer, and checking is free."

@@ -81,7 +81,7 @@ def outgoing(workspace: Workspace, planned: Plan) -> Iterator[Outgoing]:
     prompt = workspace.gateway("preview", planned.options.mask_terms).outgoing(
         answer_request(planned.question)
     )
-    return (Outgoing(one.provider.endpoint or one.provider.company, prompt) for one in planned.answerers)
+    return (Outgoing(one.recipient, prompt) for one in planned.answerers)
 
 
 def as_draft(question: str, answer: str) -> str:

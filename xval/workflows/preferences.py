@@ -60,3 +60,9 @@ def month_in_words(workspace: Workspace) -> str:
     unpriced = f", and {spent.unpriced_tokens:,} tokens at an unknown price" if spent.unpriced_tokens else ""
     cost = Usage(cost=max(0, round(spent.cost, 6))).cost_in_words
     return f"This month: {cost} of ${workspace.settings.monthly_limit:,.2f}{unpriced}"
+
+
+def masking_in_words(workspace: Workspace) -> str:
+    masked = "E-mail addresses and phone, card, account and resident numbers are masked."
+    state = masked if workspace.settings.mask_personal_data else "Masking of personal data is OFF."
+    return f"{state} Names are not found automatically: add them under More options."

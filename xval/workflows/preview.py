@@ -58,16 +58,14 @@ def outgoing(workspace: Workspace, prepared: Prepared) -> Iterator[Outgoing]:
         for at in range(0, len(claims), SENTENCES_PER_REQUEST):
             group = dict(enumerate(claims[at : at + SENTENCES_PER_REQUEST], 1))
             yield Outgoing(
-                _recipient(extractor), gateway.outgoing(extraction_exchange(group).request(list(group)))
+                extractor.recipient, gateway.outgoing(extraction_exchange(group).request(list(group)))
             )
     tasks = _tasks(prepared, gateway, prepared.claims)
     judging = Judging(workspace, gateway, "preview", lambda _: None)
     for checker in (checker for checker in prepared.checkers if not checker.on_device):
         keys = judging.keys(checker, tasks)
         for packet in pack(checker, keys, judging.cached(keys), CONTRACT):
-            yield Outgoing(
-                _recipient(checker), gateway.outgoing(packet.exchange(CONTRACT).request(packet.ids))
-            )
+            yield Outgoing(checker.recipient, gateway.outgoing(packet.exchange(CONTRACT).request(packet.ids)))
 
 
 def _tasks(prepared: Prepared, gateway: Gateway, claims: list[tuple[Claim, Span | None]]) -> list[Task]:
@@ -75,10 +73,6 @@ def _tasks(prepared: Prepared, gateway: Gateway, claims: list[tuple[Claim, Span 
     return with_views(
         [Task(id, 0, claim, finder) for id, (claim, _) in enumerate(claims)], draft=bool(prepared.draft)
     )
-
-
-def _recipient(checker: Checker) -> str:
-    return f"{checker.provider.endpoint or checker.provider.company} ({checker.model})"
 
 
 def _checking_tokens(checker: Checker, tasks: list[Task], scale: float) -> Tokens:
