@@ -15,7 +15,8 @@ left, right = st.columns(2, gap="large")
 with left:
     st.subheader("Each model against people's labels")
     text.minor(
-        "People mostly read the hard claims, so this understates accuracy on all claims. Bulk approvals and the examples never count."
+        "People mostly read the hard claims, so this understates accuracy on all claims. "
+        "Bulk approvals and the examples never count."
     )
     if quality.confusion:
         charts.shares({model: accuracy(confusion) for model, confusion in quality.confusion.items()})

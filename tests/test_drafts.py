@@ -36,7 +36,10 @@ def state(result):
 
 
 def test_sentences_get_the_context_that_they_need():
-    draft = "# Bridge\n\nThe mayor of Marlow spoke. She wept. It rained.\n\nCosts:\n- paint, 40\n\n| a | b |\n|---|---|\n| x | 2 |"
+    draft = (
+        "# Bridge\n\nThe mayor of Marlow spoke. She wept. It rained.\n\n"
+        + "Costs:\n- paint, 40\n\n| a | b |\n|---|---|\n| x | 2 |"
+    )
     assert [tuple(sentence.claim) for sentence in draft_sentences(draft)] == [
         ("Bridge", ""),
         ("The mayor of Marlow spoke.", ""),

@@ -66,7 +66,8 @@ def evaluation(report: EvaluationReport, as_json: bool) -> None:
     say(f"{report.usage.in_words}.\nVerdicts that flipped: {len(comparison.flips)}")
     for flip in comparison.flips:
         say(
-            f"  {flip.claim}\n    {flip.model}: {flip.before or 'failed'} -> {flip.now or 'failed'} (label: {flip.label})"
+            f"  {flip.claim}\n"
+            f"    {flip.model}: {flip.before or 'failed'} -> {flip.now or 'failed'} (label: {flip.label})"
         )
     for regression in report.regressions:
         say(f"Regression. {regression}")

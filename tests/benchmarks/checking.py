@@ -84,7 +84,8 @@ def main(data):
         xval.check(*work(text, 24_000, 1_000, 1))  # loads the SDKs
         python = seconds(lambda: xval.check(*work(text, 36_000)))
         print(
-            f"app: {app:.1f} s, first verdict {first:.1f} s, ${cost:.3f}; command: {command:.1f} s; Python: {python:.1f} s"
+            f"app: {app:.1f} s, first verdict {first:.1f} s, ${cost:.3f}; "
+            f"command: {command:.1f} s; Python: {python:.1f} s"
         )
         print(f"the same command again: {again[0]:.1f} s, {again[1]} requests")
 
@@ -92,7 +93,8 @@ def main(data):
             source, claims = work(text, 50_000, characters, count)
             started, result = time.perf_counter(), xval.check(source, claims)
             print(
-                f"Python, {len(claims)} claims on {characters:,} characters: {time.perf_counter() - started:.1f} s, {result.usage.in_words}"
+                f"Python, {len(claims)} claims on {characters:,} characters: "
+                f"{time.perf_counter() - started:.1f} s, {result.usage.in_words}"
             )
         source, claims = work(text, 120_000)
         print(
@@ -108,7 +110,8 @@ def main(data):
             f"one request a claim and model: {slow:.0f} s, ${dear:.2f}; all claims in one request: {single:.1f} s"
         )
         print(
-            f"against the first: {slow / app:.1f}x in the app, {slow / command:.1f}x as a command, {dear / cost:.1f}x cheaper"
+            f"against the first: {slow / app:.1f}x in the app, {slow / command:.1f}x as a command, "
+            f"{dear / cost:.1f}x cheaper"
         )
         print(f"against the second: {single / app:.1f}x in the app")
 

@@ -18,7 +18,8 @@ _POINTS_BACK = re.compile(
     r"\b(?:he|she|it|they|him|her|them|his|hers|its|their|theirs|this|these|those|such|former|latter|same|there"
     r"|then|also|too|both|another|others?|later|earlier|again|however|instead|meanwhile)\b"
     r"|^\W*(?:that|but|and|so|yet)\b|\bthat (?:year|month|week|day|time|night)\b"
-    r"|(?<![가-힣])(?:그|그녀|그들|이들|이|이것|그것|이곳|그곳|여기|거기)(?:는|은|가|이|의|를|을|에|에서|에게|와|과|도|로)?(?![가-힣])"
+    r"|(?<![가-힣])(?:그|그녀|그들|이들|이|이것|그것|이곳|그곳|여기|거기)"
+    r"(?:는|은|가|이|의|를|을|에|에서|에게|와|과|도|로)?(?![가-힣])"
     r"|(?<![가-힣])(?:해당|같은|당시|이후|이날|이어|이번|이런|이러한|그런|그러|그리고|하지만|또한|또 |한편|반면|따라서)",
     re.IGNORECASE,
 )

@@ -84,13 +84,15 @@ _COUNTER = (
 _FIGURE = re.compile(
     rf"""
     (?P<dotted>\d+(?:\.\d+){{2,}})
-    | (?P<korean>{_DIGITS}\s?(?:[십백천]\s?[만억조]|[십백천만억조])(?:\s?(?:{_DIGITS}[십백천]?|[십백천])[만억조]|\s?{_DIGITS}[십백천])*
+    | (?P<korean>{_DIGITS}\s?(?:[십백천]\s?[만억조]|[십백천만억조])
+        (?:\s?(?:{_DIGITS}[십백천]?|[십백천])[만억조]|\s?{_DIGITS}[십백천])*
         (?:\d{{1,4}}(?:,\d{{3}})?(?![\d.])|\s(?:\d,\d{{3}}|\d{{1,4}})(?=여?\s?(?:명|원|개|건|달러|가구|대|톤)))?)
     | (?P<digits>{_DIGITS})(?P<scale>(?:[-\s]?{_SCALE}s?\b)+|\s?(?:bn|mn|tn)\b|[kmb]\b)?
     | \b(?P<english>(?:{_BELOW_100}|a(?=\s{_SCALE}\b))
         (?:[-\s]{_SCALE}\b(?:\s(?:and\s)?{_BELOW_100}\b)?)*)(?=\b|fold\b)
     | (?<![가-힣\d])(?P<native>{_any(list(_NATIVE)[9:])}\s?{_any(list(_NATIVE)[:9])}?|{_any(_NATIVE)})(?=\s{_COUNTER})
-    | (?<![가-힣\d])(?P<sino>[일이삼사오육칠팔구]?[십백천만억](?:\s?[일이삼사오육칠팔구]?[십백천만억])*[일이삼사오육칠팔구]?)
+    | (?<![가-힣\d])(?P<sino>[일이삼사오육칠팔구]?[십백천만억]
+        (?:\s?[일이삼사오육칠팔구]?[십백천만억])*[일이삼사오육칠팔구]?)
         (?=\s{_COUNTER}|원{PARTICLE}*\b)
     """,
     re.VERBOSE,
@@ -160,5 +162,5 @@ def _value(written: str) -> Decimal:
         scale, scaled = _SCALES[token], []
         while groups and groups[-1][1] < scale:
             scaled.append(groups.pop()[0])
-        groups.append((sum(scaled or [1], Decimal(0)) * scale, scale))
+        groups.append(((sum(scaled, Decimal(0)) if scaled else Decimal(1)) * scale, scale))
     return sum((value for value, _ in groups), Decimal(0))

@@ -17,7 +17,7 @@ class CaseCard(NamedTuple):
     verdicts: list[tuple[str, str | None]]  # by model
     spot_check: bool
     blind: bool
-    first_two_votes: list[str | None]
+    first_two_votes: Sequence[str | None]
 
 
 class ReviewCard(NamedTuple):

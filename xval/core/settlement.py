@@ -56,8 +56,9 @@ def settle(claim: ClaimResult, standing: Standing, sentence: Standing | None, re
     claim.waived = standing.waiver is not None and standing.referral is None
     if verdict and not unsettling:
         claim.final_verdict = verdict
-        by_person = "person" if standing.read_by_a_person else "bulk_approval"
-        claim.settled_by = by_person if standing.label else "agreement"
+        claim.settled_by = (
+            "person" if standing.read_by_a_person else "bulk_approval" if standing.label else "agreement"
+        )
     if sentence and not (standing.read_by_a_person or standing.disputed or standing.referral):
         claim.covered = sentence.read_by_a_person or sentence.waiver is not None
 

@@ -43,7 +43,7 @@ class Source:
     @property
     def description(self) -> str:
         return " · ".join(
-            filter(None, [self.label, self.publisher, self.date, self.official and "official", self.url])
+            filter(None, [self.label, self.publisher, self.date, "official" * self.official, self.url])
         )
 
     def page_at(self, offset: int) -> int | None:

@@ -98,7 +98,7 @@ def by_ids(db: Connection, ids: Iterable[int], person: Person | None = None) -> 
             row["id"],
             Claim(row["claim"], row["context"]),
             json.loads(row["source_hashes"]),
-            *(bool(row[name]) for name in ("high_risk", "confidential", "example", "spot_check")),
+            **{name: bool(row[name]) for name in ("high_risk", "confidential", "example", "spot_check")},
             claim_id=row["claim_id"],
             queue=Queue(row["queue"]),
             urgency=row["urgency"],

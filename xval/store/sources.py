@@ -109,7 +109,7 @@ def listing(db: Connection, person: Person, search: str = "", limit: int = 200) 
     ).fetchall()
     described = [(row, json.loads(row["description"])) for row in rows]
     versions: dict[str, list[str]] = {}
-    for row, about in sorted(reversed(described), key=lambda pair: pair[0]["created_at"]):
+    for row, about in sorted(described[::-1], key=lambda pair: pair[0]["created_at"]):
         versions.setdefault(about["name"] or row["hash"], []).append(row["hash"])
     return [
         Listing(

@@ -1,6 +1,7 @@
 """The form on the Check page: sources, claims or a draft, and options."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -14,12 +15,17 @@ from xval.workflows.submission import Submission
 from xval.workflows.workspace import Workspace
 
 CLAIMS, DRAFT = "Claims", "Draft"
+_DETAILS = {"title": "Title", "publisher": "Publisher", "date": "Date", "url": "URL"}
 _PREVIEW_CHARACTERS = 20_000
 
 
 def start_from(run: Run) -> None:
     """Fill the form for the next version of a draft."""
     st.session_state.update(mode=DRAFT, draft=run.draft_text, picked=run.source_hashes, source="")
+
+
+def clear() -> None:
+    st.session_state.update(source="", claims="", draft="", picked=[])
 
 
 def start_with_draft(draft: str) -> None:
@@ -113,24 +119,27 @@ def submission(workspace: Workspace, draft_id: int | None) -> Submission:
         mask_terms=listed(state["mask_terms"]),
         author=state["author"] if state["mode"] == DRAFT else Author.PERSON,
     )
+    about_upload = st.container()  # a question about the claims goes above the sources
     given = [
         (f"picked-{hash}", library.pick_source(workspace, hash), False) for hash in state.get("picked", [])
     ]
     given += [("pasted", Source(state["source"]), False)] if state["source"].strip() else []
     given += [(file.file_id, _read(file), True) for file in state["source_files"]]
-    sources = [_described(number, *item) for number, item in enumerate(given, 1)]
+    unique = {source.hash: (key, source, uploaded) for key, source, uploaded in given}
+    sources = [_described(number, *item) for number, item in enumerate(unique.values(), 1)]
     if state["confidential"] or any(source.confidential for source in sources):
         workspace.person.require_name()
 
     upload = state.get(f"{state['mode'].lower()}_file")
     if state["mode"] == CLAIMS:
-        claims = files.claims_from_text(state["claims"]) + (_claims_in(upload) if upload else [])
+        with about_upload:
+            claims = files.claims_from_text(state["claims"]) + (_claims_in(upload) if upload else [])
         return Submission(
             sources, claims, options=options.model_copy(update={"confidential": state["confidential"]})
         )
     draft = replace(_read(upload) if upload else Source(state["draft"]), confidential=state["confidential"])
     if upload:
-        with st.expander(
+        with about_upload.expander(
             "The draft, as it was read. It is checked in place of any pasted one.", expanded=True
         ):
             _preview(draft, "draft")
@@ -169,17 +178,24 @@ def _described(number: int, key: str, source: Source, uploaded: bool) -> Source:
     with st.expander(f"Source {number}: the text that was read, and its details", expanded=uploaded):
         _preview(source, key)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            return replace(
-                source,
-                title=st.text_input("Title", source.title, 200, f"title-{key}"),
-                publisher=st.text_input("Publisher", source.publisher, 200, f"publisher-{key}"),
-                date=st.text_input("Date", source.date, 40, f"date-{key}"),
-                url=st.text_input("URL", source.url, 500, f"url-{key}"),
-                official=st.checkbox("Official", source.official, f"official-{key}"),
-                confidential=st.checkbox(
-                    "Confidential source", source.confidential, f"secret-{key}", disabled=source.confidential
-                ),
+            details: dict[str, Any] = {
+                name: st.text_input(
+                    label, getattr(source, name), 500, f"{name}-{source.hash}", persist_state="session"
+                )
+                for name, label in _DETAILS.items()
+            }
+            official = st.checkbox(
+                "Official", source.official, f"official-{source.hash}", persist_state="session"
             )
+            # Keyed by the field and not by the text, so that an edit cannot drop the mark.
+            secret = st.checkbox(
+                "Confidential source",
+                source.confidential,
+                f"secret-{key}",
+                disabled=source.confidential,
+                persist_state="session",
+            )
+    return replace(source, **details, official=official, confidential=secret or source.confidential)
 
 
 def _preview(source: Source, key: str) -> None:

@@ -24,7 +24,7 @@ def show(workspace: Workspace) -> None:
         )
     if started:
         with text.errors_shown():
-            setup = Setup(checkers=checkers, contract=contract, claims_per_request=size, batch=batch)  # type: ignore[arg-type]
+            setup = Setup(checkers=checkers, contract=contract, claims_per_request=size, batch=batch)
             plan_evaluation(workspace, setup).start()
 
     evaluations = {evaluation.id: evaluation for evaluation in recent_evaluations(workspace)}

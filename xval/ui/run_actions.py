@@ -82,6 +82,7 @@ def show(workspace: Workspace, run: Run, result: Result, desk: Desk, sitting: Si
             )
         )
     if st.button("New check"):
+        check_form.clear()
         st.query_params.clear()
         st.rerun()
 

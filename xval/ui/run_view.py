@@ -54,7 +54,8 @@ def _summary(run: Run, result: Result) -> str:
     claims = result.claims
     if run.draft_text:
         states = [state_of_sentence(*sentence) for sentence in with_parts(claims)]
-        counted = f"Version {run.version}: {sum(state != State.PENDING for state in states)} of {len(states)} sentences covered"
+        covered = len(states) - states.count(State.PENDING)
+        counted = f"Version {run.version}: {covered} of {len(states)} sentences covered"
     else:
         states, counted = list(map(state_of, claims)), f"{len(claims):,} claims"
     tally = ", ".join(
@@ -72,7 +73,8 @@ def _progress(run: Run, result: Result) -> None:
         answers = sum(len(claim.reviews) for claim in result.claims)
         st.progress(answers / (len(result.claims) * len(result.checkers)))
         text.minor(
-            f"{finished:,} of {len(result.claims):,} claims checked. {run.progress} You can close this tab; the check goes on."
+            f"{finished:,} of {len(result.claims):,} claims checked. {run.progress} "
+            "You can close this tab; the check goes on."
         )
     elif run.state != RunState.DONE:
         why = run.progress if run.state == RunState.WAITING else "This check was cancelled."
@@ -101,7 +103,8 @@ def _listing(run: Run, result: Result, selected: ClaimResult) -> str:
 def _row(claim: ClaimResult) -> str:
     state = state_of(claim)
     words = claim.claim if len(claim.claim) < 150 else f"{claim.claim[:140]}…"
-    return f'<div class="row {state}" data-claim="{claim.id}" data-sign="{state.sign}" title="{state.words}">{escape(words)}</div>'
+    attributes = f'class="row {state}" data-claim="{claim.id}" data-sign="{state.sign}" title="{state.words}"'
+    return f"<div {attributes}>{escape(words)}</div>"
 
 
 def _onward(claims: list[ClaimResult], desk: Desk, decided: bool) -> int:

@@ -1,5 +1,7 @@
 """The parts of the Settings page."""
 
+from typing import Any
+
 import streamlit as st
 
 from xval.core.people import Role
@@ -54,7 +56,7 @@ def options_panel(workspace: Workspace) -> None:
                 int: place.number_input,
                 float: place.number_input,
             }
-            kind: type = field.annotation or str
+            kind: Any = field.annotation
             values[name] = widgets[kind](
                 field.title, value=kind(value), help=hint, disabled=name in fixed or not is_admin
             )  # type: ignore[operator]

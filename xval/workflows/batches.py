@@ -11,7 +11,9 @@ from xval.checkers.messages import Prompt, Reply, digest
 from xval.checkers.prices import most_tokens, usage_of
 from xval.checkers.providers import BatchClient, client_for
 from xval.checkers.providers.failures import reply_to_error
+from xval.checkers.repair import Outcome
 from xval.checkers.roster import Checker
+from xval.core.answer import Answer
 from xval.core.errors import HaltedError
 from xval.core.result import Usage
 from xval.core.verdicts import Failure
@@ -102,7 +104,8 @@ class Batches:
     def _store(
         self, batch_id: str, items: dict[str, Any], replies: dict[str, Reply], places: dict[str, Any]
     ) -> None:
-        valid, usages = {}, {}
+        valid: dict[str, Outcome[Answer]] = {}
+        usages = {}
         for item_id, item in items.items():
             reply = replies.get(item_id)
             usage = usages[item["entry"]] = (

@@ -101,5 +101,5 @@ class Judging:
         claims = [task.claim for task in packet.tasks.values()]
         for index, answer in ondevice.judge(checker.local_model, claims, packet.texts, self.report):
             attempt = Attempt(at=now(), model=checker.model, model_served=checker.model, error=answer.failure)
-            yield {index + 1: Outcome(answer, answer.failure and Problem(answer.failure), [attempt])}
+            yield {index + 1: Outcome(answer, Problem(answer.failure) if answer.failure else None, [attempt])}
             self.gateway.raise_if_halted()

@@ -80,7 +80,8 @@ def report_html(workspace: Workspace, run_id: int) -> str:
         ("Usage", result.usage.in_words),
     ]
     legend = " ".join(f"{state.sign} {state.words}." for state in State if state != State.COVERED)
-    draft = f'<h2>Draft</h2><p class="minor">{legend}</p><div class="draft">{marked_draft(run.draft_text or "", result.claims)}</div>'
+    marked = marked_draft(run.draft_text or "", result.claims)
+    draft = f'<h2>Draft</h2><p class="minor">{legend}</p><div class="draft">{marked}</div>'
     return f"""<!doctype html>
 <html><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -98,7 +99,8 @@ def report_html(workspace: Workspace, run_id: int) -> str:
 
 def _provenance(review: Review) -> str:
     served = review.model_served or review.model
-    return f"{review.checker}: asked {review.model}, served {served}, prompt {review.prompt_version}, schema {review.schema_version}"
+    versions = f"prompt {review.prompt_version}, schema {review.schema_version}"
+    return f"{review.checker}: asked {review.model}, served {served}, {versions}"
 
 
 def _entry(claim: ClaimResult, history: list[Decision], texts: Mapping[str, Source]) -> str:
@@ -112,7 +114,8 @@ def _entry(claim: ClaimResult, history: list[Decision], texts: Mapping[str, Sour
     lines = "".join(f'<p class="minor">{escape(remark)}</p>' for remark in remarks if remark)
     evidence = "".join(dict.fromkeys(_evidence(claim, history, texts)))
     nothing = f"<p>{NO_EVIDENCE.capitalize()}.</p>" * any(review.verdict for review in claim.reviews)
-    return f"<article><p><b>{state.sign} {state.words}:</b> {escape(claim.claim)}</p>{evidence or nothing}{lines}</article>"
+    title = f"<p><b>{state.sign} {state.words}:</b> {escape(claim.claim)}</p>"
+    return f"<article>{title}{evidence or nothing}{lines}</article>"
 
 
 def _evidence(claim: ClaimResult, history: list[Decision], texts: Mapping[str, Source]) -> Iterator[str]:

@@ -63,7 +63,7 @@ def review_of(
 
 def _joined(answers: Sequence[Answer]) -> Answer:
     """One answer for a source read in parts. A part that failed might have held a contradiction."""
-    by_verdict = {answer.verdict: answer for answer in sorted(reversed(answers), key=lambda a: not a.unsure)}
+    by_verdict = {answer.verdict: answer for answer in sorted(answers, key=lambda a: a.unsure)[::-1]}
     against, support = by_verdict.get(Verdict.CONTRADICTED), by_verdict.get(Verdict.SUPPORTED)
     if against and support:
         return against.model_copy(update={"conflicting_quote": support.evidence_quote})

@@ -16,8 +16,8 @@ class Client:
         self._completions = openai.OpenAI(api_key=key, base_url=endpoint, max_retries=0).chat.completions
 
     def send(self, model: str, prompt: Prompt, timeout: float) -> Reply:
-        schema = openai.pydantic_function_tool(prompt.schema)["function"]["parameters"]  # in strict form
-        for definition in [schema, *schema.get("$defs", {}).values()]:  # type: ignore[attr-defined]
+        schema: Any = openai.pydantic_function_tool(prompt.schema)["function"]["parameters"]  # in strict form
+        for definition in [schema, *schema.get("$defs", {}).values()]:
             for field in definition.get("properties", {}).values():
                 field.pop("default", None)
         effort: Any = prompt.effort if model.startswith(_REASONING_MODELS) else openai.omit

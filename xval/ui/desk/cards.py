@@ -48,7 +48,8 @@ def heading(desk: Desk) -> str:
     link = f'<a href="/review?case={desk.case.id}" target="_blank" class="minor">Link</a>'
     if desk.blind:
         label = f'<span class="xval-state open">{desk.case.queue.words}</span>'
-        return f'<p class="status">{label} Read the evidence and decide. The verdicts show afterwards. {link}</p>{words}'
+        task = "Read the evidence and decide. The verdicts show afterwards."
+        return f'<p class="status">{label} {task} {link}</p>{words}'
 
     settled = [step for step in (standing.deciding, standing.waiver, standing.referral) if step]
     steps = standing.counted if standing.disputed else []
@@ -67,12 +68,12 @@ def cards(desk: Desk) -> str:
     reviews = desk.claim.reviews
     if desk.blind:
         passages = sorted({_passage(r.spans, desk.sources, "evidence") for r in reviews if r.spans})
-        return f'<div class="card"><h4>Passages to start from</h4>{"".join(passages) or "<p>None. Look through the source.</p>"}</div>'
+        shown = "".join(passages) or "<p>None. Look through the source.</p>"
+        return f'<div class="card"><h4>Passages to start from</h4>{shown}</div>'
     made = [_card(review, f"seat{seat}", desk.sources) for seat, review in enumerate(reviews)]
     if desk.claim.status == Status.PENDING:
-        made.append(
-            f'<div class="card"><p>{"Waiting for an answer…" if desk.claim.id else "No model here has read this."}</p></div>'
-        )
+        why = "Waiting for an answer…" if desk.being_checked else "No model here has read this."
+        made.append(f'<div class="card"><p>{why}</p></div>')
     elif Reason.ONE_CHECKER in desk.claim.reasons:
         made.append('<div class="card"><p>No second checker read this claim.</p></div>')
     return "".join(made)
@@ -105,7 +106,8 @@ def history(desk: Desk) -> str:
 
 def _card(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
     if review.verdict:
-        verdict = f'<span class="xval-state {review.verdict}">{SIGNS[review.verdict]} {review.outcome_in_words.capitalize()}</span>'
+        words = f"{SIGNS[review.verdict]} {review.outcome_in_words.capitalize()}"
+        verdict = f'<span class="xval-state {review.verdict}">{words}</span>'
         body = _evidence(review, seat, sources)
     else:
         verdict = '<span class="xval-state failed">No verdict</span>'
@@ -135,7 +137,8 @@ def _evidence(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
         quote = differences(review.evidence_quote, real) if real else escape(review.evidence_quote)
         shown = f'<p class="alert">⚠ {review.quote_in_words.capitalize()}</p><blockquote>{quote}</blockquote>'
         if real:
-            shown += f'<p class="minor">The nearest real passage:</p><blockquote>{differences(real, review.evidence_quote)}</blockquote>'
+            shown += '<p class="minor">The nearest real passage:</p>'
+            shown += f"<blockquote>{differences(real, review.evidence_quote)}</blockquote>"
     else:
         shown = (
             "<p>No evidence in the source.</p>"

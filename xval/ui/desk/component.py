@@ -189,7 +189,7 @@ def _decide(event: dict[str, Any], desk: Desk, ruling: bool) -> Receipt:
     do, workspace = event["do"], session.workspace()
     if do in (Action.REFER, Action.WAIVE, Action.REMOVE, Action.SECOND_OPINION, Action.REOPEN):
         return deciding.act(workspace, desk, Action(do), event["note"], event["share"])
-    verdict = Verdict(desk.proposal if do == "approve" else do)
+    verdict = desk.proposal if do == "approve" and desk.proposal else Verdict(do)
     marks = tuple(Mark(**mark) for mark in event["marks"])
     return deciding.decide(workspace, desk, verdict, event["note"], marks, ruling=ruling)
 

@@ -88,9 +88,10 @@ def _section(hash: str, source: Source, windows: list[Span], highlights: list[Hi
 
     pieces = [f"<h4>{escape(source.description)}</h4>"]
     for window in windows:
+        words = marked(source.text, window, highlights)
         pieces += [
             more(window.start, "Show earlier text") * (window.start > 0),
-            f'<div class="text" data-source="{hash}" data-start="{window.start}">{marked(source.text, window, highlights)}</div>',
+            f'<div class="text" data-source="{hash}" data-start="{window.start}">{words}</div>',
             more(window.end, "Show later text") * (window.end < len(source.text)),
         ]
     return "".join(pieces)

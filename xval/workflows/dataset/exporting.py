@@ -88,7 +88,7 @@ def _record(db: Connection, case: cases.Case, standing: Standing, decision: Deci
     return Record(
         source=SOURCE_SEPARATOR.join(source.text for source in texts.values()),
         claim=case.claim.text,
-        label=standing.label,  # type: ignore[arg-type]
+        label=standing.label,
         context=case.claim.context,
         evidence=" … ".join(texts[mark.source_hash].text[mark.start : mark.end] for mark in marker.marks),
         evidence_start=shift + spans[0].start if spans else None,
