@@ -4,11 +4,10 @@ import urllib.error
 import urllib.request
 
 import pytest
-from authlib.oauth2 import OAuth2Request
-from oidc_provider_mock import run_server_in_thread
 from playwright.sync_api import expect
 
 from tests.browser.harness import button, free_port, idle, press
+from tests.browser.identity_provider import IdentityProvider
 from tests.support import TRUE, check_one, decide
 from tests.test_dataset import rows
 from xval.settings import site_folder
@@ -19,33 +18,25 @@ PAGES = ["/dataset", "/", "/?run=1", "/review?case=1", "/drafts", "/ask", "/qual
 @pytest.fixture
 def provider(server, monkeypatch):
     """A local OpenID Connect provider. Returns a step that signs a page in."""
-    for name in ("redirect_uri", "client_id", "scope", "data", "state", "response_type", "grant_type"):
-        # The mock still reads these where Authlib no longer has them.
-        moved = property(lambda request, name=name: getattr(request.payload, name))
-        if not hasattr(OAuth2Request, name):
-            monkeypatch.setattr(OAuth2Request, name, moved, raising=False)
-    with run_server_in_thread() as oidc:
-        url = f"http://localhost:{oidc.server_port}"
-        variables = {
-            "XVAL_OIDC_SERVER_METADATA_URL": f"{url}/.well-known/openid-configuration",
-            "XVAL_OIDC_CLIENT_ID": "xval",
-            "XVAL_OIDC_CLIENT_SECRET": "client-secret",
-            "XVAL_OIDC_REDIRECT_URI": f"{server.url}/oauth2callback",
-            "XVAL_OIDC_COOKIE_SECRET": "a-cookie-secret-of-thirty-two-bytes-or-more",
-            "XVAL_ALLOWED": "paper.example",
-        }
-        for name, value in variables.items():
-            monkeypatch.setenv(name, value)
+    oidc = IdentityProvider()
+    variables = {
+        "XVAL_OIDC_SERVER_METADATA_URL": f"{oidc.url}/.well-known/openid-configuration",
+        "XVAL_OIDC_CLIENT_ID": "xval",
+        "XVAL_OIDC_CLIENT_SECRET": "client-secret",
+        "XVAL_OIDC_REDIRECT_URI": f"{server.url}/oauth2callback",
+        "XVAL_OIDC_COOKIE_SECRET": "a-cookie-secret-of-thirty-two-bytes-or-more",
+        "XVAL_ALLOWED": "paper.example",
+    }
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
 
-        def sign_in(page, address, verified=True):
-            claims = {"email": address, "email_verified": verified, "name": "The Desk"}
-            assert page.request.put(f"{url}/users/user", data=claims).ok
-            button(page, "Sign in").click()
-            page.locator("input[name=sub]").fill("user")
-            button(page, "Authorize").click()
-            expect(button(page, "Sign out")).to_be_visible()
+    def sign_in(page, address, verified=True):
+        oidc.user = {"email": address, "email_verified": verified, "name": "The Desk"}
+        button(page, "Sign in").click()
+        expect(button(page, "Sign out")).to_be_visible()
 
-        yield sign_in
+    yield sign_in
+    oidc.shutdown()
 
 
 def assert_sees_nothing(page, server, only_button):

@@ -103,13 +103,14 @@ def is_visible(db: Connection, hash: str, person: Person) -> bool:
 def listing(db: Connection, person: Person, search: str = "", limit: int = 200) -> list[Listing]:
     """The most recently used first."""
     rows = db.execute(
-        f"""SELECT * FROM sources WHERE {visibility.SOURCE} AND instr(lower(description || opening), lower(:search))
+        f"""SELECT rowid AS position, * FROM sources
+            WHERE {visibility.SOURCE} AND instr(lower(description || opening), lower(:search))
             ORDER BY used_at DESC, rowid DESC LIMIT :limit""",
         {"search": search, "limit": limit, **visibility.viewer(person)},
     ).fetchall()
     described = [(row, json.loads(row["description"])) for row in rows]
     versions: dict[str, list[str]] = {}
-    for row, about in sorted(described[::-1], key=lambda pair: pair[0]["created_at"]):
+    for row, about in sorted(described, key=lambda pair: pair[0]["position"]):
         versions.setdefault(about["name"] or row["hash"], []).append(row["hash"])
     return [
         Listing(
