@@ -113,3 +113,11 @@ def test_every_command_option_and_setting_is_documented():
         re.sub("^XVAL_(GEMINI|CLAUDE|OPENAI)_", "_", variable_of(field)) for field in Settings.model_fields
     ]
     assert [name for name in names if name not in docs] == []
+
+
+def test_the_documented_python_example_runs(standin):
+    (example,) = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs" / "commands.md").read_text("utf-8"), re.DOTALL
+    )
+    exec(example, {})
+    assert len(standin.calls) == 2
