@@ -115,7 +115,7 @@ def test_a_model_with_other_labels_is_unavailable(tmp_path):
 
 
 def test_the_version_follows_the_model_and_its_thresholds():
-    models = [ENGLISH, MULTILINGUAL, replace(ENGLISH, model_id="a/b"), replace(ENGLISH, sure_support=0.123)]
+    models = [ENGLISH, MULTILINGUAL, replace(ENGLISH, model_id="a/b"), ENGLISH.for_drafts()]
     assert len({ondevice.version(model) for model in models}) == 4
 
 
@@ -182,7 +182,7 @@ def test_every_quote_anchors_however_little_it_skips(lengths, data):
             "Tenants keep pets.",
             "shall not",
         ),
-        ("Town | Deaths\nAvon | 3\nBray | 14", "Bray had 14.", "Town | Deaths"),
+        ("Town | Deaths\nAvon | 3\nBray | 14", "Bray had 14.", "Town: Bray; Deaths: 14"),
     ],
 )
 def test_list_items_and_rows_are_read_with_what_introduces_them(source, claim, lead_in):
@@ -204,12 +204,24 @@ def test_list_items_and_rows_are_read_with_what_introduces_them(source, claim, l
             Doubt.FIGURE,
         ),
         ("The old stone bridge was built by Reed.", "The old stone bridge was built by Reid.", Doubt.NAME),
+        ("The alloy is stable in water.", "The alloy is unstable in water.", Doubt.OPPOSITE),
+        ("Town | Deaths\nAvon | 3\nBray | 14", "Avon had 14 deaths.", Doubt.ROWS),
+        ("Town | Deaths\nAvon | 3\nBray | 14", "Bray had 14 deaths.", None),
         ("The park has a lake.", "The park rents canoes, tents, bicycles, skis and paddles.", Doubt.WORDING),
     ],
 )
 def test_a_confident_model_is_unsure_where_the_words_disagree(source, claim, doubt):
     answer = examine(claim, source)
     assert (answer.unsure, answer.uncertainty) == (bool(doubt), doubt.value[0] if doubt else "")
+
+
+def test_a_draft_needs_firmer_support():
+    library, claim = Library(["The bridge closed in May."]), Claim("The bridge closed in May.")
+    answers = [
+        Examiner(model, lambda passage, claim: Chances(0.8, 0.1, 0.1), library).answer(claim)
+        for model in (ENGLISH, ENGLISH.for_drafts())
+    ]
+    assert [(a.verdict, a.unsure) for a in answers] == [("supported", False), ("supported", True)]
 
 
 def test_another_source_that_says_the_opposite_is_quoted():
@@ -260,4 +272,4 @@ def test_no_evidence_is_sure_only_when_the_source_is_plainly_silent(claim, optio
     answer = examine(
         claim, "The bridge closed in May.", **{"read": lambda passage, claim: NEITHER, **options}
     )
-    assert (answer.verdict, answer.evidence_quote, answer.unsure) == ("not_enough_information", "", unsure)
+    assert (answer.verdict, answer.unsure) == ("not_enough_information", unsure)

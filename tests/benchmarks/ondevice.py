@@ -1,6 +1,6 @@
 """What the on-device checkers get right, through `xval.check` and `xval.check_draft`.
 
-Thresholds were chosen on the even rows of each set, so the odd rows are reported beside the whole.
+The method was developed mostly on the even rows of each set, so the odd rows are reported beside the whole.
 Name sets after the folder to run only those.
 """
 

@@ -17,6 +17,14 @@ class Doubt(Enum):
     )
     FIGURE = "A figure in the claim is not in the quoted text.", "주장의 수치가 인용한 부분에 없습니다."
     NAME = "A name in the claim is not in the source.", "주장에 나온 이름이 자료에 없습니다."
+    OPPOSITE = (
+        "The quoted text has the opposite of a word in the claim.",
+        "인용한 부분에 주장과 반대되는 낱말이 있습니다.",
+    )
+    ROWS = (
+        "The claim's words come from different rows of a table.",
+        "주장의 내용이 표의 서로 다른 행에 있습니다.",
+    )
     HEDGE = (
         "The source may give this only as an allegation or a possibility.",
         "자료는 이 내용을 의혹이나 가능성으로만 전하는 것일 수 있습니다.",
@@ -50,7 +58,8 @@ _CAUTION = re.compile(
     r"\b(?:may|might|could|can|would|possib\w+|potential\w*|likely|able|allow\w*|permit\w*|entitled|right"
     r"|risk|sa(?:id|ys?)|claim\w*|according|charge[sd]|suspect\w*|report\w*|believe\w*|suggest\w*)\b"
 )
-_CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]{2,}")
+_NEGATED_WORD = re.compile(r"\b(?:un|in|im|il|ir|non-?|dis|de)([a-z]{4,})", re.IGNORECASE)
+_CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]\w+")
 
 
 def doubt_about_support(statement: str, library: Library, passage: Passage) -> Doubt | None:
@@ -58,15 +67,38 @@ def doubt_about_support(statement: str, library: Library, passage: Passage) -> D
     stated = values_in(library.read(library.around(passage)))
     if any(figure.readings.isdisjoint(stated) for figure in figures_in(statement)):
         return Doubt.FIGURE
-    wanted = stems(statement)
-    closest = max(passage, key=lambda number: len(wanted & library.stems[number]))
-    if _drops_hedge(statement, library.words(closest)):
+    if _mixes_rows(statement, library, passage):
+        return Doubt.ROWS
+    if _has_opposite(statement, library.read(passage)) or _has_opposite(library.read(passage), statement):
+        return Doubt.OPPOSITE
+    if _drops_hedge(statement, library.closest(statement, passage)):
         return Doubt.HEDGE
     return None
 
 
 def lacks_name(statement: str, library: Library) -> bool:
     return any(map(library.lacks, stems(" ".join(_CAPITALISED.findall(statement)))))
+
+
+def _mixes_rows(statement: str, library: Library, passage: Passage) -> bool:
+    """One row's name with another row's figure."""
+    rows = [number for number in passage if number in library.headers]
+    if not rows:
+        return False
+    tables = {library.headers[row] for row in rows}
+    in_table = library.held(tuple(row for row, header in library.headers.items() if header in tables))
+    wanted = stems(statement) & in_table - library.held(tuple(set(passage) - set(rows)))
+    return not any(wanted <= library.stems[row] for row in rows)
+
+
+def _has_opposite(text: str, other: str) -> bool:
+    """One text says only "independent" where the other says only "dependent"."""
+    own, others = stems(text), stems(other)
+    return any(
+        stems(match[1]) <= others - own and match[0].lower()[:8] not in other.lower()
+        for match in _NEGATED_WORD.finditer(text)
+        if stems(match[1])
+    )
 
 
 def _drops_hedge(statement: str, evidence: str) -> bool:

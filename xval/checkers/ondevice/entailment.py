@@ -57,7 +57,9 @@ def _label_order(config: dict[str, Any]) -> list[int]:
 
 def _any_architecture(folder: Path, config: dict[str, Any]) -> Callable[[Encoding], torch.Tensor]:
     from transformers import AutoModelForSequenceClassification
+    from transformers.utils.logging import disable_progress_bar
 
+    disable_progress_bar()
     network = AutoModelForSequenceClassification.from_pretrained(
         folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
     )

@@ -1,6 +1,7 @@
 """From a model's readings of a few passages to its verdict on one statement."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,15 +9,21 @@ from xval.checkers.ondevice.doubts import Doubt, doubt_about_support, lacks_name
 from xval.checkers.ondevice.library import Library, Passage
 from xval.checkers.ondevice.models import Chances, Model
 from xval.checkers.ondevice.passages import Search
+from xval.core.language import language_of
 from xval.core.verdicts import Verdict
 
 Reader = Callable[[str, str], Chances | None]  # None where passage and statement are too long together
 
-# Entailment models accept a claim of which most is stated. So the odds of support are divided by
-# e ** (_DISCOUNT x the share of the statement's words that the passage lacks).
-_DISCOUNT = 5
+# Discounts on the log-odds of support. Entailment models accept a claim of which most is stated. They take
+# "may" and "not" as shown by any passage that does not rule them out, and overlook a denial in a passage.
+_LACKING_WORDS = 5  # times the share of the statement's words that the passage lacks
+_EASILY_MISREAD = 2
+_MAY_OR_NOT = re.compile(r"\b(?:may|might|could|can|not|no|never|cannot)\b|n['’]t\b")
+_DENIAL = re.compile(
+    r"\b(?:not(?! only)|no|never|neither|without|lack\w*|fail\w*|den(?:y|ie[sd]))\b|n['’]t\b"
+)
 _ACROSS_LANGUAGES = 0.6  # the share taken to be held where words cannot be compared
-_SAME_MATTER = 0.5  # they also call an unrelated passage a contradiction
+_SAME_MATTER = 0.5  # the models also call an unrelated passage a contradiction
 _UNRELATED = 0.25
 _NO_SUPPORT = 0.05
 _SURE_CONFLICT = 0.95
@@ -33,43 +40,48 @@ class _Reading(NamedTuple):
     passage: Passage
     coverage: float | None
     chances: Chances
+    easily_misread: bool
+
+    def holds(self, share: float) -> bool:
+        """Whether the passage has this share of the statement's words, as far as that can be told."""
+        return self.coverage is None or self.coverage >= share
 
     @property
     def support(self) -> float:
         lacking = 1 - (_ACROSS_LANGUAGES if self.coverage is None else self.coverage)
+        discount = _LACKING_WORDS * lacking + _EASILY_MISREAD * self.easily_misread
         supports = self.chances.supports
-        return supports / (supports + (1 - supports) * math.exp(_DISCOUNT * lacking))
+        return supports / (supports + (1 - supports) * math.exp(discount))
 
 
 def find(model: Model, read: Reader, library: Library, search: Search, statement: str) -> Finding:
-    readings, candidates = [], search.candidates()
-    for passage, coverage in candidates:
+    """Reads passages until one surely supports the statement, or none is left."""
+    readings = []
+    for passage, coverage in search.candidates():
         if chances := read(library.read(passage), statement):
-            readings.append(_Reading(passage, coverage, chances))
-            if _is_support(chances) and readings[-1].support >= model.sure_support:
-                break
-    if supporting := [reading for reading in readings if _is_support(reading.chances)]:
-        best = max(supporting, key=lambda reading: reading.support)
-        doubt = _support_doubt(model, best, library, statement)
-        conflict = () if doubt else _conflict(read, library, search.rivals(best.passage), statement)
-        return Finding(Verdict.SUPPORTED, best.passage, doubt, conflict)
-    if candidates and not readings:
+            misread = _is_easily_misread(statement, library.closest(statement, passage))
+            readings.append(reading := _Reading(passage, coverage, chances, misread))
+            in_english = coverage is not None and language_of(statement) == "en"
+            needed = model.sure_support if in_english else model.strict_support
+            if chances.supports == max(chances) and reading.support >= needed:
+                doubt = _support_doubt(reading, library, statement)
+                conflict = () if doubt else _conflict(read, library, search.rivals(passage), statement)
+                return Finding(Verdict.SUPPORTED, passage, doubt, conflict)
+    if not readings:
         return Finding(Verdict.NOT_ENOUGH_INFORMATION, doubt=Doubt.WEAK)
-    return _without_support(model, readings)
+    return _without_sure_support(model, readings)
 
 
-def _is_support(chances: Chances) -> bool:
-    return chances.supports == max(chances)
+def _is_easily_misread(statement: str, evidence: str) -> bool:
+    return bool(_MAY_OR_NOT.search(statement) or _DENIAL.search(evidence))
 
 
-def _support_doubt(model: Model, best: _Reading, library: Library, statement: str) -> Doubt | None:
-    if best.coverage is not None and best.coverage < _UNRELATED:
+def _support_doubt(reading: _Reading, library: Library, statement: str) -> Doubt | None:
+    if not reading.holds(_UNRELATED):
         return Doubt.WORDING
-    if best.support < model.sure_support:
-        return Doubt.WEAK
-    if best.coverage is not None and lacks_name(statement, library):
+    if reading.coverage is not None and lacks_name(statement, library):
         return Doubt.NAME
-    return doubt_about_support(statement, library, best.passage)
+    return doubt_about_support(statement, library, reading.passage)
 
 
 def _conflict(read: Reader, library: Library, rivals: list[Passage], statement: str) -> Passage:
@@ -80,19 +92,35 @@ def _conflict(read: Reader, library: Library, rivals: list[Passage], statement: 
     return ()
 
 
-def _without_support(model: Model, readings: list[_Reading]) -> Finding:
-    related = [r for r in readings if r.coverage is None or r.coverage >= _UNRELATED]
-    against = max(related, key=lambda reading: reading.chances.contradicts, default=None)
+def _without_sure_support(model: Model, readings: list[_Reading]) -> Finding:
+    related = [reading for reading in readings if reading.holds(_UNRELATED)]
+    totals = map(sum, zip(*(reading.chances for reading in related), strict=True))
+    overall = Chances(*totals) if related else Chances(supports=0, neither=1, contradicts=0)
     unsupported = all(reading.chances.supports < _NO_SUPPORT for reading in readings)
-    if against and against.chances.contradicts == max(against.chances):
+    if overall.supports == max(overall):
+        return Finding(Verdict.SUPPORTED, _tightest(related, lambda r: r.chances.supports), Doubt.WEAK)
+    if overall.contradicts == max(overall):
         sure = (
             unsupported
-            and all(reading.chances.contradicts >= model.sure_contradiction for reading in related[:1])
-            and (related[0].coverage is None or related[0].coverage >= _SAME_MATTER)
+            and related[0].chances.contradicts >= model.sure_contradiction
+            and related[0].holds(_SAME_MATTER)
         )
-        return Finding(Verdict.CONTRADICTED, against.passage, None if sure else Doubt.WEAK)
-    sure = unsupported and all(
-        reading.chances.neither >= model.sure_absence and (reading.coverage or 0) < _SAME_MATTER
+        return Finding(
+            Verdict.CONTRADICTED,
+            _tightest(related, lambda r: r.chances.contradicts),
+            None if sure else Doubt.WEAK,
+        )
+    if unsupported and all(
+        reading.chances.neither >= model.sure_absence and (reading.coverage or 0) <= _SAME_MATTER
         for reading in related
-    )
-    return Finding(Verdict.NOT_ENOUGH_INFORMATION, doubt=None if sure else Doubt.WEAK)
+    ):
+        return Finding(Verdict.NOT_ENOUGH_INFORMATION)
+    # The person who gets the claim should see the passage that came nearest.
+    nearest = max(readings, key=lambda reading: reading.support)
+    return Finding(Verdict.NOT_ENOUGH_INFORMATION, nearest.passage if nearest in related else (), Doubt.WEAK)
+
+
+def _tightest(readings: list[_Reading], strength: Callable[[_Reading], float]) -> Passage:
+    """The fewest sentences that show it about as well as any."""
+    enough = 0.9 * max(map(strength, readings))
+    return min((reading.passage for reading in readings if strength(reading) >= enough), key=len)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from xval.core.boundaries import PARTICLE
 from xval.core.language import language_of
 from xval.core.sentences import split_sentences
 from xval.core.terms import terms
@@ -16,9 +17,11 @@ Passage = tuple[int, ...]  # numbers of sentences of one text, in order
 _LONGEST_SENTENCE = 700
 _LONGEST_LIST = 60
 _ITEM = re.compile(r"[-*•◦▪·]\s|\(?(?:[a-z가나다라마바사]|[ivx]{1,4}|\d{1,2})[.)]\s|[①-⑳]")
-_ROW = re.compile(r" \| |^\|")
 _BREAKS = [re.compile(pattern) for pattern in (r"[;:。]\s*", r",\s", r"\s")]
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|[esy])$")
+_KOREAN_ENDING = re.compile(
+    rf"(?<=[\w%])(?:[하했한할합되됐된됩였있없었았습입이][었았였습]?[니]?[다고며는던서]|{PARTICLE}{{1,2}})(?![가-힣])"
+)
 _FUNCTION_WORDS = re.compile(
     "a|an|the|and|or|but|as|at|by|for|from|in|into|of|on|to|with|be|been|being|is|are|was|were|has|have|had"
     "|do|does|did|he|him|his|she|her|it|its|they|them|their|this|that|these|those|which|who|whom|s|also"
@@ -34,7 +37,7 @@ class Sentence(NamedTuple):
 
 def stems(text: str) -> set[str]:
     """Content words, cut short so that "inhibits" finds "inhibition"."""
-    words = (word for word in terms(text) if not _FUNCTION_WORDS.fullmatch(word))
+    words = (word for word in terms(_KOREAN_ENDING.sub("", text)) if not _FUNCTION_WORDS.fullmatch(word))
     return {_ENDING.sub("", word)[:6] if word.isalpha() else word for word in words}
 
 
@@ -51,6 +54,7 @@ class Library:
                 first = len(self.sentences)
                 self.sentences += [Sentence(number, *piece) for piece in _pieces(text, *span)]
                 self._cut_short.update(range(first, len(self.sentences) - 1))
+        self.headers = self._table_headers()
         self.stems = [stems(self.words(number)) for number in range(len(self.sentences))]
         self._holders: dict[str, list[int]] = defaultdict(list)
         for number, found in enumerate(self.stems):
@@ -62,7 +66,15 @@ class Library:
         return self.texts[text][start:end]
 
     def read(self, passage: Passage) -> str:
-        return " ".join(" ".join(map(self.words, passage)).split())
+        """As the model gets it. A table row becomes "Town: Bray; Deaths: 14.", which it follows better."""
+        parts, headers = [], {self.headers.get(number) for number in passage}
+        for number in passage:
+            if number in self.headers:
+                cells = zip(self._cells(self.headers[number]), self._cells(number), strict=True)
+                parts.append("; ".join(f"{heading}: {cell}" for heading, cell in cells) + ".")
+            elif number not in headers:
+                parts.append(self.words(number))
+        return " ".join(" ".join(parts).split())
 
     def quote(self, passage: Passage) -> str:
         """The source's own words. A short gap is quoted too: an ellipsis over a few words does not anchor."""
@@ -101,13 +113,30 @@ class Library:
             for other in range(number - 1, max(-1, number - _LONGEST_LIST), -1)
             if self.sentences[other].text == self.sentences[number].text
         ]
-        if _ROW.search(self.words(number)):
-            return tuple(takewhile(lambda other: _ROW.search(self.words(other)), earlier))[-1:]
+        if number in self.headers:
+            return (self.headers[number],)
         if _ITEM.match(self.words(number)):
             for other in earlier:
                 if self.words(other).endswith(":") or not _ITEM.match(self.words(other)):
                     return () if ends_sentence(other) else (other,)
         return tuple(takewhile(self._cut_short.__contains__, earlier))[-1:]
+
+    def closest(self, claim: str, passage: Passage) -> str:
+        """The sentence of the passage that holds most of the claim's words."""
+        wanted = stems(claim)
+        return self.words(max(passage, key=lambda number: len(wanted & self.stems[number])))
+
+    def _table_headers(self) -> dict[int, int]:
+        """For each row of a table, the table's first row."""
+        headers: dict[int, int] = {}
+        for number in range(1, len(self.sentences)):
+            same_text = self.sentences[number].text == self.sentences[number - 1].text
+            if same_text and len(self._cells(number)) == len(self._cells(number - 1)) > 1:
+                headers[number] = headers.get(number - 1, number - 1)
+        return headers
+
+    def _cells(self, number: int) -> list[str]:
+        return [cell.strip() for cell in self.words(number).strip("|").split("|")]
 
     def lacks(self, stem: str) -> bool:
         return stem not in self._holders

@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 from tokenizers import Tokenizer
 from transformers import AutoModel
+from transformers.utils.logging import disable_progress_bar
 
 
 class Meaning:
@@ -14,6 +15,7 @@ class Meaning:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(192)
+        disable_progress_bar()
         self._network = AutoModel.from_pretrained(folder, dtype=torch.float32, use_safetensors=True)
         # A run asks about the same sentences for every claim.
         self._vector = lru_cache(maxsize=20_000)(self._encode)

@@ -2,14 +2,14 @@
 
 import hashlib
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import NamedTuple
 
 from xval.core.language import language_of
 
 SEARCH_MODEL_ID = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_METHOD = 2  # raise it when a change to passages or judging can change an answer
+_METHOD = 3  # raise it when a change to passages or judging can change an answer
 # The scripts of the multilingual model's 27 training languages, as Unicode names their letters.
 _TRAINED_SCRIPTS = (
     *("LATIN", "CYRILLIC", "ARABIC", "HEBREW", "DEVANAGARI", "BENGALI", "TAMIL"),
@@ -31,26 +31,38 @@ class Model:
     model_id: str
     download_mb: int
     multilingual: bool
-    sure_support: float  # the least chance of support, after the discount for words not in the passage
+    # The least chances at which the model is sure. That of support is counted after its discounts.
+    sure_support: float
+    strict_support: float  # for drafts, and for languages in which no second model checks this one
     sure_contradiction: float
     sure_absence: float
 
+    def for_drafts(self) -> "Model":
+        """Stricter: a draft follows its source's wording, so that its false sentences look true as well."""
+        return replace(self, sure_support=self.strict_support)
 
-MODELS = {
-    model.name: model
-    for model in (
-        Model("local-english", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", 378, False, 0.7, 0.98, 0.9),
-        Model(
-            "local-multilingual",
-            "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
-            574,
-            True,
-            0.2,
-            0.9,
-            0.8,
-        ),
-    )
-}
+
+_ENGLISH = Model(
+    name="local-english",
+    model_id="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    download_mb=378,
+    multilingual=False,
+    sure_support=0.27,
+    strict_support=0.9,
+    sure_contradiction=0.9,
+    sure_absence=0.9,
+)
+_MULTILINGUAL = Model(
+    name="local-multilingual",
+    model_id="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    download_mb=574,
+    multilingual=True,
+    sure_support=0.27,
+    strict_support=0.85,
+    sure_contradiction=0.7,
+    sure_absence=0.6,
+)
+MODELS = {model.name: model for model in (_ENGLISH, _MULTILINGUAL)}
 
 
 def installed() -> bool:

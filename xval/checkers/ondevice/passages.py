@@ -52,10 +52,11 @@ class Search:
 
     def candidates(self) -> list[Candidate]:
         """Passages that may settle the statement, the likeliest first."""
-        passages = []
+        passages: list[Passage] = []
         for first in self._leaders():
             covering = self._covering(first)
             passages += [covering] if passages else [covering, (first,), self._widened(covering)]
+        passages += [(number,) for number in self._ranked[1:3] if self.coverage((number,)) >= 0.4]
         if not self._ranked and not self._foreign and self._library.sentences:
             passages = [self._library.around((0,))]  # no word in common: a short source may paraphrase it
         whole = self._library.with_lead_ins
