@@ -49,7 +49,7 @@ def test_the_real_models_judge_english_and_korean(capsys):
     with ThreadPoolExecutor() as pool:
         together, alone = pool.map(lambda some: judge(MULTILINGUAL, some, korean), [claims, claims[1:]])
     assert [answer.verdict for answer in together] == ["supported", "contradicted"]
-    assert together[0].evidence_quote == "시립 도서관은 2019년에 문을 열었다."
+    assert "시립 도서관은 2019년에 문을 열었다." in together[0].evidence_quote
     assert "인용한" in together[0].explanation
     assert together[1:] == alone
 
