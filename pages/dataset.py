@@ -2,7 +2,6 @@ from functools import partial
 
 import streamlit as st
 
-from xval.core.clock import readable
 from xval.core.decisions import VERDICT_ACTIONS
 from xval.core.markup import escape, table
 from xval.core.verdicts import Verdict
@@ -28,7 +27,7 @@ def row(case_id: int, record: Record) -> list[str]:
             escape,
             [record.evidence[:160], record.reviewer, record.note[:160], ", ".join(filter(None, marks))],
         ),
-        readable(record.decided_at),
+        record.decided_at[:10],
     ]
 
 

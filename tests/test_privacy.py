@@ -166,7 +166,7 @@ def test_a_saved_key_is_sealed_and_serves_its_owner_alone(standin, home, monkeyp
     assert workspace_of("B").keys["claude"] == ""
     monkeypatch.setenv("XVAL_USER", "A")
     standin.judge = lambda *_: review("supported", "An invented quote about the Harbour")
-    with caplog.at_level(logging.INFO):
+    with caplog.at_level(logging.DEBUG):
         result = xval.check(SOURCE, [TRUE])
     assert standin.to("claude")[0].key == "a-very-secret-key"
     assert b"secret-key" not in stored_bytes(home) + result.model_dump_json().encode()

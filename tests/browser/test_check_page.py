@@ -130,7 +130,7 @@ def test_a_pdf_and_a_spreadsheet_lead_to_the_highlighted_page(visit, standin):
     expect(page.locator(".card").first).to_contain_text("report.pdf · The harbour board · page 2")
     press(page, "p")
     expect(page.get_by_role("dialog")).to_contain_text("report.pdf, page 2")
-    expect(page.get_by_role("dialog").locator("img")).to_be_visible()
+    expect(page.get_by_role("dialog").locator("img").first).to_be_visible()
 
 
 def test_a_draft_goes_from_revise_to_a_signed_off_report(visit):

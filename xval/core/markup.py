@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
+from xval.core.decisions import Mark
 from xval.core.nearest import differing_words
 from xval.core.result import ClaimResult, EvidenceSpan, with_parts
 from xval.core.sentences import sentences_around
@@ -42,7 +43,9 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-def quote_in_context(spans: Sequence[EvidenceSpan], sources: Mapping[str, Source], css_class: str) -> str:
+def quote_in_context(
+    spans: Sequence[EvidenceSpan | Mark], sources: Mapping[str, Source], css_class: str
+) -> str:
     """The source's own whole sentences, so that what a quote skips or cuts off can be seen."""
     text = sources[spans[0].source_hash].text
     highlights = [(span.start, span.end, css_class) for span in spans]

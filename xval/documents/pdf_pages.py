@@ -5,7 +5,7 @@ import io
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import starmap
-from typing import Any
+from typing import Any, NamedTuple
 
 from xval.core.source import Source, Span
 from xval.documents.formats import naming
@@ -16,10 +16,19 @@ Mark = tuple[Span, Colour]
 
 _LONG_SIDE = 1_600
 _STRENGTH = 0.4
+_CLOSE_UP_MARGIN = 110
 
 
-def highlighted_pages(source: Source, spans: Sequence[Mark]) -> list[tuple[int, bytes]]:
-    """The number and a PNG of each page that a span touches, in order. Empty for a source that is no PDF."""
+class Page(NamedTuple):
+    """PNGs of the whole page, and of the band across it that holds the highlights."""
+
+    number: int
+    whole: bytes
+    close_up: bytes
+
+
+def highlighted_pages(source: Source, spans: Sequence[Mark]) -> list[Page]:
+    """Each page that a span touches, in order. Empty for a source that is no PDF."""
     bounds = [*source.page_starts, len(source.text)]
     pages = []
     for number in range(1, len(bounds)):
@@ -37,7 +46,7 @@ def highlighted_pages(source: Source, spans: Sequence[Mark]) -> list[tuple[int, 
         return isolated(_draw, source.pdf, pages)
 
 
-def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[tuple[int, bytes]]:
+def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[Page]:
     import pypdfium2
     from PIL import Image, ImageChops, ImageDraw
 
@@ -51,6 +60,7 @@ def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[tuple[in
         )
         textpage = page.get_textpage()
         lines = _offsets_by_line(printed_lines(textpage, characters(textpage)), text)
+        clean = picture
         for span, colour in marks:
             ink = Image.new("RGB", picture.size, "white")
             tint = tuple(round(255 - _STRENGTH * (255 - channel)) for channel in colour)
@@ -59,10 +69,21 @@ def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[tuple[in
                     box = _box(page, textpage, indexes, picture.size)
                     ImageDraw.Draw(ink).rectangle(box, fill=tint, outline=colour)
             picture = ImageChops.multiply(picture, ink)  # like a marker pen: the letters stay black
-        png = io.BytesIO()
-        picture.save(png, "PNG", compress_level=3)
-        drawn.append((number, png.getvalue()))
+        _, top, _, bottom = ImageChops.difference(clean, picture).getbbox() or (0, 0, 0, picture.height)
+        band = (
+            0,
+            max(0, top - _CLOSE_UP_MARGIN),
+            picture.width,
+            min(picture.height, bottom + _CLOSE_UP_MARGIN),
+        )
+        drawn.append(Page(number, _png(picture), _png(picture.crop(band))))
     return drawn
+
+
+def _png(picture: Any) -> bytes:
+    png = io.BytesIO()
+    picture.save(png, "PNG", compress_level=3)
+    return png.getvalue()
 
 
 def _offsets_by_line(

@@ -62,6 +62,7 @@ def ensure(db: Connection, claim: Claim, source_hashes: Sequence[str], marks: Ma
             spot_check=random.random() < marks.spot_check_rate,
         )
         db.executemany("INSERT INTO case_sources VALUES (?, ?)", [(hash, case_id) for hash in source_hashes])
+    _involve(db, case_id, marks.owner)
     if marks.confidential:
         let_see(db, case_id, marks.owner)
     return case_id
@@ -117,6 +118,7 @@ def record(db: Connection, case_id: int, decision: Decision) -> int:
     """Append a decision, and update all that it moves: the case, its parts, and the same words elsewhere."""
     decision_id = decisions.append(db, case_id, decision)
     update(db, "cases", case_id, retired=False)
+    _involve(db, case_id, decision.person)
     rows = db.execute(
         """SELECT id FROM cases WHERE wording_key = (SELECT wording_key FROM cases WHERE id = ?1) UNION
            SELECT part.case_id FROM claims JOIN claims part ON part.part_of = claims.id WHERE claims.case_id = ?1""",
@@ -153,3 +155,7 @@ def refresh(db: Connection, ids: Iterable[int]) -> None:
             decided_by=standing.deciding and standing.deciding.action,
             scorecard=None if row["example"] else case_scorecard(standing, claim),
         )
+
+
+def _involve(db: Connection, case_id: int, person: str) -> None:
+    db.execute("INSERT OR IGNORE INTO case_people VALUES (?, ?)", [case_id, person])

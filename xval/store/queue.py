@@ -17,8 +17,7 @@ _OWN_DECISION = "EXISTS (SELECT 1 FROM decisions d WHERE d.case_id = cases.id AN
 # Nobody is asked for a second opinion on their own first one.
 _FOR_THIS_PERSON = f"{visibility.CASE} AND NOT (queue = 'second_opinion' AND {_OWN_DECISION})"
 _CONDITIONS = {
-    "mine": f"""({_OWN_DECISION} OR EXISTS (SELECT 1 FROM claims JOIN runs ON runs.id = run_id
-                WHERE case_id = cases.id AND owner = :person))""",
+    "mine": "EXISTS (SELECT 1 FROM case_people p WHERE p.case_id = cases.id AND p.person = :person)",
     "draft_id": "id IN (SELECT case_id FROM claims JOIN runs ON runs.id = run_id WHERE draft_id = :draft_id)",
     "source_hash": "id IN (SELECT case_id FROM case_sources WHERE hash = :source_hash)",
     "reason": "instr(reasons, :reason)",

@@ -60,8 +60,8 @@ def options_panel(workspace: Workspace) -> None:
             values[name] = widgets[kind](
                 field.title, value=kind(value), help=hint, disabled=name in fixed or not is_admin
             )  # type: ignore[operator]
-        if st.form_submit_button("Save settings", type="primary", disabled=not is_admin):
-            with text.errors_shown():
+        if per_provider.form_submit_button("Save settings", type="primary", disabled=not is_admin):
+            with per_provider, text.errors_shown():
                 preferences.save_settings(workspace, values)
                 text.notice("Saved.", "success")
 

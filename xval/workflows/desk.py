@@ -11,6 +11,7 @@ from xval.core.result import ClaimResult, Review
 from xval.core.settlement import settle
 from xval.core.source import Source, Span
 from xval.core.verdicts import Status, Verdict
+from xval.documents.pdf_pages import Page, highlighted_pages
 from xval.store import cases, claims, decisions, queue, sources
 from xval.store.database import Connection
 from xval.store.queue import Filter as Filter
@@ -91,7 +92,7 @@ def next_case(workspace: Workspace, wanted: Filter, after: Desk | None = None) -
         if after is None:
             return queue.following(db, person, wanted, queue.START)
         taken = [case for who, (case, at) in screens if who != person.id and at > recently]
-        for avoid in (taken, []):
+        for avoid in (taken, []) if taken else ([],):
             for position in ((after.case.urgency, after.case.id), queue.START):
                 if found := queue.following(db, person, wanted, position, [after.case.id, *avoid]):
                     return found
@@ -113,9 +114,8 @@ def size_in_words(workspace: Workspace, wanted: Filter) -> str:
 
 def original_pages(
     workspace: Workspace, desk: Desk, colours: list[tuple[int, int, int]]
-) -> list[tuple[str, bytes]]:
+) -> list[tuple[str, Page]]:
     """The PDF pages that hold the evidence, each with its caption. `colours` go with the reviews."""
-    from xval.documents.pdf_pages import highlighted_pages
 
     def marks(review: Review, hash: str) -> list[Span]:
         return [
@@ -131,7 +131,5 @@ def original_pages(
         ]
         with workspace.database.read() as db:
             source = replace(desk.sources[hash], pdf=sources.pdf_of(db, hash))
-        pages += [
-            (f"{source.label}, page {number}", image) for number, image in highlighted_pages(source, spans)
-        ]
+        pages += [(f"{source.label}, page {page.number}", page) for page in highlighted_pages(source, spans)]
     return pages

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from xval.core.clock import now, readable
-from xval.core.decisions import Decision, in_force
+from xval.core.decisions import Decision, Mark, in_force
 from xval.core.markup import escape, marked_draft, quote_in_context, table
 from xval.core.places import place_of
 from xval.core.result import ClaimResult, EvidenceSpan, Review
@@ -112,18 +112,19 @@ def _entry(claim: ClaimResult, history: list[Decision], texts: Mapping[str, Sour
         *(f"{readable(decision.at)}: {decision.in_words}. {decision.note}" for decision in history),
     ]
     lines = "".join(f'<p class="minor">{escape(remark)}</p>' for remark in remarks if remark)
-    evidence = "".join(dict.fromkeys(_evidence(claim, history, texts)))
+    evidence = "".join(_evidence(claim, history, texts))
     nothing = f"<p>{NO_EVIDENCE.capitalize()}.</p>" * any(review.verdict for review in claim.reviews)
     title = f"<p><b>{state.sign} {state.words}:</b> {escape(claim.claim)}</p>"
     return f"<article>{title}{evidence or nothing}{lines}</article>"
 
 
 def _evidence(claim: ClaimResult, history: list[Decision], texts: Mapping[str, Source]) -> Iterator[str]:
-    quoted = [
-        spans for review in claim.reviews for spans in (review.spans, review.conflicting_spans) if spans
+    quoted: list[EvidenceSpan | Mark] = [
+        span for r in claim.reviews for span in r.spans + r.conflicting_spans
     ]
-    marks = [mark for decision in in_force(history) if decision.marked_by_person for mark in decision.marks]
-    for spans in quoted + [[EvidenceSpan(source=0, **mark.model_dump())] for mark in marks]:
-        source = texts[spans[0].source_hash]
+    quoted += [mark for decision in in_force(history) if decision.marked_by_person for mark in decision.marks]
+    for hash in dict.fromkeys(span.source_hash for span in quoted):
+        spans = sorted((span for span in quoted if span.source_hash == hash), key=lambda span: span.start)
+        source = texts[hash]
         place = ", ".join(filter(None, [source.description, place_of(source, spans[0].start)]))
         yield f'<blockquote>{quote_in_context(spans, texts, "quote")}<p class="minor">{escape(place)}</p></blockquote>'

@@ -1,5 +1,6 @@
 """One module a provider. Each is imported on first use, since an SDK takes over a second to load."""
 
+import logging
 import os
 import threading
 from collections.abc import Mapping
@@ -49,6 +50,10 @@ PROVIDERS = {
         Provider("openai", "OpenAI", "openai", "OPENAI_API_KEY", "OPENAI_BASE_URL", 1_024),
     )
 }
+
+# At debug level the SDKs log whole requests, and a program that embeds xval may well run at that level.
+for _logger in ("anthropic._base_client", "openai._base_client", "google_genai", "google.genai"):
+    logging.getLogger(_logger).setLevel(logging.INFO)
 
 _loading = threading.Lock()  # the SDKs share dependencies that two threads must not import at once
 

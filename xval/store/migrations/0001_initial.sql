@@ -95,7 +95,8 @@ CREATE TABLE cases (
     scorecard TEXT
 ) STRICT;
 CREATE INDEX cases_by_wording ON cases (wording_key);
-CREATE INDEX cases_in_order ON cases (lane, urgency, id);
+-- It holds what the filters read, so that a search does not visit each row.
+CREATE INDEX cases_in_order ON cases (lane, urgency, id, queue, confidential, reasons, claim);
 CREATE INDEX cases_personal ON cases (lane) WHERE confidential OR queue = 'second_opinion';
 CREATE INDEX cases_labelled ON cases (id, label, decided_by, confidential, example) WHERE label IS NOT NULL;
 CREATE INDEX cases_by_scorecard ON cases (scorecard) WHERE scorecard IS NOT NULL;
@@ -123,6 +124,13 @@ CREATE INDEX case_sources_by_case ON case_sources (case_id);
 
 -- Who may see a confidential case.
 CREATE TABLE case_viewers (
+    case_id INTEGER NOT NULL REFERENCES cases ON DELETE CASCADE,
+    person TEXT NOT NULL,
+    PRIMARY KEY (case_id, person)
+) STRICT, WITHOUT ROWID;
+
+-- Who checked or decided a case.
+CREATE TABLE case_people (
     case_id INTEGER NOT NULL REFERENCES cases ON DELETE CASCADE,
     person TEXT NOT NULL,
     PRIMARY KEY (case_id, person)

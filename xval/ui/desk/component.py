@@ -200,6 +200,7 @@ def _show_pdf(desk: Desk) -> None:
         [(150, 150, 150)] * len(desk.claim.reviews) if desk.blind else cards.colours_of(desk.claim.reviews)
     )
     with text.errors_shown():
-        for caption, image in original_pages(session.workspace(), desk, colours):
+        for caption, page in original_pages(session.workspace(), desk, colours):
             st.text(caption)
-            st.image(image)
+            for column, picture in zip(st.columns([5, 2]), (page.close_up, page.whole), strict=True):
+                column.image(picture)
