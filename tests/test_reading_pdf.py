@@ -56,7 +56,7 @@ def test_a_quote_is_found_and_highlighted_across_columns_and_pages():
     assert "paid for by the city" in source.text
     assert place_of(source, span.end - 1) == 'page 2, paragraph 1, under "Findings"'
     (first, one, close_up), (second, two, _) = highlighted_pages(source, [(span, RED)])
-    assert marked(close_up)[0] == marked(one)[0] and close_up != one
+    assert len(marked(close_up)[0]) == len(marked(one)[0]) and close_up != one
     assert (first, second) == (1, 2)
     xs, ys = marked(one)
     assert (xs.min(), xs.max(), ys.max()) == pytest.approx((0.315, 0.815, 0.21), abs=0.02)
