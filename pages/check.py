@@ -25,17 +25,19 @@ with st.container(horizontal=True):
     run = st.button("Run check", type="primary")
     look = st.button("See what will be sent")
 
-messages, prepared = st.container(), None
+messages, prepared, problem = st.container(), None, ""
 try:
     prepared = prepare(workspace, check_form.submission(workspace, draft_id))
 except XvalError as error:
     # A form that is still empty is no error until the editor asks for a run.
     if run or look or not isinstance(error, EmptyInputError):
-        with messages:
-            text.notice(f"{error} What you entered is kept.", "error")
+        problem = f"{error} What you entered is kept."
 
 with messages, text.errors_shown():
-    check_plan.show_plan(workspace, prepared)
+    if problem:
+        text.notice(problem, "error")
+    else:
+        check_plan.show_plan(workspace, prepared)
     if prepared and run:
         st.query_params.from_dict({"run": str(check.start(workspace, prepared))})
         st.rerun()

@@ -81,7 +81,11 @@ def test_without_sign_in_another_address_is_refused_under_plain_streamlit(tmp_pa
 
 @pytest.mark.parametrize(
     ("path", "headers", "status"),
-    [("/", {"X-Forwarded-For": "127.0.0.1"}, 403), ("/download/guess/x.csv", {}, 404)],
+    [
+        ("/", {"X-Forwarded-For": "127.0.0.1"}, 403),
+        ("/", {"Host": "paper.example"}, 403),
+        ("/download/guess/x.csv", {}, 404),
+    ],
 )
 def test_a_proxy_without_sign_in_and_a_guessed_download_are_refused(server, path, headers, status):
     with pytest.raises(urllib.error.HTTPError) as refusal:

@@ -7,6 +7,7 @@ from ipaddress import ip_address
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -43,12 +44,16 @@ class LocalOrSignedIn:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        proxied = any(name in (b"forwarded", b"x-forwarded-for") for name, _ in scope.get("headers", []))
-        local = is_loopback((scope.get("client") or [None])[0]) and not proxied
-        if scope["type"] == "lifespan" or local or access.has_sign_in():
+        if scope["type"] == "lifespan" or _is_local(HTTPConnection(scope)) or access.has_sign_in():
             await self.app(scope, receive, send)
         else:
             await PlainTextResponse(REFUSAL, 403)(scope, receive, send)
+
+
+def _is_local(connection: HTTPConnection) -> bool:
+    proxied = "forwarded" in connection.headers or "x-forwarded-for" in connection.headers
+    client = connection.client.host if connection.client else None
+    return is_loopback(client) and is_loopback(connection.url.hostname) and not proxied
 
 
 def _keep_retention() -> None:
