@@ -174,3 +174,22 @@ def test_writers_at_once_lose_nothing(standin, home):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda name: [decide(name, claim, "supported") for claim in claims], "ABCDEFGH"))
     assert sqlite3.connect(home / "xval.db").execute("SELECT count(*) FROM decisions").fetchone() == (200,)
+
+
+def test_a_bulk_approval_lapses_when_the_models_change_their_minds(standin):
+    deciding.approve_in_bulk(workspace_of("A"), [check_one().case_id])
+    standin.judge = lambda *_: review("contradicted", TRUE)
+    assert check_one(checkers="openai,claude:claude-opus-5").final_verdict == "contradicted"
+
+
+def test_a_colleagues_contradiction_cannot_be_waived(standin):
+    decide("A", claim := check_one(), "contradicted")
+    with pytest.raises(NotAllowedError, match="A found this contradicted"):
+        act("B", claim, Action.WAIVE)
+
+
+def test_a_rejection_is_not_lost_to_typography(standin):
+    decide("A", check_one(), "contradicted")
+    assert (
+        check_one(TRUE, SOURCE + "\r\n").reasons == check_one(TRUE.rstrip(".")).reasons == ["rejected_before"]
+    )

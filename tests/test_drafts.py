@@ -43,15 +43,32 @@ def test_sentences_get_the_context_that_they_need():
     assert [tuple(sentence.claim) for sentence in draft_sentences(draft)] == [
         ("Bridge", ""),
         ("The mayor of Marlow spoke.", ""),
-        ("She wept.", "The mayor of Marlow spoke."),
-        ("It rained.", "The mayor of Marlow spoke. She wept."),
-        ("Costs:", "The mayor of Marlow spoke. She wept. It rained."),
-        ("paint, 40", "Costs:"),
-        ("| a | b |", "Costs:"),
-        ("| x | 2 |", "Costs: | a | b |"),
+        ("She wept.", "Bridge The mayor of Marlow spoke."),
+        ("It rained.", "Bridge The mayor of Marlow spoke. She wept."),
+        ("Costs:", "Bridge The mayor of Marlow spoke. She wept. It rained."),
+        ("paint, 40", "Bridge Costs:"),
+        ("| a | b |", "Bridge Costs:"),
+        ("| x | 2 |", "Bridge Costs: | a | b |"),
     ]
-    korean = draft_sentences("시장은 2020. 3. 11. 사임했다. 그는 떠났다. 의회는 열렸다.")
-    assert [sentence.claim.context for sentence in korean] == ["", "시장은 2020. 3. 11. 사임했다.", ""]
+    first = "다라전자는 2020. 3. 11. 실적을 발표했다."
+    assert [sentence.claim.context for sentence in draft_sentences(f"{first} 매출은 줄었다.")] == ["", first]
+
+
+@pytest.mark.parametrize(
+    ("draft", "claims"),
+    [
+        (
+            "The toll of the blast rose to\n45. Police left.",
+            ["The toll of the blast rose to 45.", "Police left."],
+        ),
+        ("Votes\n\n7. That was all.", ["Votes", "7. That was all."]),
+        ("1. First.\n2. Second.", ["First.", "Second."]),
+        (">50% of voters agreed.", [">50% of voters agreed."]),
+        ("He left at 3 p.m. Monday. Approx. 5 stayed.", ["He left at 3 p.m. Monday.", "Approx. 5 stayed."]),
+    ],
+)
+def test_no_figure_is_cut_from_its_sentence(draft, claims):
+    assert [sentence.claim.text for sentence in draft_sentences(draft)] == claims
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -157,8 +174,8 @@ def test_an_added_source_reopens_only_the_decisions_that_it_conflicts_with(stand
     second = version(draft, [SOURCE, f"{UNKNOWN} The stadium in Oakley has 300 seats."])
     assert [(c.settled_by, c.reasons, c.waived) for c in second.claims] == [
         ("person", [], False),
-        (None, ["decision_conflict"], False),
-        (None, ["decision_conflict"], False),
+        (None, ["decision_conflict", "reopened"], False),
+        (None, ["decision_conflict", "reopened"], False),
         ("agreement", [], True),
     ]
 
@@ -246,3 +263,44 @@ def test_the_report_and_the_findings_only_point(standin):
         "no evidence in the source",
     ]
     assert "Write this" not in page + findings
+
+
+def test_a_removal_holds_only_where_it_was_made(standin):
+    result, workspace = xval.check(SOURCE, [FALSE]), workspace_of("A")
+    drafts.reword_claim(workspace, result.run_id, open_desk(workspace, 1, 1), TRUE)
+    assert finished(result.run_id).gate == "pass"
+    assert (xval.check(SOURCE, [FALSE]).gate, version(FALSE).gate) == ("revise", "revise")
+
+
+@pytest.mark.parametrize("verdicts", [["contradicted"], ["contradicted", "supported"]])
+def test_a_rejection_or_dispute_lasts_through_any_versions(standin, verdicts):
+    claim = version(TRUE, [SOURCE, "Annex A."]).claims[0]
+    for name, verdict in zip("AB", verdicts, strict=False):
+        decide(name, claim, verdict)
+    for draft, other in [(TRUE, TRUE), (f"{TRUE} {ALSO_TRUE}", TRUE), (TRUE, "Annex B.")]:
+        assert not version(draft, [SOURCE, other]).claims[0].cleared
+
+
+def test_an_approval_does_not_pass_to_another_subject(standin):
+    decide("A", version("Acme opened. Revenue fell by a lot.").claims[1], "supported")
+    assert version("Beta opened. Revenue fell by a lot.").claims[1].final_verdict == "not_enough_information"
+
+
+def test_an_approval_outlives_a_corrected_figure_next_door(standin):
+    decide("A", version(f"{FALSE} Traffic is heavy.").claims[1], "supported")
+    assert version(f"{FALSE.replace('900', '450')} Traffic is heavy.").gate == "pass"
+
+
+def test_a_rejected_part_stays_however_the_extractor_words_it_next(standin):
+    standin.judge = lambda *_: review("supported", TRUE)
+    standin.extract = lambda sentence: ["One part.", "Its other part."] if "late" in sentence else []
+    decide("A", version(f"{TRUE} It was late.").claims[2], "contradicted")
+    standin.extract = lambda _: []
+    assert version(f"{ALSO_TRUE} It was late.").gate == "revise"
+
+
+def test_an_old_text_pasted_anew_is_no_version_of_a_signed_off_draft(standin):
+    signed = xval.check_draft(SOURCE, TRUE)
+    drafts.sign_off(workspace_of("A"), signed.run_id)
+    xval.check_draft("Another source.", TRUE)
+    assert state(signed).signed_off

@@ -4,7 +4,8 @@ from decimal import Decimal
 import pytest
 
 from xval.core.figures import figures_in
-from xval.core.guards import SourceFacts, quoted_speech, tripped_guards
+from xval.core.guards import SourceFacts, tripped_guards
+from xval.core.speech import quoted_speech
 from xval.core.verdicts import Reason
 
 
@@ -39,6 +40,14 @@ from xval.core.verdicts import Reason
         ("2020.3.11", "2020년 3월 11일"),
         ("2020-03-11", "March 11, 2020"),
         ("제3조", "Article 3"),
+        ("1만 2345표", "12,345표"),
+        ("$5\r\nmillion", "$5MM"),
+        ("**$5** mil-\nlion", "$5 M"),
+        ("half a million", "500,000"),
+        ("3:00 p.m.", "3 p.m."),
+        ("CO₂", "CO2"),
+        ("두명이", "2명이"),
+        ("사흘", "3일"),
     ],
 )
 def test_a_figure_is_found_in_another_spelling(one, other):
@@ -62,6 +71,16 @@ def test_a_figure_is_found_in_another_spelling(one, other):
         ("5천 명", "3만 5천 명"),
         ("네 명", "세 명"),
         ("102", "10²"),
+        ("한 명이 숨졌다", "세 명이 숨졌다"),
+        ("다섯명", "세 명"),
+        ("One person died", "Three people died"),
+        ("천만명", "백만명"),
+        ("오백여 명", "삼백여 명"),
+        ("사흘", "나흘"),
+        ("the third crash", "the second crash"),
+        ("a million", "half a million"),
+        ("3조 원", "제3조"),
+        ("Half left", "Some left"),
     ],
 )
 def test_another_figure_is_missed(claim, source):
@@ -90,6 +109,12 @@ def test_any_korean_amount_reads_as_its_value():
         ("He called it “a disgrace”.", ["a disgrace"]),
         ("‘We don’t plan to leave,’ he wrote.", ["We don’t plan to leave,"]),
         ('시장은 "사퇴하겠다"고 말했다.', ["사퇴하겠다"]),
+        ('He dismissed the report as "fake news".', ["fake news"]),
+        ('The mayor: "I will resign.”', ["I will resign."]),
+        ('시장 "즉각 사퇴하겠다"', ["즉각 사퇴하겠다"]),
+        ("It reads “we never sold the mill.", ["we never sold the mill."]),
+        ('The 12" pipe and the 6" pipe burst.', []),
+        ('The "green" plan passed.', []),
         ('The so-called "smart" meters failed.', []),
         ("The workers' union and the owners' lawyer met.", []),
         ("'안심 주택' 사업이 시작됐다.", []),
@@ -113,3 +138,17 @@ def test_speech_is_told_from_emphasis(claim, speech):
 def test_guards(claim, quote, reasons):
     facts = SourceFacts(["The mill has 40 workers. “We will not sell the mill,” its owner said."])
     assert [trip.reason for trip in tripped_guards(claim, [quote], facts)] == reasons
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("1,200", "1 200"),
+        ("2024년 3월", "’24.3월"),
+        ("3월 11일", "3.11.(월)"),
+        ("오후 3시", "15시"),
+        ("50 m2", "50 m²"),
+    ],
+)
+def test_a_sources_shorthand_is_read(claim, source):
+    assert SourceFacts([source]).missing_figures(claim) == []

@@ -187,3 +187,49 @@ def test_a_saved_key_is_sealed_and_serves_its_owner_alone(standin, home, monkeyp
 )
 def test_the_allow_list_matches_whole_addresses_and_domains(address, role):
     assert role_of(address, {Role.EDITOR: ["paper.example"], Role.ADMIN: ["chief@paper.example"]}) == role
+
+
+@pytest.mark.parametrize(
+    ("draft", "secret"),
+    [
+        ("계좌번호\n12345678901234", "5678901"),
+        ("Card 4111 1111\n1111 1111", "4111"),
+        ("It was signed by Jane\nRoe, the treasurer.", "Roe"),
+    ],
+)
+def test_a_value_across_a_drafts_lines_is_masked(standin, draft, secret):
+    xval.check_draft(SOURCE, draft, mask_terms=["Jane Roe"])
+    assert standin.calls and secret not in str([call.texts for call in standin.calls])
+
+
+def test_masked_terms_survive_export_and_import(standin, monkeypatch, tmp_path):
+    decide("A", check_one(mask_terms=["Harbour"]), "supported")
+    data = exported()
+    monkeypatch.setenv("XVAL_HOME", str(tmp_path / "elsewhere"))
+    imported(data)
+    plan_evaluation(workspace_of("A"), Setup()).run()
+    assert "Harbour" not in str([call.texts for call in standin.calls])
+
+
+def test_a_confidential_draft_is_known_under_any_name_and_sources(standin, local):
+    xval.check_draft(SOURCE, xval.Source(f"{TRUE} {FALSE}", confidential=True), name="one")
+    assert xval.check_draft("Another source.", f"{FALSE} More.", name="two").confidential
+    assert standin.calls == []
+
+
+def test_marking_a_source_opens_nobody_elses_secret_and_takes_no_shared_one(local, monkeypatch):
+    monkeypatch.setenv("XVAL_USER", "Owner")
+    secret = xval.check_draft(SOURCE, xval.Source(FALSE, confidential=True)).claims[0]
+    monkeypatch.setenv("XVAL_USER", "Other")
+    check_one(confidential=True)
+    assert not xval.check(SOURCE, [ALSO_TRUE]).confidential
+    check_one(source=xval.Source(SOURCE, confidential=True))
+    with pytest.raises(InputError, match="confidential"):
+        open_desk(workspace_of("Other"), secret.case_id)
+
+
+def test_a_draft_falls_back_to_its_last_version_when_a_source_is_deleted(standin):
+    first = xval.check_draft(SOURCE, TRUE, name="story")
+    xval.check_draft([SOURCE, "An annex."], TRUE, name="story")
+    library.delete_sources(open_workspace(), [xval.Source("An annex.").hash])
+    assert [state.run.id for state in drafts.list_drafts(open_workspace())] == [first.run_id]

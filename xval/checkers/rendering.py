@@ -27,11 +27,15 @@ class Renderer:
                 self._sources[source.hash] = self.masker.mask(source.text)
             return self._sources[source.hash]
 
-    def number_placeholders(self, sources: Sequence[Source], claims: Sequence[Claim]) -> None:
+    def number_placeholders(
+        self, sources: Sequence[Source], claims: Sequence[Claim], draft: str = ""
+    ) -> None:
         """In reading order and before any thread starts, so that a repeat sends the same text."""
         for source in sources:
             self.masked(source)
-        self._mask_values(list(claims))
+        self._mask_values(
+            [draft, *claims]
+        )  # in the whole draft, a label on one line names a number on the next
 
     def prompt(self, request: Request) -> Prompt:
         prefix = self.prefix(request.sources, request.excerpts)

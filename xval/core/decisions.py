@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pydantic import BaseModel
 
 from xval.core.result import Review
+from xval.core.terms import terms
 from xval.core.verdicts import Verdict, Worded
 
 
@@ -66,6 +67,7 @@ class Decision(BaseModel):
     queued_for: str = ""
     blind: bool = False
     undoes: int | None = None
+    scope: str = ""  # of a removal, which holds only where it was made
     marked_by_person: bool = False  # otherwise the marks are the quotes of the checkers that agreed
     imported: bool = False
     carried_over: bool = False  # from the draft's last version
@@ -82,6 +84,7 @@ class Standing:
     waiver: Decision | None = None
     referral: Decision | None = None
     second_opinion: Decision | None = None
+    removals: dict[str, Decision] = field(default_factory=dict)  # by scope
     reopened: bool = False
 
     @property
@@ -123,19 +126,36 @@ def standing_of(history: Sequence[Decision]) -> Standing:
                 standing.referral = decision
             case Action.SECOND_OPINION:
                 standing.second_opinion = decision
-            case Action.WAIVE | Action.REMOVE:
+            case Action.WAIVE:
                 standing.waiver = decision
-            # A ruling from another database's file is one more opinion here.
+            case Action.REMOVE:
+                standing.removals[decision.scope] = decision
             case Action.RULE if not decision.imported:
-                standing.ruling = decision
-                standing.referral = standing.second_opinion = standing.waiver = None
+                standing = Standing(standing.votes, decision, reopened=standing.reopened)
             case _:
-                if decision.person not in standing.votes and standing.votes:
-                    standing.second_opinion = None
-                if decision.action != Action.BULK:
-                    standing.waiver = None
-                standing.votes[decision.person] = decision
+                _add_vote(standing, decision)
     return standing
+
+
+def _add_vote(standing: Standing, vote: Decision) -> None:
+    if (
+        vote.action == Action.RULE
+    ):  # from a file: it settles what files have said, and is one more opinion here
+        standing.votes = {person: other for person, other in standing.votes.items() if not other.imported}
+    if vote.person not in standing.votes and standing.votes:
+        standing.second_opinion = None
+    if vote.action != Action.BULK:
+        standing.waiver, standing.removals = None, {}
+    standing.votes[vote.person] = vote
+
+
+def removal_scope(run_id: int, draft_id: int | None, is_sentence: bool) -> str:
+    return f"draft-{draft_id}-{'sentence' if is_sentence else 'claim'}" if draft_id else f"run-{run_id}"
+
+
+def wording_key(claim: str, source_wordings: Iterable[str] = ()) -> str:
+    """Looser than a case: no context, punctuation or letter case. It only ever adds caution."""
+    return hashlib.sha256(json.dumps([terms(claim), sorted(set(source_wordings))]).encode()).hexdigest()[:32]
 
 
 def case_key(claim: str, context: str, source_hashes: Iterable[str]) -> str:

@@ -1,34 +1,43 @@
 """A draft's sentences as claims, each with the context that its meaning depends on."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from xval.core.answer import Claim
-from xval.core.limits import CLAIM_CHARACTERS
+from xval.core.errors import InputError
+from xval.core.limits import CLAIM_CHARACTERS, CLAIMS_PER_RUN
 from xval.core.sentences import split_sentences
 from xval.core.source import Span
 
-_MARKER = re.compile(r"(?:#{1,6}\s+|>\s*|[-*+]\s+|[•◦▪‣○●□■◇◆▶]\s*)+")
-_LIST_NUMBER = re.compile(r"\(?\d{1,2}[.)]\s+(?!\d{1,2}\.)")
+_MARKER = re.compile(r"(?:#{1,6}\s+|>+\s+|[-*+]\s+|[•◦▪‣○●□■◇◆▶]\s*)+")
+_LIST_NUMBER = re.compile(r"\(?(\d{1,2})[.)]\s+(?!\d{1,2}\.)")
 _POINTS_BACK = re.compile(
     r"\b(?:he|she|it|they|him|her|them|his|hers|its|their|theirs|this|these|those|such|former|latter|same|there"
     r"|then|also|too|both|another|others?|later|earlier|again|however|instead|meanwhile)\b"
-    r"|^\W*(?:that|but|and|so|yet)\b|\bthat (?:year|month|week|day|time|night)\b"
+    r"|^\W*(?:that|but|and|so|yet)\b"
+    r"|\bthe (?:company|firm|group|man|woman|team|study|report|plan|deal)\b(?! of| in)"
+    r"|\bthat (?:year|month|week|day|time|night)\b"
     r"|(?<![가-힣])(?:그|그녀|그들|이들|이|이것|그것|이곳|그곳|여기|거기)"
     r"(?:는|은|가|이|의|를|을|에|에서|에게|와|과|도|로)?(?![가-힣])"
     r"|(?<![가-힣])(?:해당|같은|당시|이후|이날|이어|이번|이런|이러한|"
     r"그런|그러|그리고|하지만|또한|또 |한편|반면|따라서)",
     re.IGNORECASE,
 )
-_NAME = re.compile(
-    r"(?<=[\w,;] )(?!(?:January|February|March|April|May|June|July|August|September|October|November|December"
-    r"|\w+day|I)\b)[A-Z]"
+_CALENDAR = (
+    r"(?:January|February|March|April|May|June|July|August|September|October|November|December|\w+day)\b"
 )
-_KOREAN_SUBJECT = re.compile(r"(?:\S+\s+){0,2}\S*[\w)](?:은|는|이|가)\s")
+# "Jane Roe said", "The Harbour Bridge opened", "The mayor of Marlow spoke"
+_OPENS_WITH_NAME = re.compile(
+    rf"(?:(?!(?:In|On|At|By|For|From|After|Before|Since|During|Last|Next)\b)[A-Z][\w.’']* "
+    r"|The (?:\w+ ){1,2}(?:of|in|at) )"
+    rf"(?!{_CALENDAR})[A-Z]"
+)
 _SENTENCES_BACK = 3
 _CONTEXT_CHARACTERS = 1_000
 
@@ -38,31 +47,34 @@ class Sentence(NamedTuple):
     claim: Claim
 
 
-def draft_sentences(draft: str) -> list[Sentence]:
-    """Every sentence, heading, list item and table row that holds a letter or a digit."""
+def draft_sentences(draft: str, unbroken: Sequence[Span] = ()) -> list[Sentence]:
+    """Every sentence, heading, list item and table row that holds a letter or a digit.
+
+    No sentence ends inside one of the `unbroken` stretches, which are in order.
+    """
     sentences: list[Sentence] = []
     heading = lead_in = header = ""
-    section_start = 0
-    for whole in _pieces(draft):
-        span, line = _without_marker(draft, whole), _line_at(draft, whole.start)
+    earlier: deque[str] = deque(maxlen=_SENTENCES_BACK)
+    for span, line, is_item in _without_markers(draft, _pieces(draft, unbroken)):
         text = " ".join(draft[span.start : span.end].split())
         if not any(character.isalnum() for character in text):
             continue
-        is_heading, is_row = line.startswith("#"), "|" in line or "\t" in line
-        is_item = not is_heading and bool(_MARKER.match(line) or _LIST_NUMBER.match(line))
+        is_row = "|" in line or "\t" in line
         header = (header or text) if is_row else ""
         lead_in = lead_in if is_item or is_row else text
-        if is_row:
-            context = [lead_in, header]
-        elif is_heading or stands_alone(text):
-            context = [lead_in] if is_item else []
+        if line.startswith("#"):
+            heading, context = text, []
+        elif is_row or (is_item and not points_back(text)):
+            context = [heading, lead_in, header]
         else:
-            earlier = [sentence.claim.text for sentence in sentences[section_start:][-_SENTENCES_BACK:]]
-            context = [lead_in] if is_item and not points_back(text) else _antecedents(earlier, heading)
-        if is_heading:
-            heading, section_start = text, len(sentences) + 1
+            context = [] if stands_alone(text) else [heading, *_antecedents(earlier)]
+        earlier.clear() if text == heading else earlier.append(text)
         joined = " ".join(dict.fromkeys(part for part in context if part and part != text))
         sentences.append(Sentence(span, Claim(text, joined[-_CONTEXT_CHARACTERS:])))
+        if len(sentences) > CLAIMS_PER_RUN:
+            raise InputError(
+                f"The draft has more than {CLAIMS_PER_RUN:,} sentences, which is the limit. Split it."
+            )
     return sentences
 
 
@@ -71,8 +83,8 @@ def points_back(sentence: str) -> bool:
 
 
 def stands_alone(sentence: str) -> bool:
-    """It names what it is about, and has no word that points to an earlier sentence."""
-    return not points_back(sentence) and bool(_NAME.search(sentence) or _KOREAN_SUBJECT.match(sentence))
+    """Its subject is a name, and no word points back. Korean marks no names, so it always gets context."""
+    return not points_back(sentence) and bool(_OPENS_WITH_NAME.match(sentence))
 
 
 def predecessors(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
@@ -103,34 +115,43 @@ def predecessors(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
     return matched
 
 
-def _antecedents(earlier: list[str], heading: str) -> list[str]:
-    """Back to the nearest sentence that does not itself point back."""
-    for back in range(1, len(earlier) + 1):
-        if not points_back(earlier[-back]):
-            return earlier[-back:]
-    return earlier if len(earlier) == _SENTENCES_BACK else [heading, *earlier]
+def _antecedents(earlier: deque[str]) -> list[str]:
+    """Back to the nearest sentence that names its subject."""
+    start = max((at for at, sentence in enumerate(earlier) if stands_alone(sentence)), default=0)
+    return list(earlier)[start:]
 
 
-def _pieces(draft: str) -> list[Span]:
+def _pieces(draft: str, unbroken: Sequence[Span]) -> Iterator[Span]:
     """Sentences. One that is too long for a claim is cut at spaces, so that none of it goes unchecked."""
-    pieces = []
-    for start, end in split_sentences(draft):
+
+    def breakable(offset: int) -> bool:
+        at = bisect_left(unbroken, (offset, 0))
+        return not at or unbroken[at - 1].end <= offset
+
+    start = None
+    for first, end in split_sentences(draft):
+        start = first if start is None else start
         while end - start > CLAIM_CHARACTERS:
-            cut = draft.rfind(" ", start + 1, start + CLAIM_CHARACTERS) + 1 or start + CLAIM_CHARACTERS
-            pieces.append(Span(start, cut))
+            gaps = range(start + CLAIM_CHARACTERS, start + 1, -1)
+            cut = next((at for at in gaps if draft[at - 1].isspace() and breakable(at)), gaps[0])
+            yield Span(start, cut)
             start = cut
-        pieces.append(Span(start, end))
-    return pieces
+        if breakable(end):
+            yield Span(start, end)
+            start = None
 
 
-def _without_marker(draft: str, span: Span) -> Span:
-    start = span.start
-    if not draft[max(0, start - 8) : start].rpartition("\n")[2].strip():
-        for pattern in (_MARKER, _LIST_NUMBER):
-            start = match.end() if (match := pattern.match(draft, start, span.end)) else start
-    return Span(start, span.end)
-
-
-def _line_at(draft: str, offset: int) -> str:
-    start = draft.rfind("\n", 0, offset) + 1
-    return draft[start : start + 400].partition("\n")[0].strip()
+def _without_markers(draft: str, pieces: Iterable[Span]) -> Iterator[tuple[Span, str, bool]]:
+    """Each piece without its bullet, with the start of its line, and whether that line is a list item."""
+    line, is_item, numbers, previous_end = "", False, {0}, 0
+    for start, end in pieces:
+        if not previous_end or "\n" in draft[previous_end:start]:
+            line, opening = draft[start : start + 400].partition("\n")[0], start
+            start = match.end() if (match := _MARKER.match(draft, start, end)) else start
+            # Only a number that starts or continues a list is no figure.
+            if (match := _LIST_NUMBER.match(draft, start, end)) and int(match[1]) - 1 in numbers:
+                numbers.add(int(match[1]))
+                start = match.end()
+            is_item = start > opening
+        previous_end = end
+        yield Span(start, end), line, is_item

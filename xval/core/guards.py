@@ -9,22 +9,10 @@ from typing import NamedTuple
 from xval.core.anchoring import anchor_among, fold
 from xval.core.figures import figures_in, values_in
 from xval.core.folding import Folded
+from xval.core.speech import quotations, quoted_speech
 from xval.core.terms import overlap, terms
 from xval.core.verdicts import Reason
 
-_QUOTED = re.compile(
-    r'"([^"]+)"|[“„]([^“”]+)[”“]|«([^»]+)»|「([^」]+)」|『([^』]+)』'
-    r"|(?<!\w)['‘]((?:[^'‘’]|(?<=[A-Za-z])['’](?=[a-z]))+)['’](?![A-Za-z])"
-)
-_SPEECH_BEFORE = re.compile(
-    r"(?<!so-)\b(?:sa(?:id|ys?|ying)|told|tells?|wr(?:ote|ites)|call(?:ed|s|ing)|describ\w+|stat(?:ed|es)|added"
-    r"|repl(?:ied|ies)|shouted|declared|asked|answered|tweeted|posted|admitted|insisted|warned|quoted)\b[^.!?]{0,40}$",
-    re.IGNORECASE,
-)
-_SPEECH_AFTER = re.compile(
-    r"(?:이?라고|이?라며|고|며|면서)\s|,?\s*(?:\w+\s+){0,3}(?:said|says|told|wrote|added|asked)\b"
-)
-_EMPHASIS_WORDS = 3
 _FUNCTION_WORD = re.compile(
     "an?|the|and|or|but|of|to|in|on|at|by|for|with|from|as|is|are|was|were|be|been|it|its|this|that|these|those"
     "|he|she|they|we|has|have|had|will|there|which|said|그|이|저|및|등|수|것|있다|이다|했다|한다|그리|리고"
@@ -73,23 +61,13 @@ def tripped_guards(claim: str, quotes: Sequence[str], sources: SourceFacts) -> l
     return trips
 
 
-def quoted_speech(claim: str) -> list[str]:
-    """Quoted words, apart from a few that are marked for emphasis and put in nobody's mouth."""
-    found = []
-    for match in _QUOTED.finditer(claim):
-        words = next(group for group in match.groups() if group)
-        spoken = _SPEECH_BEFORE.search(claim[: match.start()]) or _SPEECH_AFTER.match(claim, match.end())
-        if spoken or len(words.split()) > _EMPHASIS_WORDS:
-            found.append(words)
-    return found
-
-
 def holds_figure_or_quotation(text: str) -> bool:
-    return bool(figures_in(text) or _QUOTED.search(text))
+    return bool(figures_in(text) or quotations(text))
 
 
 def _stands_in(speech: str, sources: SourceFacts) -> bool:
-    # Square brackets mark the writer's own insertion.
+    # Square brackets mark the writer's own insertion, or around one letter, a change of case.
+    speech = re.sub(r"\[([A-Za-z])\](?=[a-z])", r"\1", speech)
     pieces = [piece for piece in re.split(r"\[[^\].…]*\]", speech) if terms(piece)]
     return all(anchor_among(piece, sources.folded).anchored for piece in pieces)
 

@@ -100,6 +100,7 @@ class ClaimResult(BaseModel):
     context: str = ""
     draft_span: DraftSpan | None = None
     part_of: int | None = None  # the id of the sentence that this claim was taken from
+    scope: str = Field("", exclude=True)  # where a removal of this claim holds
     status: Status = Status.PENDING
     final_verdict: Verdict | None = None
     settled_by: Literal["person", "bulk_approval", "agreement"] | None = None

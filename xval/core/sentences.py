@@ -13,6 +13,8 @@ _ITEM = re.compile(r"\s*(?:[-*+•◦▪‣·※○●□■◇◆▶>|#①-⑳]
 _WRAPPED_LINE = 24
 _LONGEST_ROW = 600
 _UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|of|to|in|by|for|and|or|with|from|at|that))$")
+_FIGURE_ENDS_SENTENCE = re.compile(r"\d\d\.\s")
+_TIME_OR_AMOUNT = re.compile(r"[ap]\.m\. (?:\w+day\b|[A-Z]{1,3}T\b|UTC)|(?i:approx|est|ca)\. [\d$]")
 _NOTE_MARK = re.compile("[⁰¹²³⁴-⁹]+")
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|Chart|그림|표) ?\d+(?:[.-]\d+)*\.\s*")
 _DATE_SO_FAR = re.compile(r"(?:\d{4}|['’]\d\d)\.\s*\d{1,2}\.\s*$|(?:\d{4}|['’]\d\d)\.\s*$|~\s*\d{1,2}\.\s*$")
@@ -68,6 +70,8 @@ def _is_row(line: str) -> bool:
 
 
 def _wraps(line: str, following: str) -> bool:
+    if _UNFINISHED.search(line[-8:]) and _FIGURE_ENDS_SENTENCE.match(following):
+        return True
     if not line or not following or line[0] in "#|" or "\t" in line or _ITEM.match(following):
         return False
     if _is_row(line) or _is_row(following):
@@ -96,6 +100,7 @@ def _goes_on(body: str, start: int, end: int) -> bool:
     tail = body[max(start, end - 20) : end]
     return bool(
         _NUMBERING.fullmatch(body, start, end)
+        or any(m.start() < end < m.end() for m in _TIME_OR_AMOUNT.finditer(body, max(0, end - 10), end + 12))
         or _CAPTION.fullmatch(body, start, end)
         or (_DATE_SO_FAR.search(tail) and _DATE_GOES_ON.match(body, end))
         or (_WHOLE_DATE.search(tail) and _AFTER_DATE.match(body, end))

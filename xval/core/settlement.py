@@ -34,14 +34,17 @@ def lane_of(queue: Queue) -> str:
     return Lane.WAITING if queue == Queue.REVIEW or queue.blind else queue
 
 
-def settle(claim: ClaimResult, standing: Standing, sentence: Standing | None, rejected_before: bool) -> None:
+def settle(claim: ClaimResult, standing: Standing, sentence_decided: bool, rejected_before: bool) -> None:
     """Fill in the claim's final verdict, and the reasons for which it still waits.
 
-    `sentence` is the standing of the sentence that the claim is a part of. `rejected_before` says
+    `sentence_decided` says that a person decided or waived the sentence that it is a part of.
+    `rejected_before` says
     that a person rejected the same words, against the same sources, in another context.
     """
     agreed = claim.reviews[0].verdict if claim.status == Status.AGREEMENT else None
-    verdict = standing.label or agreed
+    # A bulk approval only seconds the models, so it lapses when they no longer agree on it.
+    label = standing.label if standing.read_by_a_person or standing.label == agreed or not claim.id else None
+    verdict = label or agreed
     would_clear = verdict == Verdict.SUPPORTED or (verdict is None and claim.status == Status.SET_ASIDE)
     holds = {
         Reason.DISPUTED: standing.disputed,
@@ -53,14 +56,15 @@ def settle(claim: ClaimResult, standing: Standing, sentence: Standing | None, re
     }
     unsettling = [reason for reason, applies in holds.items() if applies]
     claim.reasons = [*claim.reasons, *unsettling]
-    claim.waived = standing.waiver is not None and standing.referral is None
+    claim.waived = bool(standing.waiver or claim.scope in standing.removals) and not standing.referral
     if verdict and not unsettling:
         claim.final_verdict = verdict
         claim.settled_by = (
-            "person" if standing.read_by_a_person else "bulk_approval" if standing.label else "agreement"
+            "person" if standing.read_by_a_person else "bulk_approval" if label else "agreement"
         )
-    if sentence and not (standing.read_by_a_person or standing.disputed or standing.referral):
-        claim.covered = sentence.read_by_a_person or sentence.waiver is not None
+    claim.covered = sentence_decided and not (
+        standing.read_by_a_person or standing.disputed or standing.referral
+    )
 
 
 def queue_of(claim: ClaimResult | None, standing: Standing, spot_check: bool, retired: bool) -> Queue:
@@ -76,7 +80,7 @@ def queue_of(claim: ClaimResult | None, standing: Standing, spot_check: bool, re
     if claim is None:
         return Queue.REVIEW if standing.reopened else Queue.NONE
     if claim.excused:
-        return Queue.NONE
+        return Queue.DECIDED if claim.waived else Queue.NONE
     if claim.final_verdict is None:
         return Queue.REVIEW
     return Queue.SPOT_CHECK if spot_check else Queue.AGREED

@@ -1,6 +1,7 @@
 """A text that claims are checked against, and a stretch of one."""
 
 import hashlib
+import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -35,6 +36,11 @@ class Source:
     @cached_property
     def hash(self) -> str:
         return hashlib.sha256(self.text.encode()).hexdigest()
+
+    @cached_property
+    def wording(self) -> str:
+        """A hash that is the same for a pasted and an uploaded copy, whatever their spacing and line ends."""
+        return hashlib.sha256("".join(unicodedata.normalize("NFC", self.text).split()).encode()).hexdigest()
 
     @property
     def label(self) -> str:

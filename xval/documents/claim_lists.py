@@ -28,6 +28,7 @@ _BULLET = re.compile(
 _NUMBER = re.compile(
     r"(?:\d{1,3}[.)]|\(\d{1,3}\)|\[\d{1,3}\])(?:\s+|(?=[A-Z가-힣\"“]))|[①-⑳]\s*|\d{1,4}\.?\t+"
 )
+_BEFORE_FIGURE = re.compile(r"(\d{1,2})\. \d{1,2} ")
 _LONG_NUMBER = re.compile(r"(\d{4})[.)]\s+")
 _LETTER = re.compile(r"\(?([A-Za-z가나다라마바사아자차카타파하])([.)])\s+")
 _DATE = re.compile(r"\d{1,4}\.\s*\d{1,2}\.(?!\d)")
@@ -76,6 +77,8 @@ def _without_marker(line: str, position: int, letters: set[str]) -> str:
     if bullet := _BULLET.match(line):
         line = line[bullet.end() :]
     marker = None if _DATE.match(line) else _NUMBER.match(line)
+    if (figure := _BEFORE_FIGURE.match(line)) and int(figure[1]) not in (1, position):
+        marker = None  # "5. 18 민주화운동" opens with a date
     if (number := _LONG_NUMBER.match(line)) and int(number[1]) == position:  # otherwise a year
         marker = number
     if letter := _LETTER.match(line):

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from xval.core.answer import Claim
-from xval.core.decisions import Decision, case_key, standing_of
+from xval.core.decisions import Decision, case_key, standing_of, wording_key
 from xval.core.people import Person
 from xval.core.scorecards import case_scorecard
 from xval.core.settlement import Queue, lane_of, queue_of, urgency
-from xval.store import claims, decisions, visibility
+from xval.store import claims, decisions, sources, visibility
 from xval.store.database import Connection, as_list, insert, update
 
 
@@ -26,23 +26,27 @@ class Case:
     claim_id: int | None  # its latest checked claim in a run that is not superseded
     queue: Queue
     urgency: int
+    mask_terms: list[str]
 
 
 @dataclass(frozen=True)
 class Marks:
-    """What a run or an import says about its cases. High-risk and confidential stick once given."""
+    """What a run or an import says about its cases. The protective marks stick once given."""
 
     owner: str
     high_risk: bool = False
     confidential: bool = False
     example: bool = False
     spot_check_rate: float = 0
+    mask_terms: Sequence[str] = ()
 
 
 def ensure(db: Connection, claim: Claim, source_hashes: Sequence[str], marks: Marks) -> int:
     key = case_key(claim.text, claim.context, source_hashes)
-    if row := db.execute("SELECT id FROM cases WHERE key = ?", [key]).fetchone():
+    if row := db.execute("SELECT id, mask_terms FROM cases WHERE key = ?", [key]).fetchone():
         case_id: int = row[0]
+        if marks.mask_terms:
+            update(db, "cases", case_id, mask_terms=as_list(sorted({*json.loads(row[1]), *marks.mask_terms})))
         if marks.high_risk or marks.confidential:
             sql = "UPDATE cases SET high_risk = high_risk OR ?, confidential = confidential OR ? WHERE id = ?"
             db.execute(sql, [marks.high_risk, marks.confidential, case_id])
@@ -52,7 +56,8 @@ def ensure(db: Connection, claim: Claim, source_hashes: Sequence[str], marks: Ma
             db,
             "cases",
             key=key,
-            wording_key=case_key(claim.text, "", source_hashes),
+            wording_key=wording_key(claim.text, sources.wordings(db, source_hashes)),
+            mask_terms=as_list(sorted(marks.mask_terms)),
             claim=claim.text,
             context=claim.context,
             source_hashes=as_list(source_hashes),
@@ -68,9 +73,9 @@ def ensure(db: Connection, claim: Claim, source_hashes: Sequence[str], marks: Ma
     return case_id
 
 
-def any_confidential(db: Connection, texts: Iterable[str], source_hashes: Sequence[str]) -> bool:
+def any_confidential(db: Connection, texts: Iterable[str], source_wordings: Sequence[str]) -> bool:
     sql = "SELECT 1 FROM cases WHERE wording_key IN (SELECT value FROM json_each(?)) AND confidential"
-    return bool(db.execute(sql, [as_list(case_key(text, "", source_hashes) for text in texts)]).fetchone())
+    return bool(db.execute(sql, [as_list(wording_key(text, source_wordings) for text in texts)]).fetchone())
 
 
 def confidential_among(db: Connection, ids: Iterable[int]) -> bool:
@@ -103,6 +108,7 @@ def by_ids(db: Connection, ids: Iterable[int], person: Person | None = None) -> 
             claim_id=row["claim_id"],
             queue=Queue(row["queue"]),
             urgency=row["urgency"],
+            mask_terms=json.loads(row["mask_terms"]),
         )
         for row in rows
     ]

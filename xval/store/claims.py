@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from xval.core.adjudication import Adjudication
 from xval.core.clock import now
-from xval.core.decisions import standing_of
+from xval.core.decisions import removal_scope, standing_of
 from xval.core.result import ClaimResult, DraftSpan, Review
 from xval.core.scorecards import claim_scorecard
 from xval.core.settlement import settle
@@ -89,10 +89,10 @@ def progress(db: Connection, run_id: int) -> tuple[int, int]:
 
 def _load(db: Connection, condition: str, value: object) -> list[ClaimResult]:
     rows = db.execute(
-        f"""SELECT claims.*, cases.context, cases.high_risk, sentence.case_id AS sentence_case_id,
+        f"""SELECT claims.*, cases.context, cases.high_risk, runs.draft_id, sentence.case_id AS sentence_case_id,
                 EXISTS (SELECT 1 FROM cases twin WHERE twin.wording_key = cases.wording_key
                         AND twin.id != cases.id AND twin.label != 'supported') AS rejected_before
-            FROM claims JOIN cases ON cases.id = claims.case_id
+            FROM claims JOIN cases ON cases.id = claims.case_id JOIN runs ON runs.id = claims.run_id
             LEFT JOIN claims sentence ON sentence.id = claims.part_of
             WHERE {condition} ORDER BY coalesce(claims.part_of, claims.id), claims.id""",
         [value],
@@ -107,6 +107,9 @@ def _load(db: Connection, condition: str, value: object) -> list[ClaimResult]:
         claim = ClaimResult(
             **{name: row[name] for name in ("id", "case_id", "context", "part_of", "status", "high_risk")},
             claim=row["text"],
+            scope=removal_scope(
+                row["run_id"], row["draft_id"], bool(row["draft_end"] and not row["part_of"])
+            ),
             draft_span=DraftSpan(start=row["draft_start"], end=row["draft_end"])
             if row["draft_end"]
             else None,
@@ -114,7 +117,9 @@ def _load(db: Connection, condition: str, value: object) -> list[ClaimResult]:
             reason_details={reason: detail for reason, detail in trips.items() if detail},
             reviews=list(reviews[row["id"]].values()),
         )
-        sentence = standing_of(histories[row["sentence_case_id"]]) if row["part_of"] else None
-        settle(claim, standing_of(histories[row["case_id"]]), sentence, bool(row["rejected_before"]))
+        sentence = standing_of(histories[row["sentence_case_id"]])
+        removed = removal_scope(row["run_id"], row["draft_id"], True) in sentence.removals
+        decided = sentence.read_by_a_person or bool(sentence.waiver) or removed
+        settle(claim, standing_of(histories[row["case_id"]]), decided, bool(row["rejected_before"]))
         claims.append(claim)
     return claims

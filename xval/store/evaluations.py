@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from xval.core.clock import now
-from xval.store.database import Connection, as_list, insert, update
+from xval.store.database import Connection, insert, update
 
 
 class Stored(NamedTuple):
@@ -40,10 +40,3 @@ def outcomes(db: Connection, id: int) -> dict[int, str]:
     return dict(
         db.execute("SELECT case_id, outcome FROM evaluated_cases WHERE evaluation_id = ?", [id]).fetchall()
     )
-
-
-def mask_terms(db: Connection, case_ids: list[int]) -> list[str]:
-    """What the editors had masked when they checked these cases stays masked."""
-    sql = """SELECT DISTINCT term.value FROM runs, json_each(options, '$.mask_terms') term WHERE runs.id IN (
-             SELECT run_id FROM claims WHERE case_id IN (SELECT value FROM json_each(?))) ORDER BY 1"""
-    return [row[0] for row in db.execute(sql, [as_list(case_ids)])]

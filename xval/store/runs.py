@@ -2,16 +2,18 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from xval.core.clock import now
+from xval.core.decisions import wording_key
 from xval.core.errors import InputError
 from xval.core.people import Person
 from xval.core.runs import Run, RunOptions, SignOff
 from xval.store import cases, visibility
 from xval.store.database import Connection, as_list, insert, update
 
+_TELLING_SENTENCE = 20  # characters; a shorter one, such as "Introduction", stands in many drafts
 _JSON_COLUMNS = ("options", "source_hashes", "notes", "draft_unread_pages")
 
 
@@ -72,8 +74,16 @@ def draft_named(db: Connection, owner: str, name: str) -> int | None:
     return row[0] if row else None
 
 
+def draft_with_text(db: Connection, owner: str, text_hash: str, source_hashes: Sequence[str]) -> int | None:
+    """A draft whose latest version is this very text, against these sources or some of them."""
+    found = _select(
+        db, "draft_hash = :hash AND owner = :owner AND NOT superseded", None, hash=text_hash, owner=owner
+    )
+    return next((run.draft_id for run in found[::-1] if set(run.source_hashes) <= set(source_hashes)), None)
+
+
 def create_draft(db: Connection, owner: str, name: str) -> int:
-    return insert(db, "drafts", owner=owner, name=name)
+    return insert(db, "drafts", owner=owner, name=name or None)
 
 
 def versions(db: Connection, draft_id: int, person: Person | None = None) -> list[Run]:
@@ -96,6 +106,26 @@ def supersede(db: Connection, run_id: int) -> None:
         "UPDATE cases SET retired = 1 WHERE id IN (SELECT case_id FROM claims WHERE run_id = ?) RETURNING id"
     )
     cases.refresh(db, [row[0] for row in db.execute(sql, [run_id]).fetchall()])
+
+
+def restore_latest_versions(db: Connection) -> None:
+    """After a deletion, each draft's newest remaining version is its latest again."""
+    restored = db.execute(
+        """UPDATE runs SET superseded = 0 WHERE superseded
+           AND id IN (SELECT max(id) FROM runs WHERE draft_id IS NOT NULL GROUP BY draft_id) RETURNING id"""
+    ).fetchall()
+    sql = "SELECT case_id FROM claims WHERE run_id IN (SELECT value FROM json_each(?))"
+    cases.refresh(db, [row[0] for row in db.execute(sql, [as_list(row[0] for row in restored)])])
+
+
+def keep_secret(db: Connection, run_id: int, sentences: Iterable[str]) -> None:
+    rows = [(run_id, wording_key(text)) for text in sentences if len(text) >= _TELLING_SENTENCE]
+    db.executemany("INSERT OR IGNORE INTO confidential_sentences VALUES (?, ?)", rows)
+
+
+def any_secret(db: Connection, sentences: Iterable[str]) -> bool:
+    sql = "SELECT 1 FROM confidential_sentences WHERE wording_key IN (SELECT value FROM json_each(?))"
+    return bool(db.execute(sql, [as_list(map(wording_key, sentences))]).fetchone())
 
 
 def mark_draft_confidential(db: Connection, draft_id: int) -> None:

@@ -1,6 +1,7 @@
 """Sources, each stored once under the hash of its text."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,9 +41,17 @@ def save(db: Connection, source: Source, owner: str) -> None:
     description, layout = _json(source, _DESCRIPTION), _json(source, _LAYOUT)
     described = any(getattr(source, name) for name in _DESCRIPTION)
     db.execute(
-        """INSERT INTO sources VALUES (?1, ?2, ?2, ?3, 0, ?4, ?5) ON CONFLICT DO UPDATE
+        """INSERT INTO sources VALUES (?1, ?2, ?2, ?3, 0, ?4, ?5, ?7) ON CONFLICT DO UPDATE
            SET used_at = ?2, description = iif(?6, ?5, description)""",
-        [source.hash, now(), len(source.text), " ".join(source.text[:60].split()), description, described],
+        [
+            source.hash,
+            now(),
+            len(source.text),
+            " ".join(source.text[:60].split()),
+            description,
+            described,
+            source.wording,
+        ],
     )
     db.execute(
         "INSERT INTO source_texts VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET layout = ?2 WHERE ?4 AND layout != ?2",
@@ -91,8 +100,20 @@ def has_pdf(db: Connection, hash: str) -> bool:
     return bool(db.execute("SELECT 1 FROM source_pdfs WHERE hash = ?", [hash]).fetchone())
 
 
-def is_confidential(db: Connection, hash: str) -> bool:
-    return bool(db.execute("SELECT 1 FROM sources WHERE hash = ? AND confidential", [hash]).fetchone())
+def is_marked(db: Connection, source: Source) -> bool:
+    """Whether the source is confidential, also where it was marked in another spacing."""
+    sql = "SELECT 1 FROM sources WHERE wording = ? AND confidential"
+    return source.confidential or bool(db.execute(sql, [source.wording]).fetchone())
+
+
+def others_use_openly(db: Connection, hash: str, person: str) -> bool:
+    sql = "SELECT 1 FROM sources JOIN source_owners USING (hash) WHERE hash = ? AND person != ? AND NOT confidential"
+    return bool(db.execute(sql, [hash, person]).fetchone())
+
+
+def wordings(db: Connection, hashes: Sequence[str]) -> list[str]:
+    sql = "SELECT wording FROM sources WHERE hash IN (SELECT value FROM json_each(?))"
+    return [row[0] for row in db.execute(sql, [as_list(hashes)])]
 
 
 def is_visible(db: Connection, hash: str, person: Person) -> bool:
@@ -145,7 +166,7 @@ def delete(db: Connection, hash: str) -> None:
 
 
 def _mark_confidential(db: Connection, hash: str) -> None:
-    """The mark reaches earlier work on the source too, which its owners go on seeing."""
+    """The mark reaches earlier work on the source too, which those who did it go on seeing."""
     if not db.execute(
         "UPDATE sources SET confidential = 1 WHERE hash = ? AND NOT confidential", [hash]
     ).rowcount:
@@ -153,15 +174,11 @@ def _mark_confidential(db: Connection, hash: str) -> None:
     db.execute(
         "UPDATE runs SET confidential = 1 WHERE id IN (SELECT run_id FROM run_sources WHERE hash = ?)", [hash]
     )
+    newly = "SELECT id FROM case_sources JOIN cases ON id = case_id WHERE hash = ? AND NOT confidential"
     db.execute(
-        "UPDATE cases SET confidential = 1 WHERE id IN (SELECT case_id FROM case_sources WHERE hash = ?)",
-        [hash],
+        f"INSERT OR IGNORE INTO case_viewers SELECT * FROM case_people WHERE case_id IN ({newly})", [hash]
     )
-    db.execute(
-        """INSERT OR IGNORE INTO case_viewers
-           SELECT case_id, person FROM case_sources JOIN source_owners USING (hash) WHERE hash = ?""",
-        [hash],
-    )
+    db.execute(f"UPDATE cases SET confidential = 1 WHERE id IN ({newly})", [hash])
 
 
 def _json(source: Source, names: tuple[str, ...]) -> str:

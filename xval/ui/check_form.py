@@ -22,6 +22,7 @@ _PREVIEW_CHARACTERS = 20_000
 def start_from(run: Run) -> None:
     """Fill the form for the next version of a draft."""
     st.session_state.update(mode=DRAFT, draft=run.draft_text, picked=run.source_hashes, source="")
+    st.session_state.update(confidential=run.confidential, mask_terms=", ".join(run.options.mask_terms))
 
 
 def clear() -> None:

@@ -11,7 +11,7 @@ from xval.core.errors import SetupError
 from xval.core.people import Person, Role
 from xval.core.result import Result
 from xval.core.runs import Run, RunState
-from xval.store import claims, runs, spending
+from xval.store import claims, decisions, runs, spending
 from xval.store.database import Connection
 from xval.workflows.intake import reset_failures, store_run
 from xval.workflows.results import result_of
@@ -31,6 +31,8 @@ def check(workspace: Workspace, prepared: Prepared, report: Report = lambda _: N
     except KeyboardInterrupt:
         cancel(workspace, run_id)
         raise
+    with workspace.database.write() as db:
+        decisions.note_run_seen(db, run_id, workspace.person.id)
     with workspace.database.read() as db:
         return result_of(db, runs.load(db, run_id), last_request)
 

@@ -81,10 +81,18 @@ def act(workspace: Workspace, seen: Desk, action: Action, note: str = "", share_
         raise NotAllowedError(
             "Nothing was saved. This claim is with the experts: it can be waived once they rule."
         )
+    rejection = seen.standing.deciding if seen.standing.label == Verdict.CONTRADICTED else None
+    if action == Action.WAIVE and rejection and rejection.person != workspace.person.id:
+        raise NotAllowedError(
+            f"Nothing was saved. {rejection.name} found this contradicted. Ask an expert, or reopen it."
+        )
+    if share_with.strip() and "@" in workspace.person.id and "@" not in share_with:
+        raise InputError("Nothing was saved. Give the address with which that person signs in.")
     passes_on = action in (Action.REFER, Action.SECOND_OPINION)
     if passes_on and seen.case.confidential and not share_with.strip():
         raise InputError("Nothing was saved. This claim is confidential: name the person who may see it.")
     decision = _decision(workspace.person, action, note)
+    decision.scope = seen.claim.scope if action == Action.REMOVE else ""
     with workspace.database.write() as db:
         if news := _news(db, workspace, seen):
             return _refusal(news)

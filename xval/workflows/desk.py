@@ -62,7 +62,7 @@ def desk_of(db: Connection, workspace: Workspace, case_id: int, claim_id: int | 
         claim = checked[0]
     else:  # an imported case, which no model here has read
         claim = ClaimResult(id=0, case_id=case_id, claim=case.claim.text, context=case.claim.context)
-        settle(claim, standing, None, False)
+        settle(claim, standing, False, False)
     texts = {hash: sources.load(db, hash) for hash in case.source_hashes}
     return Desk(case, claim, history, standing, texts, {hash for hash in texts if sources.has_pdf(db, hash)})
 

@@ -63,7 +63,7 @@ class Evaluation:
     def _judge(self, say: Callable[[str], None]) -> None:
         purpose, database = f"evaluation-{self.id}", self.workspace.database
         with database.read() as db:
-            terms = evaluations.mask_terms(db, self.case_ids)
+            terms = sorted({term for case in cases.by_ids(db, self.case_ids) for term in case.mask_terms})
         gateway = self.workspace.gateway(
             purpose, terms, self.setup.with_confidential, self._raise_if_now_confidential
         )

@@ -59,6 +59,7 @@ def _create(
         draft_id=draft_id,
         version=draft_id and ((previous and previous.version) or 0) + 1,
         draft_text=draft and draft.text,
+        draft_hash=draft and draft.hash,
         draft_unread_pages=draft.unread_pages if draft else (),
     )
     _add_claims(db, workspace, runs.load(db, run_id), prepared, previous)
@@ -66,6 +67,7 @@ def _create(
         runs.supersede(db, previous.id)
     if draft_id and prepared.options.confidential:
         runs.mark_draft_confidential(db, draft_id)
+        runs.keep_secret(db, run_id, (claim.text for claim, _ in prepared.claims))
     return run_id
 
 
@@ -96,8 +98,11 @@ def _add_claims(
                 open_rounds=rounds,
                 must_check=handling[before.id].must_check,
             )
-            if before.claim == claim.text:
-                successors[before.id] = claim_id
-    for added in (claim for claim in earlier if handling[claim.id].added and claim.part_of in successors):
-        sentence = next(iter(claims.by_ids(db, filter(None, [successors[added.part_of]]))), None)
-        add_part(db, workspace, run, sentence, added.claim, added=True, previous_id=added.id)
+            successors[before.id] = claim_id
+    for part in (c for c in earlier if c.part_of in successors and (c.part_of or not c.draft_span)):
+        sentence = next(iter(claims.by_ids(db, filter(None, [successors[part.part_of]]))), None)
+        added = handling[part.id].added
+        unchanged = any(sentence and (c.id, c.claim) == (part.part_of, sentence.claim) for c in old)
+        # The extractor may word a part differently this time, which must not shed a person's rejection.
+        if added or (unchanged and part.settled_by == "person" and part.fails):
+            add_part(db, workspace, run, sentence, part.claim, added=added, previous_id=part.id)

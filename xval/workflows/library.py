@@ -41,6 +41,7 @@ def delete_sources(workspace: Workspace, hashes: list[str]) -> None:
     with workspace.database.write() as db:
         for hash in hashes:
             sources.delete(db, hash)
+        runs.restore_latest_versions(db)
     workspace.database.scrub()
 
 

@@ -34,7 +34,12 @@ def extractor_among(checkers: Sequence[Checker], author: Author) -> Checker | No
 def case_marks(workspace: Workspace, run: Run) -> cases.Marks:
     options = run.options
     return cases.Marks(
-        run.owner, options.high_risk, run.confidential, options.example, workspace.settings.spot_check_rate
+        run.owner,
+        options.high_risk,
+        run.confidential,
+        options.example,
+        workspace.settings.spot_check_rate,
+        options.mask_terms,
     )
 
 
@@ -63,12 +68,15 @@ def extract_parts(workspace: Workspace, run: Run, gateway: Gateway, extractor: C
         _extracted(workspace, gateway, extractor, sentences) if extractor else {s.id: [] for s in sentences}
     )
 
+    there = {(claim.part_of or claim.id, claim.claim) for claim in present}
     room, unsplit = CLAIMS_PER_RUN - len(present), len(sentences) - len(found)
     with workspace.database.write() as db:
         for sentence in sentences:
             texts = dict.fromkeys(gateway.renderer.masker.unmask(text) for text in found.get(sentence.id, []))
             usable = [
-                text for text in texts if text and text != sentence.claim and len(text) <= CLAIM_CHARACTERS
+                text
+                for text in texts
+                if text and (sentence.id, text) not in there and len(text) <= CLAIM_CHARACTERS
             ]
             if len(usable) > min(room, _MOST_PARTS):
                 unsplit += 1

@@ -53,7 +53,9 @@ def outgoing(workspace: Workspace, prepared: Prepared) -> Iterator[Outgoing]:
     """The run's first requests, made by the same code that makes them for the run."""
     gateway = workspace.gateway("preview", prepared.options.mask_terms, prepared.options.confidential)
     claims = [claim for claim, _ in prepared.claims]
-    gateway.renderer.number_placeholders(prepared.sources, claims)
+    gateway.renderer.number_placeholders(
+        prepared.sources, claims, prepared.draft.text if prepared.draft else ""
+    )
     if prepared.draft and (extractor := extractor_among(prepared.checkers, prepared.options.author)):
         for at in range(0, len(claims), SENTENCES_PER_REQUEST):
             group = dict(enumerate(claims[at : at + SENTENCES_PER_REQUEST], 1))

@@ -73,7 +73,7 @@ class _Pass:
     def go(self) -> None:
         if self.remote:
             self.gateway.renderer.number_placeholders(
-                self.finder.sources, [task.claim for task in self._tasks()]
+                self.finder.sources, [task.claim for task in self._tasks()], self.run.draft_text or ""
             )
         if self.run.draft_id and not self.run.extracted:
             self._say("Splitting the draft into claims")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from xval.checkers import ondevice
 from xval.checkers.contract import CONTRACT, prompt_version
+from xval.checkers.masking import Masker
 from xval.checkers.messages import digest
 from xval.checkers.roster import Checker, choose_checkers
 from xval.core import limits
@@ -15,6 +16,7 @@ from xval.core.runs import Author, Run, RunOptions
 from xval.core.source import Source, Span
 from xval.settings import listed
 from xval.store import cases, runs, sources
+from xval.store.database import Connection
 from xval.workflows.examples import is_example
 from xval.workflows.workspace import Workspace
 
@@ -54,33 +56,36 @@ class Prepared:
 
 
 def prepare(workspace: Workspace, submission: Submission) -> Prepared:
-    texts, draft = _checked_sources(submission.sources), submission.draft
-    if submission.options.confidential:  # nobody has said which part is the secret, so all of it is
-        texts = [replace(source, confidential=True) for source in texts]
-    claims = _checked_claims(submission)
-    name = submission.draft_name or (draft.hash if draft else "")
-    hashes = [source.hash for source in texts]
+    texts, draft = _checked_sources(submission.sources), _checked_draft(submission.draft)
+    owner = workspace.person.id
     with workspace.database.read() as db:
-        draft_id = (submission.draft_id or runs.draft_named(db, workspace.person.id, name)) if draft else None
-        versions = runs.versions(db, draft_id, workspace.person) if draft_id else []
-        if draft_id and not versions:
-            raise InputError("That draft does not exist, or it is confidential and not yours.")
-        known_confidential = cases.any_confidential(db, (claim.text for claim, _ in claims), hashes) or any(
-            source.confidential or sources.is_confidential(db, source.hash)
-            for source in [*texts, *filter(None, [draft])]
+        previous = _last_version(db, workspace, submission, texts)
+        options = _inherited(submission.options, previous)
+        claims = _checked_claims(submission, workspace.masker(options.mask_terms))
+        if (
+            submission.options.confidential
+        ):  # it covers all the input, but for what colleagues work with openly
+            texts = [
+                s if sources.others_use_openly(db, s.hash, owner) else replace(s, confidential=True)
+                for s in texts
+            ]
+        texts = [replace(source, confidential=sources.is_marked(db, source)) for source in texts]
+        wording = [claim.text for claim, _ in claims]
+        options.confidential |= (
+            any(source.confidential for source in texts)
+            or cases.any_confidential(db, wording, [source.wording for source in texts])
+            or (draft is not None and (sources.is_marked(db, draft) or runs.any_secret(db, wording)))
         )
-    previous = versions[-1] if versions else None
-    options = _inherited(submission.options, previous, known_confidential)
     checkers = choose_checkers(
         options.checkers, workspace.settings, workspace.keys, confidential=options.confidential
     )
     options.economy = workspace.settings.economy if options.economy is None else options.economy
     options.example = all(map(is_example, texts))
     checkers = _independent_of_author(checkers, options)
-    wording = [source.text for source in texts] + [claim.text for claim, _ in claims]
+    wording += [source.text for source in texts]
     notes = _notes(checkers, options.checkers or listed(workspace.settings.checkers), options, wording)
     options.checkers = [checker.spec for checker in checkers]
-    return Prepared(texts, claims, draft, name, previous, checkers, options, notes)
+    return Prepared(texts, claims, draft, submission.draft_name, previous, checkers, options, notes)
 
 
 def default_lineup(workspace: Workspace) -> tuple[list[Checker], list[str]]:
@@ -124,12 +129,35 @@ def _checked_sources(given: Sequence[Source]) -> list[Source]:
     return list(unique.values())
 
 
-def _checked_claims(submission: Submission) -> list[tuple[Claim, Span | None]]:
-    if draft := submission.draft:
+def _checked_draft(draft: Source | None) -> Source | None:
+    if draft:
         limits.require_within("The draft", len(draft.text), limits.DRAFT_CHARACTERS, "characters")
         _require_text("The draft", draft.text)
-        sentences = draft_sentences(draft.text)
-        limits.require_within("The draft", len(sentences), limits.CLAIMS_PER_RUN, "sentences")
+    return draft
+
+
+def _last_version(
+    db: Connection, workspace: Workspace, submission: Submission, texts: list[Source]
+) -> Run | None:
+    person, draft_id = workspace.person, submission.draft_id
+    if not submission.draft:
+        return None
+    if not draft_id and submission.draft_name:
+        draft_id = runs.draft_named(db, person.id, submission.draft_name)
+    elif not draft_id:
+        draft_id = runs.draft_with_text(
+            db, person.id, submission.draft.hash, [source.hash for source in texts]
+        )
+    versions = runs.versions(db, draft_id, person) if draft_id else []
+    if draft_id and not versions:
+        raise InputError("That draft does not exist, or it is confidential and not yours.")
+    return versions[-1] if versions else None
+
+
+def _checked_claims(submission: Submission, masker: Masker) -> list[tuple[Claim, Span | None]]:
+    if draft := submission.draft:
+        # A private value that was cut in two could no longer be masked.
+        sentences = draft_sentences(draft.text, masker.mask(draft.text).values)
         if not sentences:
             raise InputError("The draft has no sentence to check.")
         return [(sentence.claim, sentence.span) for sentence in sentences]
@@ -140,12 +168,12 @@ def _checked_claims(submission: Submission) -> list[tuple[Claim, Span | None]]:
     return [(Claim(checked_claim(text, f"Claim {number}")), None) for number, text in enumerate(texts, 1)]
 
 
-def _inherited(options: RunOptions, previous: Run | None, confidential: bool) -> RunOptions:
+def _inherited(options: RunOptions, previous: Run | None) -> RunOptions:
     """What protected a draft's last version protects the next."""
     earlier = previous.options if previous else RunOptions()
     return options.model_copy(
         update={
-            "confidential": options.confidential or confidential or bool(previous and previous.confidential),
+            "confidential": options.confidential or bool(previous and previous.confidential),
             "high_risk": options.high_risk or earlier.high_risk,
             "mask_terms": sorted({*options.mask_terms, *earlier.mask_terms}),
             "author": earlier.author if options.author == Author.PERSON else options.author,

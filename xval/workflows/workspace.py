@@ -23,6 +23,9 @@ class Workspace:
     person: Person
     keys: Mapping[str, str] = field(repr=False)
 
+    def masker(self, terms: Sequence[str]) -> Masker:
+        return Masker([*listed(self.settings.mask_terms), *terms], self.settings.mask_personal_data)
+
     def gateway(
         self,
         purpose: str,
@@ -31,9 +34,13 @@ class Workspace:
         raise_if_halted: Callable[[], None] = lambda: None,
     ) -> Gateway:
         """`purpose` is what the requests are booked to."""
-        masker = Masker([*listed(self.settings.mask_terms), *mask_terms], self.settings.mask_personal_data)
         budget = MonthlyBudget(self.database, self.settings, purpose)
-        return Gateway(Renderer(masker), budget, self.settings.request_seconds, confidential, raise_if_halted)
+        renderer = Renderer(self.masker(mask_terms))
+        return Gateway(renderer, budget,,
+            self.settings.request_seconds,
+            confidential,
+            raise_if_halted,
+        )
 
 
 def open_workspace(person: Person | None = None, visit_keys: Mapping[str, str] | None = None) -> Workspace:

@@ -15,8 +15,10 @@ CREATE TABLE sources (
     characters INTEGER NOT NULL,
     confidential INTEGER NOT NULL,
     opening TEXT NOT NULL,
-    description TEXT NOT NULL
+    description TEXT NOT NULL,
+    wording TEXT NOT NULL
 ) STRICT;
+CREATE INDEX sources_by_wording ON sources (wording);
 CREATE INDEX sources_by_use ON sources (used_at);
 
 CREATE TABLE source_texts (
@@ -36,7 +38,7 @@ CREATE TABLE source_owners (
 CREATE TABLE drafts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     owner TEXT NOT NULL,
-    name TEXT NOT NULL,  -- how a command or a program finds the draft again
+    name TEXT,  -- how a command or a program finds the draft again
     UNIQUE (owner, name)
 ) STRICT;
 
@@ -55,6 +57,7 @@ CREATE TABLE runs (
     unread_vouched_by TEXT NOT NULL DEFAULT '',
     draft_id INTEGER REFERENCES drafts,
     version INTEGER,
+    draft_hash TEXT,
     superseded INTEGER NOT NULL DEFAULT 0,
     extracted INTEGER NOT NULL DEFAULT 0,
     draft_unread_pages TEXT NOT NULL DEFAULT '[]',
@@ -62,7 +65,7 @@ CREATE TABLE runs (
     UNIQUE (draft_id, version)
 ) STRICT;
 CREATE INDEX runs_by_fingerprint ON runs (fingerprint);
-CREATE INDEX runs_by_owner ON runs (owner);
+CREATE INDEX runs_by_draft_text ON runs (draft_hash);
 CREATE INDEX runs_running ON runs (id) WHERE state = 'running';
 
 CREATE TABLE run_sources (
@@ -72,16 +75,25 @@ CREATE TABLE run_sources (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX run_sources_by_run ON run_sources (run_id);
 
+-- Hashes of a confidential draft's sentences, by which it is known under any name and with any sources.
+CREATE TABLE confidential_sentences (
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    wording_key TEXT NOT NULL,
+    PRIMARY KEY (run_id, wording_key)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX confidential_sentences_by_wording ON confidential_sentences (wording_key);
+
 CREATE TABLE cases (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT NOT NULL UNIQUE,
-    wording_key TEXT NOT NULL,  -- the key without the context
+    wording_key TEXT NOT NULL,  -- the same for the same words in any context or typography
     claim TEXT NOT NULL,
     context TEXT NOT NULL,
     source_hashes TEXT NOT NULL,
     high_risk INTEGER NOT NULL,
     confidential INTEGER NOT NULL,
     example INTEGER NOT NULL,
+    mask_terms TEXT NOT NULL,
     spot_check INTEGER NOT NULL,  -- drawn once; it counts only if the models agree
     retired INTEGER NOT NULL DEFAULT 0,  -- its draft has moved on, and nobody has touched it since
     -- The rest is derived from claims and decisions, so that queues and figures are index reads.
@@ -179,6 +191,7 @@ CREATE TABLE decisions (
     queued_for TEXT NOT NULL,
     blind INTEGER NOT NULL,
     undoes INTEGER,
+    scope TEXT NOT NULL,
     marked_by_person INTEGER NOT NULL,
     imported INTEGER NOT NULL,
     carried_over INTEGER NOT NULL

@@ -51,7 +51,8 @@ def heading(desk: Desk) -> str:
         task = "Read the evidence and decide. The verdicts show afterwards."
         return f'<p class="status">{label} {task} {link}</p>{words}'
 
-    settled = [step for step in (standing.deciding, standing.waiver, standing.referral) if step]
+    removal = standing.removals.get(claim.scope)
+    settled = [step for step in (standing.deciding, standing.waiver, removal, standing.referral) if step]
     steps = standing.counted if standing.disputed else []
     lines = [f"{step.in_words}{step.note and f': “{step.note}”'}" for step in [*steps, *settled]]
     reasons = [] if claim.settled_by == "person" else claim.reasons_in_words

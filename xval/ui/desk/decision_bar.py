@@ -28,7 +28,7 @@ def verdict_buttons(desk: Desk, ruling: bool) -> str:
 
 def other_buttons(desk: Desk, *, in_run: bool, can_go_back: bool, can_undo: bool) -> str:
     claim, standing, open_eyed = desk.claim, desk.standing, not desk.blind
-    decided = bool(standing.votes or standing.ruling or standing.waiver)
+    decided = bool(standing.votes or standing.ruling or claim.waived)
     made_by_hand = in_run and not (claim.draft_span and not claim.part_of)
     partly_read = Reason.EXCERPTS_ONLY in claim.reasons
     offered = {
@@ -38,14 +38,14 @@ def other_buttons(desk: Desk, *, in_run: bool, can_go_back: bool, can_undo: bool
         button("read_whole", "Read the whole source", primary=True): partly_read and open_eyed,
         button("check_anyway", "Check it anyway", primary=True): claim.status == Status.SET_ASIDE,
         button(Action.REFER, "Ask an expert", "E"): not standing.referral,
-        button(Action.WAIVE, "Waive", "W"): open_eyed and not standing.waiver,
+        button(Action.WAIVE, "Waive", "W"): open_eyed and not claim.waived,
         button(Action.SECOND_OPINION, "Second opinion"): open_eyed
         and standing.deciding
         and not standing.second_opinion,
         button(Action.REOPEN, "Reopen"): open_eyed and (decided or claim.final_verdict or standing.referral),
         button("high_risk", "Unmark high-risk" if claim.high_risk else "Mark high-risk"): open_eyed,
         button("pdf", "PDF page", "P"): desk.with_pdf and any(review.spans for review in claim.reviews),
-        button("reword", "Edit claim"): made_by_hand and not standing.waiver,
-        button(Action.REMOVE, "Remove"): in_run and not standing.waiver,
+        button("reword", "Edit claim"): made_by_hand and not claim.waived,
+        button(Action.REMOVE, "Remove"): in_run and not claim.waived,
     }
     return "".join(html for html, applies in offered.items() if applies)

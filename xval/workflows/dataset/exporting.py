@@ -109,6 +109,7 @@ def _record(db: Connection, case: cases.Case, standing: Standing, decision: Deci
             SourceEntry(**vars(source) | {"hash": hash, "characters": len(source.text)})
             for hash, source in texts.items()
         ],
+        mask_terms=case.mask_terms,
         evidence_spans=spans,
     )
 
@@ -125,11 +126,12 @@ def _cells(record: Record) -> Iterator[object]:
         record = record.model_copy(
             update={"source": _around_evidence(record), "source_cut": True, "sources": bare}
         )
-    for _, value in record:
+    brief = record.model_dump(
+        mode="json", include={"sources", "evidence_spans", "mask_terms"}, exclude_defaults=True
+    )
+    for name, value in record:
         if isinstance(value, list):
-            value = json.dumps(
-                [entry.model_dump(exclude_defaults=True) for entry in value], ensure_ascii=False
-            )
+            value = json.dumps(brief.get(name, []), ensure_ascii=False)
         yield value[: CELL_UNITS // 2] if isinstance(value, str) and not fits(value) else value
 
 

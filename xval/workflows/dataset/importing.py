@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -122,11 +123,13 @@ def _repeats(record: Record, new: Decision, earlier: Decision) -> bool:
 
 def _case(db: Connection, person: Person, record: Record) -> tuple[int, Decision]:
     texts = _sources(db, person, record)
-    for source in texts if not record.source_cut else []:
+    for source in texts:
         sources.save(db, source, person.id)
     hashes = list(dict.fromkeys(source.hash for source in texts))
-    confidential = record.confidential or any(sources.is_confidential(db, hash) for hash in hashes)
-    marks = cases.Marks(person.id, record.high_risk, confidential, record.example)
+    confidential = record.confidential or any(sources.is_marked(db, source) for source in texts)
+    marks = cases.Marks(
+        person.id, record.high_risk, confidential, record.example, mask_terms=record.mask_terms
+    )
     case_id = cases.ensure(db, Claim(checked_claim(record.claim), record.context), hashes, marks)
     name = record.reviewer.strip() or "Imported"
     return case_id, Decision(
@@ -145,14 +148,18 @@ def _case(db: Connection, person: Person, record: Record) -> tuple[int, Decision
 
 
 def _sources(db: Connection, person: Person, record: Record) -> list[Source]:
+    if record.sources and all(sources.is_visible(db, entry.hash, person) for entry in record.sources):
+        stored = [sources.load(db, entry.hash) for entry in record.sources]
+        if record.source_cut or record.source.split() == " ".join(source.text for source in stored).split():
+            marks = (entry.confidential for entry in record.sources)
+            return [
+                replace(source, confidential=True) if mark else source
+                for source, mark in zip(stored, marks, strict=True)
+            ]
     if record.source_cut:
-        if not record.sources or not all(
-            sources.is_visible(db, entry.hash, person) for entry in record.sources
-        ):
-            raise InputError(
-                "Its source was cut to fit a cell and is not stored here. Import a JSONL export instead."
-            )
-        return [sources.load(db, entry.hash) for entry in record.sources]
+        raise InputError(
+            "Its source was cut to fit a cell and is not stored here. Import a JSONL export instead."
+        )
     if not record.sources:
         return [checked_source(Source(record.source, record.source_name, confidential=record.confidential))]
     # A spreadsheet or an editor may have changed the line ends. The hashes tell which were the original.

@@ -124,6 +124,7 @@ class Record(BaseModel, coerce_numbers_to_str=True):
     source_name: str = ""
     source_cut: Flag = False
     sources: Annotated[list[SourceEntry], InJson] = []
+    mask_terms: Annotated[list[str], InJson] = []
     evidence_spans: Annotated[list[SpanEntry], InJson] = []
 
     @property
