@@ -4,7 +4,7 @@ import streamlit as st
 
 from xval.core.settlement import Lane
 from xval.ui import access, server, session, text
-from xval.workflows.desk import lane_sizes
+from xval.workflows.reviewing.desk import lane_sizes
 
 
 def main() -> None:

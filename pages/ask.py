@@ -4,9 +4,9 @@ from xval.core.ask.models import NO_SOURCE, AskOptions
 from xval.core.errors import EmptyInputError, XvalError
 from xval.settings import listed
 from xval.ui import ask_lists, ask_view, session, text
-from xval.workflows import ask
-from xval.workflows.ask_setup import choose_models, plan
-from xval.workflows.preferences import masking_in_words, month_in_words
+from xval.workflows.asking import ask
+from xval.workflows.asking.setup import choose_models, plan
+from xval.workflows.upkeep.preferences import masking_in_words, month_in_words
 
 if question_id := session.number_in_link("question"):
     ask_view.show(question_id)

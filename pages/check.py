@@ -3,8 +3,8 @@ import streamlit as st
 from xval.core.clock import readable
 from xval.core.errors import EmptyInputError, XvalError
 from xval.ui import check_form, check_plan, run_view, session, text
-from xval.workflows import check, examples, results
-from xval.workflows.submission import prepare
+from xval.workflows.checking import check, examples, results
+from xval.workflows.checking.submission import prepare
 from xval.workflows.threads import in_background
 
 if run_id := session.number_in_link("run"):

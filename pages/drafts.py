@@ -2,8 +2,8 @@ import streamlit as st
 
 from xval.core.clock import readable
 from xval.ui import revision_table, session, text
-from xval.workflows import drafts
-from xval.workflows.results import show_run
+from xval.workflows.checking.results import show_run
+from xval.workflows.reviewing import drafts
 
 PER_PAGE = 10
 

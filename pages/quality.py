@@ -4,7 +4,7 @@ from xval.core.metrics import ENOUGH_CASES, accuracy, cohens_kappa
 from xval.core.result import Usage
 from xval.core.verdicts import Failure
 from xval.ui import charts, evaluation_panel, session, text
-from xval.workflows.quality import measure
+from xval.workflows.measuring.quality import measure
 
 workspace = session.workspace()
 quality = measure(workspace)

@@ -4,8 +4,8 @@ from xval.core.people import Role
 from xval.core.settlement import Lane, Queue
 from xval.ui import review_filters, session, text
 from xval.ui.desk import component
-from xval.workflows import deciding
-from xval.workflows.desk import next_case, open_desk
+from xval.workflows.reviewing import deciding
+from xval.workflows.reviewing.desk import next_case, open_desk
 
 EMPTY = {
     Lane.WAITING: "Nothing waits for you here. Run a check, or look at the other lists.",

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from xval.ui import session, settings_panels, text
-from xval.workflows import preferences
-from xval.workflows.doctor import diagnose
+from xval.workflows.upkeep import preferences
+from xval.workflows.upkeep.doctor import diagnose
 
 st.header("Settings")
 keys, options, deletion = st.tabs(["Keys", "Models, limits and privacy", "Delete sources"])

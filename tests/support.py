@@ -7,9 +7,9 @@ import time
 import xval
 from xval.core.people import Person
 from xval.core.verdicts import Verdict
-from xval.workflows import deciding
-from xval.workflows.desk import open_desk
-from xval.workflows.results import show_run
+from xval.workflows.checking.results import show_run
+from xval.workflows.reviewing import deciding
+from xval.workflows.reviewing.desk import open_desk
 from xval.workflows.workspace import open_workspace
 
 TRUE = "The Harbour Bridge opened to traffic in 1998."

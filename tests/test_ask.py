@@ -11,9 +11,9 @@ from tests.standin import Raw
 from tests.support import run_cli, wait_until, workspace_of
 from xval.core.ask.models import AskOptions, Choice
 from xval.core.errors import HaltedError, InputError, NotAllowedError, SetupError, StoreError
-from xval.workflows import ask as asking
-from xval.workflows import ask_decisions
-from xval.workflows.ask_setup import plan
+from xval.workflows.asking import ask as asking
+from xval.workflows.asking import decisions as ask_decisions
+from xval.workflows.asking.setup import plan
 from xval.workflows.workspace import open_workspace
 
 

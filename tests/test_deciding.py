@@ -22,9 +22,9 @@ from xval.core.errors import InputError, NotAllowedError
 from xval.core.people import Person, Role
 from xval.core.settlement import Lane
 from xval.core.verdicts import Verdict
-from xval.workflows import deciding
-from xval.workflows.desk import Filter, lane_sizes, next_case, open_desk, size_in_words
-from xval.workflows.results import show_run
+from xval.workflows.checking.results import show_run
+from xval.workflows.reviewing import deciding
+from xval.workflows.reviewing.desk import Filter, lane_sizes, next_case, open_desk, size_in_words
 from xval.workflows.workspace import open_workspace
 
 

@@ -21,9 +21,10 @@ from tests.support import (
 from xval.core.decisions import Action
 from xval.core.drafts import draft_sentences
 from xval.core.errors import NotAllowedError, SetupError
-from xval.workflows import check, drafts, report
-from xval.workflows.desk import lane_sizes, open_desk
-from xval.workflows.results import show_run
+from xval.workflows.checking import check
+from xval.workflows.checking.results import show_run
+from xval.workflows.reviewing import drafts, report
+from xval.workflows.reviewing.desk import lane_sizes, open_desk
 from xval.workflows.workspace import open_workspace
 
 

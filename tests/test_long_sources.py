@@ -5,7 +5,7 @@ import pytest
 import xval
 from tests.standin import Raw, literal_judge, review
 from tests.support import TRUE, UNKNOWN, check_one, finished
-from xval.workflows import check
+from xval.workflows.checking import check
 from xval.workflows.workspace import open_workspace
 
 KOREAN = "항구 다리는 1998년에 개통했다."

@@ -23,10 +23,10 @@ from tests.support import (
 )
 from xval.core.errors import StoreError
 from xval.store import database
-from xval.workflows import check
-from xval.workflows.desk import open_desk
-from xval.workflows.results import show_run
-from xval.workflows.submission import Submission, prepare
+from xval.workflows.checking import check
+from xval.workflows.checking.results import show_run
+from xval.workflows.checking.submission import Submission, prepare
+from xval.workflows.reviewing.desk import open_desk
 from xval.workflows.workspace import open_workspace
 
 

@@ -12,11 +12,13 @@ from xval.core.answer import Answer
 from xval.core.decisions import Action
 from xval.core.errors import InputError, NotAllowedError, SetupError
 from xval.core.people import Person, Role, role_of
-from xval.workflows import drafts, library, preferences, preview
-from xval.workflows.desk import Filter, lane_sizes, next_case, open_desk
-from xval.workflows.evaluate import Setup, plan_evaluation
-from xval.workflows.results import recent_runs, show_run
-from xval.workflows.submission import Submission, prepare
+from xval.workflows.checking import preview
+from xval.workflows.checking.results import recent_runs, show_run
+from xval.workflows.checking.submission import Submission, prepare
+from xval.workflows.measuring.evaluate import Setup, plan_evaluation
+from xval.workflows.reviewing import drafts
+from xval.workflows.reviewing.desk import Filter, lane_sizes, next_case, open_desk
+from xval.workflows.upkeep import library, preferences
 from xval.workflows.workspace import open_workspace
 
 SECRETS = [

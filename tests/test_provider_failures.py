@@ -3,7 +3,7 @@ import pytest
 import xval
 from tests.standin import Raw, literal_judge, review
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, check_one, finished, numbered
-from xval.workflows import check
+from xval.workflows.checking import check
 from xval.workflows.workspace import open_workspace
 
 INVENTED = {

@@ -9,11 +9,11 @@ from tests.standin import Raw, literal_judge, review
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, check_one, decide, numbered, run_cli, workspace_of
 from xval.core.metrics import Rate, accuracy, cohens_kappa
 from xval.core.verdicts import Verdict
-from xval.workflows import deciding
-from xval.workflows.evaluate import Setup, plan_evaluation
-from xval.workflows.evaluation_reports import evaluation_report
-from xval.workflows.examples import example
-from xval.workflows.quality import measure
+from xval.workflows.checking.examples import example
+from xval.workflows.measuring.evaluate import Setup, plan_evaluation
+from xval.workflows.measuring.evaluation_reports import evaluation_report
+from xval.workflows.measuring.quality import measure
+from xval.workflows.reviewing import deciding
 from xval.workflows.workspace import open_workspace
 
 VERDICTS = list(map(str, Verdict))

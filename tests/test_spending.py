@@ -6,7 +6,7 @@ import pytest
 import xval
 from tests.support import SOURCE, TRUE, command, finished, numbered, run_cli
 from xval.store import spending
-from xval.workflows import check
+from xval.workflows.checking import check
 from xval.workflows.workspace import open_workspace
 
 

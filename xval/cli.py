@@ -105,9 +105,10 @@ def check(
         raise click.UsageError("Give exactly one of --claim, --claims-file and --draft-file.")
     from xval import printing
     from xval.core.runs import RunOptions
-    from xval.workflows import check as checking
-    from xval.workflows import files, preview
-    from xval.workflows.submission import Submission, prepare
+    from xval.workflows import files
+    from xval.workflows.checking import check as checking
+    from xval.workflows.checking import preview
+    from xval.workflows.checking.submission import Submission, prepare
     from xval.workflows.workspace import open_workspace
 
     submission = Submission(
@@ -126,7 +127,7 @@ def check(
         return printing.outgoing(preview.outgoing(workspace, prepared))
     result = checking.check(workspace, prepared, printing.progress)
     if report:
-        from xval.workflows.report import report_html
+        from xval.workflows.reviewing.report import report_html
 
         files.write_file(report, [report_html(workspace, result.run_id)])
     printing.result(result, workspace, as_json)
@@ -145,8 +146,8 @@ def ask(question: str, dry_run: bool, as_json: bool, **options: Any) -> None:
     """Have two models answer a question, and say how far to trust the answer."""
     from xval import printing
     from xval.core.ask.models import AskOptions
-    from xval.workflows import ask as asking
-    from xval.workflows.ask_setup import plan
+    from xval.workflows.asking import ask as asking
+    from xval.workflows.asking.setup import plan
     from xval.workflows.workspace import open_workspace
 
     workspace = open_workspace()
@@ -176,7 +177,7 @@ def ask(question: str, dry_run: bool, as_json: bool, **options: Any) -> None:
 @click.option("--answers", is_flag=True, help="Export the decisions made in Ask instead.")
 def export(file: Path, answers: bool, **selection: Any) -> None:
     """Write the labelled cases to FILE, which ends in .csv or .jsonl."""
-    from xval.workflows import ask_decisions
+    from xval.workflows.asking import decisions as ask_decisions
     from xval.workflows.dataset import exporting
     from xval.workflows.files import write_file
     from xval.workflows.workspace import open_workspace
@@ -219,9 +220,9 @@ def evaluate(
 ) -> None:
     """Run the labelled cases afresh and compare with before. Exits 1 on a regression."""
     from xval import printing
-    from xval.workflows.evaluate import Setup, plan_evaluation
-    from xval.workflows.evaluation_reports import evaluation_report
     from xval.workflows.files import read_source
+    from xval.workflows.measuring.evaluate import Setup, plan_evaluation
+    from xval.workflows.measuring.evaluation_reports import evaluation_report
     from xval.workflows.workspace import open_workspace
 
     if prompt_file:
@@ -237,7 +238,7 @@ def evaluate(
 @xval.command()
 def doctor() -> None:
     """Try the database, and send one tiny request to each provider. Exits 4 if anything is wrong."""
-    from xval.workflows.doctor import diagnose
+    from xval.workflows.upkeep.doctor import diagnose
     from xval.workflows.workspace import open_workspace
 
     findings = diagnose(open_workspace())

@@ -7,10 +7,10 @@ import click
 
 from xval.core.result import Result, Review
 from xval.core.states import state_of
-from xval.workflows import preview
-from xval.workflows.evaluation_reports import EvaluationReport
-from xval.workflows.preferences import month_in_words
-from xval.workflows.submission import Prepared
+from xval.workflows.checking import preview
+from xval.workflows.checking.submission import Prepared
+from xval.workflows.measuring.evaluation_reports import EvaluationReport
+from xval.workflows.upkeep.preferences import month_in_words
 from xval.workflows.workspace import Workspace
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

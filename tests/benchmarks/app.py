@@ -20,8 +20,8 @@ from tests.benchmarks.filling import fill
 from tests.browser import harness
 from tests.support import command, run_cli, workspace_of
 from xval.core.verdicts import Verdict
-from xval.workflows import deciding
-from xval.workflows.desk import open_desk
+from xval.workflows.reviewing import deciding
+from xval.workflows.reviewing.desk import open_desk
 
 PAGES = {
     "Check": "text=Run check",

@@ -18,7 +18,7 @@ from xval.checkers.prices import usage_of
 from xval.checkers.providers import client_for
 from xval.checkers.roster import checker_named
 from xval.core.sentences import split_sentences
-from xval.workflows.results import show_run
+from xval.workflows.checking.results import show_run
 from xval.workflows.workspace import open_workspace
 
 FINISHED = (

@@ -7,7 +7,8 @@ import streamlit as st
 from xval.core.ask.models import Choice, Tier
 from xval.core.clock import readable
 from xval.ui import downloads, text
-from xval.workflows import ask, ask_decisions
+from xval.workflows.asking import ask
+from xval.workflows.asking import decisions as ask_decisions
 from xval.workflows.workspace import Workspace
 
 _PER_PAGE = 10

@@ -8,7 +8,8 @@ from xval.core.markup import escape
 from xval.core.people import Role
 from xval.settings import listed
 from xval.ui import ask_cards, check_form, session, text
-from xval.workflows import ask, ask_decisions
+from xval.workflows.asking import ask
+from xval.workflows.asking import decisions as ask_decisions
 
 _POLL_SECONDS = 0.3
 

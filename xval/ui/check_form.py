@@ -10,8 +10,10 @@ from xval.core.runs import Author, Run, RunOptions
 from xval.core.source import Source
 from xval.settings import listed
 from xval.ui import text
-from xval.workflows import examples, files, library
-from xval.workflows.submission import Submission
+from xval.workflows import files
+from xval.workflows.checking import examples
+from xval.workflows.checking.submission import Submission
+from xval.workflows.upkeep import library
 from xval.workflows.workspace import Workspace
 
 CLAIMS, DRAFT = "Claims", "Draft"

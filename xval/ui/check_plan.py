@@ -7,9 +7,9 @@ import streamlit as st
 from xval.checkers.roster import Checker
 from xval.ui import text
 from xval.ui.desk.cards import name_of
-from xval.workflows import preview
-from xval.workflows.preferences import masking_in_words, month_in_words
-from xval.workflows.submission import Prepared, default_lineup
+from xval.workflows.checking import preview
+from xval.workflows.checking.submission import Prepared, default_lineup
+from xval.workflows.upkeep.preferences import masking_in_words, month_in_words
 from xval.workflows.workspace import Workspace
 
 

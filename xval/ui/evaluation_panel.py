@@ -4,8 +4,8 @@ import streamlit as st
 
 from xval.core.clock import readable
 from xval.ui import session, text
-from xval.workflows.evaluate import Setup, plan_evaluation
-from xval.workflows.evaluation_reports import evaluation_report, recent_evaluations
+from xval.workflows.measuring.evaluate import Setup, plan_evaluation
+from xval.workflows.measuring.evaluation_reports import evaluation_report, recent_evaluations
 from xval.workflows.workspace import Workspace
 
 

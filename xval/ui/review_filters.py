@@ -7,8 +7,9 @@ import streamlit as st
 from xval.core.settlement import Lane, Queue
 from xval.core.verdicts import Reason
 from xval.ui import session, text
-from xval.workflows import drafts, library
-from xval.workflows.desk import Filter, size_in_words
+from xval.workflows.reviewing import drafts
+from xval.workflows.reviewing.desk import Filter, size_in_words
+from xval.workflows.upkeep import library
 from xval.workflows.workspace import Workspace
 
 _REASONS = {str(kind): kind.words for kind in (*Reason, Queue.SPOT_CHECK, Queue.SECOND_OPINION)}

@@ -6,7 +6,7 @@ from xval.core.markup import differences, escape, table
 from xval.core.result import Result
 from xval.core.runs import Run
 from xval.ui import text
-from xval.workflows import drafts
+from xval.workflows.reviewing import drafts
 from xval.workflows.workspace import Workspace
 
 

@@ -10,9 +10,10 @@ from xval.core.runs import Run, RunState
 from xval.core.verdicts import Gate
 from xval.ui import check_form, revision_table, session, text
 from xval.ui.desk.component import Sitting
-from xval.workflows import check, drafts, report, results
-from xval.workflows.desk import Desk
-from xval.workflows.preferences import month_in_words
+from xval.workflows.checking import check, results
+from xval.workflows.reviewing import drafts, report
+from xval.workflows.reviewing.desk import Desk
+from xval.workflows.upkeep.preferences import month_in_words
 from xval.workflows.workspace import Workspace
 
 

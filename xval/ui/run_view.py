@@ -11,8 +11,8 @@ from xval.core.states import State, state_of, state_of_sentence
 from xval.core.verdicts import Status
 from xval.ui import run_actions, session, text
 from xval.ui.desk import component
-from xval.workflows.desk import Desk, open_desk
-from xval.workflows.results import is_running, show_run
+from xval.workflows.checking.results import is_running, show_run
+from xval.workflows.reviewing.desk import Desk, open_desk
 
 _POLL_SECONDS = 0.3
 

@@ -14,8 +14,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from xval.core.errors import XvalError
 from xval.ui import access, downloads
-from xval.workflows import check, library
+from xval.workflows.checking import check
 from xval.workflows.threads import in_background
+from xval.workflows.upkeep import library
 from xval.workflows.workspace import open_workspace
 
 REFUSAL = "Without sign-in, xval serves this computer only. Listen on 127.0.0.1, or set up sign-in (docs/server.md)."

@@ -8,7 +8,7 @@ from xval.core.people import Role
 from xval.settings import Settings, from_environment, variable_of
 from xval.ui import session, text
 from xval.ui.desk.cards import name_of
-from xval.workflows import library, preferences
+from xval.workflows.upkeep import library, preferences
 from xval.workflows.workspace import Workspace
 
 

@@ -9,8 +9,8 @@ from xval.core.result import Result
 from xval.core.runs import RunOptions
 from xval.core.source import Source
 from xval.documents.claim_lists import claims_from_text
-from xval.workflows import check as checking
-from xval.workflows.submission import Submission, prepare
+from xval.workflows.checking import check as checking
+from xval.workflows.checking.submission import Submission, prepare
 from xval.workflows.workspace import open_workspace
 
 Sources = str | Source | Sequence[str | Source]

@@ -9,7 +9,7 @@ from xval.core.result import EvidenceSpan, Review
 from xval.core.source import Source
 from xval.core.states import State, state_of
 from xval.core.verdicts import Reason, Status, Verdict
-from xval.workflows.desk import Desk
+from xval.workflows.reviewing.desk import Desk
 
 # Each checker keeps its colour everywhere: in cards, in the source, and on PDF pages.
 COLOURS = {

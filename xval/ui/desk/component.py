@@ -12,9 +12,10 @@ from xval.core.verdicts import Verdict
 from xval.ui import session, text
 from xval.ui.desk import cards, decision_bar
 from xval.ui.desk.source_pane import Browsing, source_pane
-from xval.workflows import check, deciding
-from xval.workflows.deciding import Receipt
-from xval.workflows.desk import Desk, original_pages
+from xval.workflows.checking import check
+from xval.workflows.reviewing import deciding
+from xval.workflows.reviewing.deciding import Receipt
+from xval.workflows.reviewing.desk import Desk, original_pages
 
 _FILES = {
     name: Path(__file__).with_name(f"desk.{name}").read_text(encoding="utf-8")

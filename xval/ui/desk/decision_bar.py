@@ -2,7 +2,7 @@
 
 from xval.core.decisions import Action
 from xval.core.verdicts import Reason, Status, Verdict
-from xval.workflows.desk import Desk
+from xval.workflows.reviewing.desk import Desk
 
 
 def button(do: str, label: str, key: str = "", *, primary: bool = False, enabled: bool = True) -> str:

@@ -7,7 +7,7 @@ from itertools import islice
 from xval.core.markup import Highlight, escape, marked, merged
 from xval.core.source import Source, Span
 from xval.ui.desk.cards import name_of
-from xval.workflows.desk import Desk
+from xval.workflows.reviewing.desk import Desk
 
 _SHOWN_WHOLE = 15_000
 _REACH = 2_500

@@ -23,8 +23,8 @@ from xval.documents.tables import table_rows
 from xval.documents.text import decode
 from xval.store import cases, decisions, sources
 from xval.store.database import Connection
+from xval.workflows.checking.submission import checked_claim, checked_source
 from xval.workflows.dataset.record import SOURCE_SEPARATOR, Record, SpanEntry
-from xval.workflows.submission import checked_claim, checked_source
 from xval.workflows.workspace import Workspace
 
 _REQUIRED = ("source", "claim", "label")

@@ -13,7 +13,7 @@ from xval.core.ask.kinds import is_factual
 from xval.core.ask.models import AskResult, ModelAnswer, Opinion, Round, ScoredAnswer
 from xval.core.ask.verifiers import verify
 from xval.store import questions, spending
-from xval.workflows.ask_setup import Plan
+from xval.workflows.asking.setup import Plan
 from xval.workflows.threads import in_parallel
 from xval.workflows.workspace import Workspace
 

@@ -14,11 +14,11 @@ from xval.checkers.roster import Checker
 from xval.core.answer import Claim
 from xval.core.result import Usage
 from xval.core.source import Span
-from xval.workflows.judging import Judging
-from xval.workflows.packets import pack
-from xval.workflows.parts import SENTENCES_PER_REQUEST, extractor_among
-from xval.workflows.submission import Prepared
-from xval.workflows.tasks import Task, with_views
+from xval.workflows.checking.parts import SENTENCES_PER_REQUEST, extractor_among
+from xval.workflows.checking.submission import Prepared
+from xval.workflows.engine.judging import Judging
+from xval.workflows.engine.packets import pack
+from xval.workflows.engine.tasks import Task, with_views
 from xval.workflows.workspace import Workspace
 
 _SAMPLE = 40

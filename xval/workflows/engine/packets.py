@@ -13,7 +13,7 @@ from xval.checkers.rendering import Renderer
 from xval.checkers.repair import Exchange
 from xval.checkers.roster import Checker
 from xval.core.answer import Answer
-from xval.workflows.tasks import Task, View
+from xval.workflows.engine.tasks import Task, View
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from xval.checkers.roster import Checker
 from xval.core.answer import Answer
 from xval.core.result import Attempt, Review
 from xval.core.verdicts import Verdict
-from xval.workflows.tasks import Task
+from xval.workflows.engine.tasks import Task
 
 _WORDS = ("evidence_quote", "conflicting_quote", "explanation", "uncertainty", "failure_detail")
 

@@ -13,9 +13,9 @@ from xval.core.errors import StoreError
 from xval.store import questions
 from xval.store.questions import Listing as Listing
 from xval.store.questions import Stored as Stored
-from xval.workflows.ask_rounds import Asking
-from xval.workflows.ask_setup import Plan, plan
-from xval.workflows.preview import Outgoing
+from xval.workflows.asking.rounds import Asking
+from xval.workflows.asking.setup import Plan, plan
+from xval.workflows.checking.preview import Outgoing
 from xval.workflows.threads import error_in_words, in_background
 from xval.workflows.workspace import Workspace
 

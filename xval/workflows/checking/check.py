@@ -13,10 +13,10 @@ from xval.core.result import Result
 from xval.core.runs import Run, RunState
 from xval.store import claims, decisions, runs, spending
 from xval.store.database import Connection
-from xval.workflows.intake import reset_failures, store_run
-from xval.workflows.results import result_of
-from xval.workflows.runner import Report, execute
-from xval.workflows.submission import Prepared
+from xval.workflows.checking.intake import reset_failures, store_run
+from xval.workflows.checking.results import result_of
+from xval.workflows.checking.runner import Report, execute
+from xval.workflows.checking.submission import Prepared
 from xval.workflows.threads import in_background
 from xval.workflows.workspace import Workspace, open_workspace
 

@@ -18,9 +18,9 @@ from xval.core.errors import HaltedError
 from xval.core.result import Usage
 from xval.core.verdicts import Failure
 from xval.store import answers, spending
-from xval.workflows.packets import Packet, pack
-from xval.workflows.reviews import Obtained
-from xval.workflows.tasks import Task
+from xval.workflows.engine.packets import Packet, pack
+from xval.workflows.engine.reviews import Obtained
+from xval.workflows.engine.tasks import Task
 from xval.workflows.workspace import Workspace
 
 _BATCH_BYTES = 9_000_000  # Google takes 20 MB in one request, and JSON escapes can double Korean text

@@ -8,7 +8,7 @@ from xval.core.decisions import standing_of
 from xval.core.result import Usage
 from xval.core.scorecards import judgements_of
 from xval.store import cases, decisions, evaluations, spending
-from xval.workflows.evaluate import Setup
+from xval.workflows.measuring.evaluate import Setup
 from xval.workflows.workspace import Workspace
 
 

@@ -11,7 +11,7 @@ from xval.core.settlement import Lane, Queue
 from xval.core.verdicts import Verdict
 from xval.store import cases, decisions, queue
 from xval.store.database import Connection
-from xval.workflows.desk import Desk, Filter, desk_of
+from xval.workflows.reviewing.desk import Desk, Filter, desk_of
 from xval.workflows.workspace import Workspace
 
 NOTE_CHARACTERS = 4_000

@@ -17,7 +17,7 @@ from xval.core.source import Source, Span
 from xval.settings import listed
 from xval.store import cases, runs, sources
 from xval.store.database import Connection
-from xval.workflows.examples import is_example
+from xval.workflows.checking.examples import is_example
 from xval.workflows.workspace import Workspace
 
 _MOST_SOURCES = 200

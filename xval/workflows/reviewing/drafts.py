@@ -13,11 +13,12 @@ from xval.core.source import Source
 from xval.core.verdicts import Gate
 from xval.store import claims, runs
 from xval.store.database import Connection
-from xval.workflows import check, deciding
-from xval.workflows.desk import Desk
-from xval.workflows.parts import add_part
-from xval.workflows.results import result_of
-from xval.workflows.submission import checked_claim
+from xval.workflows.checking import check
+from xval.workflows.checking.parts import add_part
+from xval.workflows.checking.results import result_of
+from xval.workflows.checking.submission import checked_claim
+from xval.workflows.reviewing import deciding
+from xval.workflows.reviewing.desk import Desk
 from xval.workflows.workspace import Workspace
 
 

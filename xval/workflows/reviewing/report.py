@@ -12,8 +12,8 @@ from xval.core.result import ClaimResult, EvidenceSpan, Review
 from xval.core.source import Source
 from xval.core.states import State, state_of
 from xval.store import decisions, runs, sources
-from xval.workflows import drafts
-from xval.workflows.results import show_run
+from xval.workflows.checking.results import show_run
+from xval.workflows.reviewing import drafts
 from xval.workflows.workspace import Workspace
 
 NO_EVIDENCE = "no evidence in the source"

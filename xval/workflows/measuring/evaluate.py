@@ -18,8 +18,8 @@ from xval.core.errors import HaltedError, InputError
 from xval.core.result import Review
 from xval.core.runs import CheckerSpecs
 from xval.store import cases, evaluations, labels, sources
-from xval.workflows.judging import Judging
-from xval.workflows.tasks import Task, with_views
+from xval.workflows.engine.judging import Judging
+from xval.workflows.engine.tasks import Task, with_views
 from xval.workflows.threads import error_in_words, in_background, in_parallel
 from xval.workflows.workspace import Workspace
 

@@ -15,10 +15,10 @@ from xval.core.answer import Answer
 from xval.core.clock import now
 from xval.core.result import Attempt, Review
 from xval.store import answers
-from xval.workflows.batches import Batches
-from xval.workflows.packets import Packet, answer_keys, pack, version_of
-from xval.workflows.reviews import Obtained, review_of
-from xval.workflows.tasks import Task
+from xval.workflows.engine.batches import Batches
+from xval.workflows.engine.packets import Packet, answer_keys, pack, version_of
+from xval.workflows.engine.reviews import Obtained, review_of
+from xval.workflows.engine.tasks import Task
 from xval.workflows.threads import in_parallel
 from xval.workflows.workspace import Workspace
 

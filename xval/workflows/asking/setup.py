@@ -11,7 +11,7 @@ from xval.core.ask.models import AskOptions, Question
 from xval.core.ask.verifiers import Verifier, built_in, compiled
 from xval.core.errors import InputError, SetupError
 from xval.settings import home, listed
-from xval.workflows.submission import checked_claim
+from xval.workflows.checking.submission import checked_claim
 from xval.workflows.workspace import Workspace
 
 _PREFERRED = ("openai", "claude", "gemini")

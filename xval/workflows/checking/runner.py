@@ -15,10 +15,10 @@ from xval.core.result import Review
 from xval.core.runs import Run, RunState
 from xval.core.verdicts import Status
 from xval.store import cases, claims, runs, sources
-from xval.workflows import revisions
-from xval.workflows.judging import Judging
-from xval.workflows.parts import extract_parts, extractor_among
-from xval.workflows.tasks import Task, with_views
+from xval.workflows.checking import revisions
+from xval.workflows.checking.parts import extract_parts, extractor_among
+from xval.workflows.engine.judging import Judging
+from xval.workflows.engine.tasks import Task, with_views
 from xval.workflows.threads import error_in_words, in_parallel
 from xval.workflows.workspace import Workspace
 

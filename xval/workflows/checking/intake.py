@@ -6,8 +6,8 @@ from xval.core.drafts import predecessors
 from xval.core.runs import Run, RunState
 from xval.store import cases, claims, runs, sources
 from xval.store.database import Connection
-from xval.workflows.parts import add_part, case_marks
-from xval.workflows.submission import Prepared
+from xval.workflows.checking.parts import add_part, case_marks
+from xval.workflows.checking.submission import Prepared
 from xval.workflows.workspace import Workspace
 
 

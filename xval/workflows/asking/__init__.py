@@ -1,0 +1,1 @@
+"""A question without a source: two answers, verifiers, a judge and a decision."""

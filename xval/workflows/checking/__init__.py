@@ -1,0 +1,1 @@
+"""A check from submission to result."""

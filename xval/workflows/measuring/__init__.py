@@ -1,0 +1,1 @@
+"""How good the models are: quality figures, and evaluations on the golden set."""

@@ -1,0 +1,1 @@
+"""People's work on checked claims: the desk, decisions, drafts and the report."""

@@ -1,0 +1,1 @@
+"""Looking after an installation: settings and keys, stored sources, and the doctor."""
