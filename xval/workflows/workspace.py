@@ -36,11 +36,7 @@ class Workspace:
         """`purpose` is what the requests are booked to."""
         budget = MonthlyBudget(self.database, self.settings, purpose)
         renderer = Renderer(self.masker(mask_terms))
-        return Gateway(renderer, budget,,
-            self.settings.request_seconds,
-            confidential,
-            raise_if_halted,
-        )
+        return Gateway(renderer, budget, self.settings.request_seconds, confidential, raise_if_halted)
 
 
 def open_workspace(person: Person | None = None, visit_keys: Mapping[str, str] | None = None) -> Workspace:
