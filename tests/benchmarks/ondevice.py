@@ -18,11 +18,13 @@ KOREAN = "klue_nli_stitched"
 DRAFTS = "ragtruth_summary"
 
 
-def english(row):
+def checked(row):
     result = xval.check(row["source"], [claim["claim"] for claim in row["claims"]])
-    found = {claim.claim: claim for claim in result.claims}
-    for labelled in row["claims"]:
-        claim = found[" ".join(labelled["claim"].split())]
+    return zip(row["claims"], result.claims, strict=True)
+
+
+def english(row):
+    for labelled, claim in checked(row):
         cleared, refused = claim.final_verdict == "supported", claim.final_verdict not in (None, "supported")
         if labelled["label"] == "supported":
             yield "true claims cleared", cleared
@@ -36,11 +38,8 @@ def english(row):
 
 
 def korean(row):
-    result = xval.check(row["source"], [claim["claim"] for claim in row["claims"]])
-    found = {claim.claim: claim for claim in result.claims}
-    for labelled in row["claims"]:
-        reviews = found[" ".join(labelled["claim"].split())].reviews
-        review = next(review for review in reviews if review.checker == "local-multilingual")
+    for labelled, claim in checked(row):
+        review = next(review for review in claim.reviews if review.checker == "local-multilingual")
         yield "right, unsure verdicts included", review.verdict == labelled["label"]
         if not review.unsure:
             yield "right, when sure", review.verdict == labelled["label"]
@@ -58,7 +57,7 @@ def draft(row):
     if marked:
         yield "flawed drafts that pass", result.gate == "pass"
         for start, end in marked:
-            yield "marked spans in flagged sentences", any(a < end and start < b for a, b in flagged)
+            yield "marked spans in flagged sentences", any(s.start < end and start < s.end for s in flagged)
     else:
         yield "clean drafts sent to revise", result.gate == "revise"
         for claim in result.claims:
