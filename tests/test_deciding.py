@@ -193,3 +193,10 @@ def test_a_rejection_is_not_lost_to_typography(standin):
     assert (
         check_one(TRUE, SOURCE + "\r\n").reasons == check_one(TRUE.rstrip(".")).reasons == ["rejected_before"]
     )
+
+
+def test_someone_who_agrees_from_a_stale_screen_is_told_and_moves_on(standin):
+    stale = desk("B", claim := check_one())
+    decide("A", claim, "supported")
+    receipt = deciding.decide(workspace_of("B"), stale, Verdict.SUPPORTED)
+    assert "A approved supported" in receipt.message and not receipt.attention

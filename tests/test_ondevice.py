@@ -18,7 +18,7 @@ from xval.checkers.ondevice.doubts import Doubt
 from xval.checkers.ondevice.library import Library
 from xval.checkers.ondevice.models import Chances
 from xval.checkers.ondevice.statements import statements
-from xval.core.answer import Claim
+from xval.core.answer import Answer, Claim
 
 ENGLISH, MULTILINGUAL = ondevice.MODELS["local-english"], ondevice.MODELS["local-multilingual"]
 YES, NEITHER, NO = Chances(0.998, 0.001, 0.001), Chances(0.001, 0.998, 0.001), Chances(0.001, 0.001, 0.998)
@@ -273,3 +273,16 @@ def test_no_evidence_is_sure_only_when_the_source_is_plainly_silent(claim, optio
         claim, "The bridge closed in May.", **{"read": lambda passage, claim: NEITHER, **options}
     )
     assert (answer.verdict, answer.unsure) == ("not_enough_information", unsure)
+
+
+def test_a_draft_is_judged_by_the_stricter_thresholds(monkeypatch):
+    asked = []
+
+    def record(model, claims, texts, progress):
+        asked.append(model)
+        return [(0, Answer(verdict="not_enough_information"))]
+
+    monkeypatch.setattr(ondevice, "judge", record)
+    xval.check("The mill closed.", ["It shut."], checkers="local-english")
+    xval.check_draft("The mill closed.", "It shut.", checkers="local-english")
+    assert asked == [ondevice.MODELS["local-english"], ondevice.MODELS["local-english"].for_drafts()]

@@ -25,6 +25,7 @@ class Checker:
     stronger_model: str = ""
     claims_per_request: int = 8
     concurrency: int = 1
+    for_draft: bool = False
 
     @property
     def on_device(self) -> bool:
@@ -36,7 +37,8 @@ class Checker:
 
     @property
     def local_model(self) -> ondevice.Model:
-        return replace(ondevice.MODELS[self.name], model_id=self.model)
+        model = replace(ondevice.MODELS[self.name], model_id=self.model)
+        return model.for_drafts() if self.for_draft else model
 
     @property
     def spec(self) -> str:

@@ -11,15 +11,18 @@ from xval.core.states import State, state_of, state_of_sentence
 from xval.core.verdicts import Status
 from xval.ui import run_actions, session, text
 from xval.ui.desk import component
-from xval.workflows.checking.results import is_running, show_run
+from xval.workflows.checking.results import claims_under_way, show_run
 from xval.workflows.reviewing.desk import Desk, open_desk
 
 _POLL_SECONDS = 0.3
 
 
 def show(run_id: int) -> None:
-    live = is_running(session.workspace(), run_id)
-    st.fragment(_show, run_every=_POLL_SECONDS)(run_id, True) if live else _show(run_id, False)
+    if claims := claims_under_way(session.workspace(), run_id):
+        # A large run is redrawn less often, so that watching it does not slow colleagues down.
+        st.fragment(_show, run_every=max(_POLL_SECONDS, claims / 250))(run_id, True)
+    else:
+        _show(run_id, False)
 
 
 def _show(run_id: int, live: bool) -> None:

@@ -99,8 +99,8 @@ def _quantity(question: str, text: str) -> Hashable:
 def _value_and_unit(amount: str) -> tuple[Fraction | None, str]:
     if fraction := re.fullmatch(r"(\d+)/([1-9]\d*)", amount):
         return Fraction(int(fraction[1]), int(fraction[2])), ""
-    if amount.lower() == "one":
-        return Fraction(1), ""
+    if metric := re.fullmatch(r"([\d.,]+) (mm?|k)", amount):  # with a space, it is the unit and no scale
+        return _value_and_unit(metric[1])[0], metric[2]
     figures = figures_in(amount)
     if (
         len(figures) != 1

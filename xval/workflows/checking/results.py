@@ -27,9 +27,11 @@ def show_run(workspace: Workspace, run_id: int) -> RunView:
     return view
 
 
-def is_running(workspace: Workspace, run_id: int) -> bool:
+def claims_under_way(workspace: Workspace, run_id: int) -> int:
+    """The size of a run that is going on, and 0 for any other."""
     with workspace.database.read() as db:
-        return runs.load(db, run_id, workspace.person).state == RunState.RUNNING
+        running = runs.load(db, run_id, workspace.person).state == RunState.RUNNING
+        return claims.progress(db, run_id)[1] if running else 0
 
 
 def recent_runs(workspace: Workspace) -> list[Run]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from filelock import FileLock
@@ -56,10 +57,8 @@ class _Pass:
 
     def __init__(self, workspace: Workspace, run: Run, report: Report) -> None:
         self.workspace, self.database, self.run, self.report = workspace, workspace.database, run, report
-        self.checkers = [
-            require_usable(checker_named(spec, workspace.settings, workspace.keys))
-            for spec in run.options.checkers
-        ]
+        named = (checker_named(spec, workspace.settings, workspace.keys) for spec in run.options.checkers)
+        self.checkers = [replace(require_usable(checker), for_draft=bool(run.draft_id)) for checker in named]
         self.gateway = workspace.gateway(
             run.purpose, run.options.mask_terms, run.confidential, self._raise_if_halted
         )

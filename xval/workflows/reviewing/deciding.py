@@ -70,7 +70,7 @@ def decide(
         "The expert's ruling stands. Reopen the case to change it.": outvoted,
     }
     said = [remark for remark, applies in remarks.items() if applies]
-    return Receipt(" ".join([f"Saved: {verdict.words}.", *said]), saved, bool(said))
+    return Receipt(" ".join([f"Saved: {verdict.words}.", *said]), saved, standing.disputed or bool(outvoted))
 
 
 def act(workspace: Workspace, seen: Desk, action: Action, note: str = "", share_with: str = "") -> Receipt:
