@@ -2,9 +2,7 @@
 
 import streamlit as st
 
-from xval.core.settlement import Lane
 from xval.ui import access, server, session, text
-from xval.workflows.reviewing.desk import lane_sizes
 
 
 def main() -> None:
@@ -14,7 +12,7 @@ def main() -> None:
         admitted = access.admit()
         pages = [
             st.Page("pages/check.py", title="Check", default=True),
-            st.Page("pages/review.py", title=_review_title() if admitted else "Review"),
+            st.Page("pages/review.py", title=session.review_title() if admitted else "Review"),
             st.Page("pages/drafts.py", title="Drafts"),
             st.Page("pages/ask.py", title="Ask"),
             st.Page("pages/dataset.py", title="Dataset"),
@@ -27,12 +25,6 @@ def main() -> None:
             page.run()
         else:
             access.show_door()
-
-
-def _review_title() -> str:
-    sizes = lane_sizes(session.workspace())
-    for_experts = f" + {sizes[Lane.EXPERT]:,} for experts" if sizes[Lane.EXPERT] else ""
-    return f"Review ({sizes[Lane.WAITING]:,}{for_experts})"
 
 
 app = st.App(

@@ -5,7 +5,7 @@ from xval.core.settlement import Lane, Queue
 from xval.ui import review_filters, session, text
 from xval.ui.desk import component
 from xval.workflows.reviewing import deciding
-from xval.workflows.reviewing.desk import next_case, open_desk
+from xval.workflows.reviewing.desk import Filter, next_case, open_desk, size_in_words
 
 EMPTY = {
     Lane.WAITING: "Nothing waits for you here. Run a check, or look at the other lists.",
@@ -14,7 +14,6 @@ EMPTY = {
     Lane.DECIDED: "Nothing has been decided yet.",
 }
 
-workspace = session.workspace()
 sitting = component.sitting_for("case")
 
 
@@ -38,21 +37,29 @@ def refresh_when_checked(case_id: int) -> None:
             st.rerun()
 
 
+@st.fragment  # so that a key press redraws the desk and nothing else
+@text.errors_shown()
+def work_through(wanted: Filter) -> None:
+    workspace = session.workspace()
+    if not sitting.place:
+        sitting.go(next_case(workspace, wanted))
+    desk = open_desk(workspace, sitting.place) if sitting.place else None
+    component.show(
+        desk,
+        sitting,
+        lambda seen, _: next_case(session.workspace(), wanted, seen),
+        ruling=bool(desk and desk.case.queue == Queue.EXPERT and workspace.person.role >= Role.EXPERT),
+        empty="No claim matches these filters." if wanted.narrows else EMPTY[wanted.lane],
+        count=f"{size_in_words(workspace, wanted)} in this list",
+    )
+    if desk and desk.being_checked:
+        refresh_when_checked(desk.case.id)
+
+
 with st.container(horizontal=True, vertical_alignment="center"):
-    wanted = review_filters.show(workspace, on_change=lambda: sitting.go(None))
+    wanted = review_filters.show(session.workspace(), on_change=lambda: sitting.go(None))
+    st.space("stretch")
     if st.button("Approve all agreed"):
-        confirm_bulk(deciding.agreed_cases(workspace, wanted))
+        confirm_bulk(deciding.agreed_cases(session.workspace(), wanted))
 
-if not sitting.place:
-    sitting.go(next_case(workspace, wanted))
-desk = open_desk(workspace, sitting.place) if sitting.place else None
-
-component.show(
-    desk,
-    sitting,
-    lambda seen, _: next_case(session.workspace(), wanted, seen),
-    ruling=bool(desk and desk.case.queue == Queue.EXPERT and workspace.person.role >= Role.EXPERT),
-    empty="No claim matches these filters." if wanted.narrows else EMPTY[wanted.lane],
-)
-if desk and desk.being_checked:
-    refresh_when_checked(desk.case.id)
+work_through(wanted)

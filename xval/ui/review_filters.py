@@ -6,9 +6,9 @@ import streamlit as st
 
 from xval.core.settlement import Lane, Queue
 from xval.core.verdicts import Reason
-from xval.ui import session, text
+from xval.ui import session
 from xval.workflows.reviewing import drafts
-from xval.workflows.reviewing.desk import Filter, size_in_words
+from xval.workflows.reviewing.desk import Filter
 from xval.workflows.upkeep import library
 from xval.workflows.workspace import Workspace
 
@@ -72,7 +72,7 @@ def show(workspace: Workspace, on_change: Callable[[], None]) -> Filter:
             )
             choice("reason", "Reason", _REASONS)
 
-    wanted = Filter(
+    return Filter(
         lane,
         "mine" in link,
         session.number_in_link("draft"),
@@ -80,5 +80,3 @@ def show(workspace: Workspace, on_change: Callable[[], None]) -> Filter:
         link.get("reason"),
         link.get("search", ""),
     )
-    text.minor(f"{size_in_words(workspace, wanted)} in this list")
-    return wanted

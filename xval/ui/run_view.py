@@ -18,11 +18,9 @@ _POLL_SECONDS = 0.3
 
 
 def show(run_id: int) -> None:
-    if claims := claims_under_way(session.workspace(), run_id):
-        # A large run is redrawn less often, so that watching it does not slow colleagues down.
-        st.fragment(_show, run_every=max(_POLL_SECONDS, claims / 250))(run_id, True)
-    else:
-        _show(run_id, False)
+    claims = claims_under_way(session.workspace(), run_id)
+    # A large run is redrawn less often, so that watching it does not slow colleagues down.
+    st.fragment(_show, run_every=max(_POLL_SECONDS, claims / 250) if claims else None)(run_id, bool(claims))
 
 
 def _show(run_id: int, live: bool) -> None:

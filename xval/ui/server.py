@@ -1,5 +1,6 @@
 """What surrounds the pages: the refusal to serve a network without sign-in, and start-up work."""
 
+import sys
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -33,6 +34,8 @@ def is_loopback(host: str | None) -> bool:
 async def lifespan(_: object) -> AsyncIterator[None]:
     if not access.has_sign_in() and not is_loopback(st.get_option("server.address")):
         raise SystemExit(REFUSAL)
+    # Each query hands the interpreter to a busy run. By default, getting it back takes 5 ms every time.
+    sys.setswitchinterval(0.0003)
     in_background(check.resume_interrupted)
     in_background(_keep_retention)
     yield

@@ -3,6 +3,8 @@
 import streamlit as st
 
 from xval.core.people import Person
+from xval.core.settlement import Lane
+from xval.workflows.reviewing.desk import lane_sizes
 from xval.workflows.workspace import Workspace, open_workspace
 
 
@@ -24,3 +26,10 @@ def visit_keys() -> dict[str, str]:
 def number_in_link(name: str) -> int | None:
     value = st.query_params.get(name, "")
     return int(value) if value.isascii() and value.isdigit() and len(value) < 16 else None
+
+
+def review_title() -> str:
+    """The navigation's entry for the queue, with what waits there for this person."""
+    sizes = lane_sizes(workspace())
+    for_experts = f" + {sizes[Lane.EXPERT]:,} for experts" if sizes[Lane.EXPERT] else ""
+    return f"Review ({sizes[Lane.WAITING]:,}{for_experts})"

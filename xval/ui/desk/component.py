@@ -87,6 +87,7 @@ def show(
     ruling: bool = False,
     listing: str = "",
     empty: str = "",
+    count: str = "",
 ) -> None:
     """`listing` is the run's claims or its marked draft. Without a desk, `empty` shows, and undo still works."""
     claim = desk and desk.claim
@@ -101,6 +102,7 @@ def show(
         "answered": sitting.answered,
         "saved": sitting.saved,
         "message": sitting.message,
+        "navigation": session.review_title(),
     }
     if desk:
         sitting.shown = dict([*sitting.shown.items()][-4:]) | {token: (desk, ruling)}
@@ -122,6 +124,7 @@ def show(
                 "verdicts": decision_bar.verdict_buttons(desk, ruling),
                 "others": others,
                 "legend": legend,
+                "count": count,
                 "source": pane,
             },
         }
@@ -130,7 +133,8 @@ def show(
             "undo", "Undo", "U"
         ) * bool(sitting.undoable)
         data["parts"] = {"heading": f'<p class="claim">{empty}</p>', "others": others}
-    _component(key="desk", data=data, on_event_change=lambda: _on_event(sitting, onward))
+    # In a list, since Streamlit would load pandas to search a mapping for tables.
+    _component(key="desk", data=[data], on_event_change=lambda: _on_event(sitting, onward))
     if desk and sitting.dialog == "pdf":
         sitting.dialog = ""
         _show_pdf(desk)

@@ -51,6 +51,7 @@ class Desk {
     this.root.dataset.case = data.case ?? "";
     this.find(".share").hidden = !data.confidential;
     this.fitToWindow();
+    this.updateNavigation(data.navigation);
 
     for (const element of this.part("listing").querySelectorAll(".selected")) element.classList.remove("selected");
     for (const id of data.selected ?? []) {
@@ -61,6 +62,15 @@ class Desk {
     }
     if (moved) this.find(".reading").scrollTop = 0;
     if (moved || (changed.source && this.lastDone !== "more")) this.jumpTo(this.part("source").querySelector(".hit") ? ".hit" : "mark");
+  }
+
+  // Only the desk is redrawn after a key press, so the count in the navigation is kept up from here.
+  updateNavigation(title) {
+    const link = document.querySelector('header a[href*="/review"]');
+    const texts = link && document.createTreeWalker(link, NodeFilter.SHOW_TEXT);
+    while (texts?.nextNode()) {
+      if (texts.currentNode.data.startsWith("Review") && texts.currentNode.data !== title) texts.currentNode.data = title;
+    }
   }
 
   fitToWindow() {
@@ -186,6 +196,6 @@ class Desk {
 export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".xval-desk");
   root.desk ??= new Desk(root);
-  root.desk.render(data, (event) => setTriggerValue("event", event));
+  root.desk.render(data[0], (event) => setTriggerValue("event", event));
   return () => document.removeEventListener("keydown", root.desk.onKey, true);
 }
