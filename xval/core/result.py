@@ -84,6 +84,10 @@ class Review(Answer):
         )
 
     @property
+    def worth_retrying(self) -> bool:
+        return not self.quote_holds and self.failure != Failure.LANGUAGE
+
+    @property
     def quote_holds(self) -> bool:
         return self.anchored or (self.verdict == Verdict.NOT_ENOUGH_INFORMATION and not self.evidence_quote)
 

@@ -15,7 +15,7 @@ Colour = tuple[int, int, int]
 Mark = tuple[Span, Colour]
 
 _LONG_SIDE = 1_600
-_STRENGTH = 0.4
+_STRENGTH = 0.28
 _CLOSE_UP_MARGIN = 110
 
 

@@ -31,7 +31,7 @@ def show(workspace: Workspace, run: Run, result: Result, desk: Desk, sitting: Si
         button("Cancel", check.cancel)
     elif run.state != RunState.DONE:
         button("Resume", check.resume, primary=True)
-    elif any(not review.quote_holds for claim in result.claims for review in claim.reviews):
+    elif any(review.worth_retrying for claim in result.claims for review in claim.reviews):
         button("Retry failed claims", check.retry_failed)
     if result.unread:
         button("I have read those pages", results.vouch_for_unread)

@@ -14,7 +14,7 @@ from xval.workflows.workspace import Workspace
 def reset_failures(db: Connection, run: Run) -> None:
     by_claim = claims.reviews_by_seat(db, (claim.id for claim in claims.of_run(db, run.id)))
     for claim_id, reviews in by_claim.items():
-        if failed := [seat for seat, review in reviews.items() if not review.quote_holds]:
+        if failed := [seat for seat, review in reviews.items() if review.worth_retrying]:
             claims.reset(db, claim_id, failed)
 
 
