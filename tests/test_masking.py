@@ -81,14 +81,14 @@ def test_every_spelling_of_a_value_gets_one_placeholder(kind, spellings):
     for spelling in spellings:
         for setting in SETTINGS:
             assert masker.mask(setting.format(spelling)).text == setting.format(f"[{kind}_1]"), spelling
-    assert masker.replaced == {f"[{kind}_1]": spellings[0]}
+    assert masker.unmask(f"[{kind}_1] [{kind}_2]") == f"{spellings[0]} [{kind}_2]"
 
 
 def test_different_values_never_share_a_placeholder():
     masker = Masker()
     text = "; ".join(spellings[0] for _, spellings in SPELLINGS)
     masked = masker.mask(text).text
-    assert len(set(masked.split("; "))) == len(masker.replaced) == len(SPELLINGS)
+    assert len(set(masked.split("; "))) == len(SPELLINGS)
     assert masker.unmask(masked) == text
 
 
@@ -187,7 +187,7 @@ def test_threads_share_one_numbering():
     with ThreadPoolExecutor(8) as pool:
         masked = list(pool.map(masker.mask, texts))
     assert [masker.unmask(one.text) for one in masked] == texts
-    assert len(masker.replaced) == 50
+    assert len({one.text for one in masked}) == 50
 
 
 def test_the_numbering_plans_are_not_loaded_without_a_candidate():

@@ -48,12 +48,6 @@ class Masker:
         self._numbers: dict[str, Value] = {}
         self._counts: Counter[str] = Counter()
 
-    @property
-    def replaced(self) -> dict[str, str]:
-        """Each placeholder, with the first spelling seen of its value."""
-        with self._lock:
-            return dict(self._originals)
-
     def mask(self, text: str) -> Masked:
         parts, values, placeholders = [], [], []
         position = length = 0
