@@ -115,7 +115,7 @@ def test_one_small_request_warms_the_cache_for_the_rest(standin):
     claims = numbered(120)
     result = xval.check(" ".join(claims), claims[:21])
     assert sorted(len(call.claims) for call in standin.to("gemini")) == [5, 8, 8]
-    assert [len(call.claims) for call in standin.to("claude")] == [1, 5, 5, 5, 5]
+    assert [len(call.claims) for call in standin.to("claude")] == [1, 4, 4, 4, 4, 4]
     assert sum(claim.reviews[1].attempts[0].usage.cached_tokens > 0 for claim in result.claims) == 20
 
 

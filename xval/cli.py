@@ -1,5 +1,7 @@
 """The command line. Each command imports its workflow when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -261,6 +263,9 @@ def main() -> None:
     """Only a verdict may exit with 1 or 3, since scripts act on those."""
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # The SDKs make many lasting objects as they load. Sweeping those, and again at exit, only costs time.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     try:
         xval(standalone_mode=False)
     except click.ClickException as error:

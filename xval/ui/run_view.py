@@ -14,7 +14,7 @@ from xval.ui.desk import component
 from xval.workflows.checking.results import claims_under_way, show_run
 from xval.workflows.reviewing.desk import Desk, open_desk
 
-_POLL_SECONDS = 0.3
+_POLL_SECONDS = 0.2
 
 
 def show(run_id: int) -> None:
@@ -27,8 +27,6 @@ def _show(run_id: int, live: bool) -> None:
     with text.errors_shown():
         workspace = session.workspace()
         run, result = show_run(workspace, run_id)
-        if live != (run.state == RunState.RUNNING):
-            st.rerun()
         sitting = component.sitting_for("claim", run_id)
         claim = next((claim for claim in result.claims if claim.id == sitting.place), None)
         if claim is None:
@@ -49,6 +47,8 @@ def _show(run_id: int, live: bool) -> None:
         if sitting.dialog == "reword":
             sitting.dialog = ""
             run_actions.reword(run, desk, sitting)
+        if live != (run.state == RunState.RUNNING):
+            st.rerun()  # to start or stop the polling
 
 
 def _summary(run: Run, result: Result) -> str:
