@@ -102,7 +102,7 @@ def history(desk: Desk) -> str:
         for attempt in review.attempts
     ]
     items = "".join(f"<li>{escape(line)}</li>" for line in [*attempts, *steps])
-    return f'<details class="minor"><summary>History ({len(steps)} decisions)</summary><ol>{items}</ol></details>'
+    return f'<details class="minor"><summary>History ({len(steps)})</summary><ol>{items}</ol></details>'
 
 
 def _card(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
