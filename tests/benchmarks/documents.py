@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from tests.benchmarks.common import rows
 from tests.sample_files import docx_bytes, pdf_bytes
 from xval.core.anchoring import anchor
 from xval.core.errors import InputError
@@ -17,10 +18,6 @@ from xval.documents.reading import read_bytes, read_source
 from xval.documents.splitting import cost
 
 SETS = ("contractnli_full", "scifact", "klue_nli_stitched", "wice")
-
-
-def rows(data, name):
-    return [json.loads(line) for line in (data / f"{name}.jsonl").open(encoding="utf-8")]
 
 
 def expectations(folder):

@@ -4,7 +4,6 @@ The method was developed mostly on the even rows of each set, so the odd rows ar
 Name sets after the folder to run only those.
 """
 
-import json
 import os
 import sys
 import tempfile
@@ -12,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 import xval
+from tests.benchmarks.common import rows
 
 ENGLISH = ("scifact", "wice", "contractnli_full", "recorded")
 KOREAN = "klue_nli_stitched"
@@ -75,8 +75,8 @@ def main(data, names=()):
         os.environ.update(XVAL_HOME=home, XVAL_CHECKERS="local-english,local-multilingual")
         for name in names or measures:
             halves = Counter(), Counter()
-            for number, line in enumerate((data / f"{name}.jsonl").open(encoding="utf-8")):
-                halves[number % 2].update(measures[name](json.loads(line)))
+            for number, row in enumerate(rows(data, name)):
+                halves[number % 2].update(measures[name](row))
             whole = halves[0] + halves[1]
             for kind in sorted({kind for kind, _ in whole}):
                 print(f"{name}, {kind}: {share(whole, kind)}; odd rows {share(halves[1], kind)}", flush=True)

@@ -4,7 +4,6 @@ xval's time includes choosing the passages. Loading is left out for both. The pi
 which is its quickest on a processor without bfloat16, and is given the better of two batch sizes.
 """
 
-import json
 import random
 import sys
 import time
@@ -15,6 +14,7 @@ from unittest.mock import patch
 import psutil
 import torch
 
+from tests.benchmarks.common import rows
 from xval.checkers import ondevice
 from xval.checkers.ondevice.entailment import Entailment
 from xval.core.answer import Claim
@@ -25,8 +25,7 @@ CLAIMS_A_SET = 6
 
 def sample(data):
     for name in SETS:
-        rows = [json.loads(line) for line in (data / f"{name}.jsonl").open(encoding="utf-8")]
-        for row in random.Random(1).sample(rows, CLAIMS_A_SET):
+        for row in random.Random(1).sample(rows(data, name), CLAIMS_A_SET):
             yield row["source"], Claim(random.Random(row["id"]).choice(row["claims"])["claim"])
 
 

@@ -116,6 +116,11 @@ class ClaimResult(BaseModel):
     reviews: list[Review] = []
 
     @property
+    def is_sentence(self) -> bool:
+        """The draft's own words, and not a claim taken from them."""
+        return self.draft_span is not None and self.part_of is None
+
+    @property
     def set_aside(self) -> bool:
         return self.status == Status.SET_ASIDE and self.final_verdict is None and not self.reasons
 

@@ -29,7 +29,7 @@ def verdict_buttons(desk: Desk, ruling: bool) -> str:
 def other_buttons(desk: Desk, *, in_run: bool, can_go_back: bool, can_undo: bool) -> str:
     claim, standing, open_eyed = desk.claim, desk.standing, not desk.blind
     decided = bool(standing.votes or standing.ruling or claim.waived)
-    made_by_hand = in_run and not (claim.draft_span and not claim.part_of)
+    made_by_hand = in_run and not claim.is_sentence
     partly_read = Reason.EXCERPTS_ONLY in claim.reasons
     offered = {
         button("back", "Back", "B", enabled=can_go_back): True,

@@ -77,7 +77,7 @@ def _add_claims(
     """Each sentence is linked to what it was in the last version, and the editor's own claims come along."""
     earlier = claims.of_run(db, previous.id) if previous else []
     handling = claims.handling(db, (claim.id for claim in earlier))
-    old = [claim for claim in earlier if claim.draft_span and not claim.part_of]
+    old = [claim for claim in earlier if claim.is_sentence]
     matches = (
         predecessors([claim.claim for claim in old], [claim.text for claim, _ in prepared.claims])
         if old

@@ -63,7 +63,7 @@ def extract_parts(workspace: Workspace, run: Run, gateway: Gateway, extractor: C
         present = claims.of_run(db, run.id)
         earlier = [v for v in runs.versions(db, run.draft_id or 0) if v.id < run.id]
         previous = {c.claim: c.id for c in claims.of_run(db, earlier[-1].id) if c.part_of} if earlier else {}
-    sentences = [claim for claim in present if claim.draft_span and not claim.part_of]
+    sentences = [claim for claim in present if claim.is_sentence]
     found = (
         _extracted(workspace, gateway, extractor, sentences) if extractor else {s.id: [] for s in sentences}
     )

@@ -126,7 +126,7 @@ class _Pass:
                 or needs_second_reading(claim.claim, claim.reviews[0], claim.high_risk, facts)
             ):
                 continue
-            is_sentence = bool(claim.draft_span and not claim.part_of and not handling[claim.id].must_check)
+            is_sentence = claim.is_sentence and not handling[claim.id].must_check
             outcome = adjudicate(
                 claim.claim, claim.reviews, facts, may_set_aside=is_sentence, unread_pages=unread
             )

@@ -112,7 +112,7 @@ def add_claim(workspace: Workspace, run_id: int, text: str, near: ClaimResult | 
 
 def reword_claim(workspace: Workspace, run_id: int, seen: Desk, text: str) -> deciding.Receipt:
     """A sentence itself cannot be reworded here, since it clears only in the draft's own words."""
-    if seen.claim.draft_span and not seen.claim.part_of:
+    if seen.claim.is_sentence:
         raise InputError("To change a sentence, edit the draft. That makes a new version.")
     if checked_claim(text) == seen.claim.claim:
         raise InputError("The claim is unchanged.")
