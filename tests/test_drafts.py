@@ -305,3 +305,11 @@ def test_an_old_text_pasted_anew_is_no_version_of_a_signed_off_draft(standin):
     drafts.sign_off(workspace_of("A"), signed.run_id)
     xval.check_draft("Another source.", TRUE)
     assert state(signed).signed_off
+
+
+def test_a_sentence_that_a_colleague_found_contradicted_cannot_be_removed(standin):
+    result = version(TRUE)
+    decide("A", result.claims[0], "contradicted")
+    with pytest.raises(NotAllowedError, match="A found this contradicted"):
+        act("B", result.claims[0], Action.REMOVE)
+    assert current(result).gate == "revise"

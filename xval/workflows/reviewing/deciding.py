@@ -82,7 +82,8 @@ def act(workspace: Workspace, seen: Desk, action: Action, note: str = "", share_
             "Nothing was saved. This claim is with the experts: it can be waived once they rule."
         )
     rejection = seen.standing.deciding if seen.standing.label == Verdict.CONTRADICTED else None
-    if action == Action.WAIVE and rejection and rejection.person != workspace.person.id:
+    words_stay = action == Action.WAIVE or (action == Action.REMOVE and seen.claim.is_sentence)
+    if words_stay and rejection and rejection.person != workspace.person.id:
         raise NotAllowedError(
             f"Nothing was saved. {rejection.name} found this contradicted. Ask an expert, or reopen it."
         )
