@@ -33,6 +33,8 @@ SPELLINGS = [
     ("PHONE", ["020 7946 0958", "02079460958", "+44 20 7946 0958", "+44 (0)20 7946 0958"]),
     ("PHONE", ["0161 496 0123", "01614960123", "(0161) 496 0123", "0044 161 496 0123"]),
     ("PHONE", ["07700 900123", "07700900123", "+44 7700 900123"]),
+    ("PHONE", ["0044 20 7946 0111", "00 44 20 7946 0111", "011 44 20 7946 0111", "001-44-20-7946-0111"]),
+    ("PHONE", ["1588-1234", "1588–1234"]),
     ("PHONE", ["+33 1 42 68 53 00", "+33142685300"]),
     ("CARD", ["4111 1111 1111 1111", "4111-1111-1111-1111", "4111111111111111", "4111 1111\n1111 1111"]),
     ("CARD", ["3782 822463 10005", "378282246310005"]),
@@ -108,6 +110,8 @@ def test_different_values_never_share_a_placeholder():
         ("4111 1111 1111 1111 5500 0000 0000 0004", "[CARD_1] [CARD_2]"),
         ("Tel.555-0123", "Tel.[PHONE_1]"),
         ("tel2125550123", "tel[PHONE_1]"),
+        ("Reached on 0044 20 7946 0111, 1588-1234", "Reached on [PHONE_1], [PHONE_2]"),
+        ("고객센터 1588-1600", "고객센터 [PHONE_1]"),
         ("555-123-4567", "[PHONE_1]"),
         ("010-1234-5678 010-1234-5679/02-312-4567", "[PHONE_1] [PHONE_2]/[PHONE_3]"),
         ("+82 10 1234 5678 2020년", "[PHONE_1] 2020년"),
@@ -143,6 +147,26 @@ def test_ordinary_figures_are_untouched(text):
 )
 def test_terms(text, expected):
     assert Masker(["Ann", "Ann Lee", "Lee Park", "김철수", " ", "-"]).mask(text).text == expected
+
+
+@pytest.mark.parametrize(
+    ("terms", "text", "expected"),
+    [
+        (
+            ["Jane Holloway"],
+            "Holloway, Jane and Ms Holloway, or HOLLOWAY's",
+            "[NAME_1], [NAME_2] and Ms [NAME_1], or [NAME_1]'s",
+        ),
+        (["Jane Holloway"], "Jane A. Holloway in the holloway", "[NAME_1] A. [NAME_2] in the holloway"),
+        (["Jane Roe", "Tom Roe"], "Jane Roe, Tom Roe, Mr Roe", "[NAME_1], [NAME_2], Mr [NAME_3]"),
+        (["José Núñez"], "Jose Nunez, JOSÉ NÚÑEZ, Sr. Nunez", "[NAME_1], [NAME_1], Sr. [NAME_1]"),
+        (["Soren Moller"], "Søren Møller and Sören Möller", "[NAME_1] and [NAME_1]"),
+        (["The Nightjar Ltd"], "The firm, Nightjar, and Acme Ltd", "The firm, [NAME_1], and Acme Ltd"),
+        (["김철수"], "철수 씨는 군대가 철수했다고 했다", "[NAME_1] 씨는 군대가 철수했다고 했다"),
+    ],
+)
+def test_a_name_is_masked_in_the_forms_that_a_text_goes_on_to_use(terms, text, expected):
+    assert Masker(terms).mask(text).text == expected
 
 
 def test_terms_are_masked_when_personal_data_is_not():

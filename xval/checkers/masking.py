@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from xval.checkers.personal_data import find_personal_data, find_terms
+from xval.checkers.listed_terms import find_terms
+from xval.checkers.personal_data import find_personal_data
 from xval.checkers.personal_numbers import Found, Value, digits_of
 from xval.core.source import Span
 

@@ -32,7 +32,7 @@ _END = r"(?!\d|-\d)(?:(?!\.\d)|(?<=\d{3}-\d{4})|(?<=\d{6}-\d{7}))"
 _STRETCH = re.compile(r"\d(?:[\s().·/*-]{0,14}[\d*]){6,}", re.ASCII)
 
 _PHONE_WORDS = "(?<![a-z])(?:(?:tele|cell)?phone|tel|fax|mobile|cell|call|dial|whatsapp|hotline)s?"
-_PHONE_WORDS += "|전화|연락처|휴대폰|핸드폰|팩스|☎"
+_PHONE_WORDS += "|전화|연락처|휴대폰|핸드폰|팩스|☎|고객센터|콜센터|대표번호|문의"
 _ACCOUNT_WORDS = "(?<![a-z])(?:account|acct|a/c)|계좌|통장"
 _THEN = r")(?: ?(?:number|no|번호))?(?: (?:is|was|at|on|me|us|him|her))*[은는이가]?[\s:.#(\[]*\Z"
 _PHONE_LABEL = re.compile(f"(?:{_PHONE_WORDS}{_THEN}", re.I)
@@ -177,12 +177,19 @@ def _international(match: re.Match[str]) -> Iterator[Found]:
     """Other figures may follow the number, so the numbering plan says where it ends."""
     groups = list(re.finditer(r"\d+", match[0]))
     plus = "+" in match[0]
-    if not plus and _Number(match.string, *match.span()).may_be_figure:
+    # No figure opens with zeros and goes on in groups, so only an unbroken run can be one.
+    if (
+        not plus
+        and not re.search(r"\d[\s(-]", match[0])
+        and _Number(match.string, *match.span()).may_be_figure
+    ):
         return
     lenient = plus and "." not in match[0] and match[0].count("+") == 1
     for strictly in (True, False) if lenient else (True,):
         for group in reversed(groups):
-            digits = digits_of(match[0][: group.end()].replace("(0)", "")).removeprefix("00")
+            digits = digits_of(
+                match[0][match.start("number") - match.start() : group.end()].replace("(0)", "")
+            )
             if 9 <= len(digits) <= 15 and (key := _dialled(digits, strictly)):
                 yield Found(match.start(), match.start() + group.end(), Value("PHONE", key))
                 return
@@ -243,6 +250,13 @@ def _korean_phone(number: _Number) -> Value | None:
     return Value("PHONE", f"82{national}")
 
 
+def _korean_service_phone(number: _Number) -> Value | None:
+    """A firm's nationwide number, such as 1588-1234, unless it reads as a span of years."""
+    first, second = int(number.digits[:4]), int(number.digits[4:])
+    years = 0 < second - first <= _LONGEST_SPAN_OF_YEARS and not number.follows(_PHONE_LABEL)
+    return None if years else Value("PHONE", f"82{number.digits}")
+
+
 def _british_phone(number: _Number) -> Value | None:
     return Value("PHONE", f"44{number.digits[1:]}") if len(number.digits) == 11 else None
 
@@ -284,10 +298,14 @@ def _shape(pattern: str) -> re.Pattern[str]:
 
 
 _INTERNATIONAL = re.compile(
-    rf"(?<![\d+])(?:(?:\((?=\+\d{{1,3}}\)))?\+ ?|{_START}00)[1-9]\d*(?:\)?{_GAP}?\(?\d++){{0,7}}", re.ASCII
+    rf"(?<![\d+])(?:(?:\((?=\+\d{{1,3}}\)))?\+ ?|{_START}(?:(?:011|00[1-8])[ -]|00 ?))"
+    rf"(?P<number>[1-9]\d*(?:\)?{_GAP}?\(?\d++){{0,7}})",
+    re.ASCII,
 )
 _UNBROKEN = _shape(rf"\d++(?:{_HYPHEN}\d++){{0,4}}")
 _KOREAN_AREA = "(?:2|1[016-9]|[3-6][1-5]|50\\d|[78]0)"
+_KOREAN_SERVICE = "15(?:22|33|44|51|55|66|77|88|99)|16(?:00|44|6[0168]|70|88)|18(?:00|11|33|55|66|77|99)"
+_LONGEST_SPAN_OF_YEARS = 150
 # In order of precedence: a digit belongs to the first rule that takes it.
 _RULES: list[tuple[re.Pattern[str], Callable[[_Number], Value | None]]] = [
     (_shape(rf"\d{{6}}(?:{_HYPHEN}|{_SPACE})?[1-8][\d*]{{6}}"), _resident),
@@ -310,6 +328,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Number], Value | None]]] = [
         _shape(rf"(?:1{_GAP}?)?(?:\([2-9]\d\d\){_GAP}?|[2-9]\d\d(?:{_GAP}|/)?)\d{{3}}{_GAP}?\d{{4}}"),
         _american_phone,
     ),
+    (_shape(rf"(?:{_KOREAN_SERVICE}){_HYPHEN}\d{{4}}"), _korean_service_phone),
     (_UNBROKEN, _account),
     (_shape(rf"\d{{3,6}}(?:{_SPACE}\d{{2,8}}){{2,3}}"), _account),
     (_shape(r"(?:\(\d{2,4}\) ?)?\d++(?:[ .-]\d++){0,4}"), _labelled_phone),
