@@ -2,32 +2,37 @@ import streamlit as st
 
 from xval.core.clock import readable
 from xval.core.errors import EmptyInputError, XvalError
-from xval.ui import check_form, check_plan, run_view, session, text
+from xval.ui import check_form, check_plan, conflicts, session, text, version_view
 from xval.workflows.checking import check, examples, results
-from xval.workflows.checking.submission import prepare
 from xval.workflows.threads import in_background
 
-if run_id := session.number_in_link("run"):
-    run_view.show(run_id)
+if version_id := session.number_in_link("run"):
+    version_view.show(version_id)
     st.stop()
 
 workspace = session.workspace()
-draft_id = session.number_in_link("draft")
+base = check_form.version_being_edited(workspace)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.header("Check the next version of this draft" if draft_id else "Check claims against a source")
-    for language in examples.LANGUAGES if not draft_id else ():
-        st.button(f"{language.capitalize()} example", on_click=check_form.load_example, args=[language])
+    if base:
+        st.header(f"Edit version {base.version.number}")
+        st.button("Stop editing", on_click=check_form.clear)
+    else:
+        st.header("Check claims against a source")
+        for language in examples.LANGUAGES:
+            st.button(f"{language.capitalize()} example", on_click=check_form.load_example, args=[language])
 
-check_form.inputs(workspace)
+check_form.inputs(workspace, base)
 
 with st.container(horizontal=True):
     run = st.button("Run check", type="primary")
     look = st.button("See what will be sent")
 
-messages, prepared, problem = st.container(), None, ""
+messages, choices, prepared, problem = st.container(), st.container(), None, ""
 try:
-    prepared = prepare(workspace, check_form.submission(workspace, draft_id))
+    submission = check_form.submission(workspace, base)
+    with choices:
+        prepared = conflicts.prepare_with_choices(workspace, submission)
 except XvalError as error:
     # A form that is still empty is no error until the editor asks for a run.
     if run or look or not isinstance(error, EmptyInputError):
@@ -40,11 +45,12 @@ with messages, text.errors_shown():
         check_plan.show_plan(workspace, prepared)
     if prepared and run:
         st.query_params.from_dict({"run": str(check.start(workspace, prepared))})
+        check_form.note_saved()
         st.rerun()
     if prepared and look:
         check_plan.show_outgoing(workspace, prepared)
 
-if recent := results.recent_runs(workspace):
+if recent := results.recent_checks(workspace):
     with st.expander("Recent checks"):
         for earlier in recent:
             with st.container(horizontal=True, vertical_alignment="center"):

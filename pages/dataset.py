@@ -2,7 +2,7 @@ from functools import partial
 
 import streamlit as st
 
-from xval.core.decisions import VERDICT_ACTIONS
+from xval.core.log import VERDICT_ACTIONS
 from xval.core.markup import escape, table
 from xval.core.verdicts import Verdict
 from xval.ui import downloads, session, text
@@ -15,17 +15,17 @@ workspace = session.workspace()
 
 
 def row(case_id: int, record: Record) -> list[str]:
-    marks = [
-        record.decided_by.replace("_", " "),
-        "example" * record.example,
-        "confidential" * record.confidential,
-    ]
+    marks = {
+        record.decided_by.replace("_", " "): True,
+        "example": record.example,
+        "confidential": record.confidential,
+    }
     return [
         f'<a href="/review?case={case_id}&list=decided" target="_blank">{escape(record.claim)}</a>',
         f'<span class="xval-state {record.label}">{record.label.words}</span>',
         *map(
             escape,
-            [record.evidence[:160], record.reviewer, record.note[:160], ", ".join(filter(None, marks))],
+            [record.evidence[:160], record.reviewer, record.note[:160], ", ".join(filter(marks.get, marks))],
         ),
         record.decided_at[:10],
     ]

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from xval.core.metrics import ENOUGH_CASES, accuracy, cohens_kappa
-from xval.core.result import Usage
+from xval.core.review import Usage
 from xval.core.verdicts import Failure
 from xval.ui import charts, evaluation_panel, session, text
 from xval.workflows.measuring.quality import measure

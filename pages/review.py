@@ -1,20 +1,21 @@
 import streamlit as st
 
-from xval.core.people import Role
-from xval.core.settlement import Lane, Queue
+from xval.core.verdicts import Queue
 from xval.ui import review_filters, session, text
 from xval.ui.desk import component
+from xval.ui.desk.events import Route
+from xval.ui.desk.sitting import sitting_for
 from xval.workflows.reviewing import deciding
-from xval.workflows.reviewing.desk import Filter, next_case, open_desk, size_in_words
+from xval.workflows.reviewing.desk import Filter, next_case, open_case, size_in_words
 
 EMPTY = {
-    Lane.WAITING: "Nothing waits for you here. Run a check, or look at the other lists.",
-    Lane.EXPERT: "Nothing waits for an expert.",
-    Lane.AGREED: "There are no agreements that nobody has read.",
-    Lane.DECIDED: "Nothing has been decided yet.",
+    Queue.WAITING: "Nothing waits for you here. Run a check, or look at the other lists.",
+    Queue.EXPERT: "Nothing waits for an expert.",
+    Queue.AGREED: "There are no agreements that nobody has read.",
+    Queue.DECIDED: "Nothing has been decided yet.",
 }
 
-sitting = component.sitting_for("case")
+sitting = sitting_for("case")
 
 
 @st.dialog("Approve all agreed")
@@ -33,7 +34,7 @@ def confirm_bulk(case_ids: list[int]) -> None:
 @st.fragment(run_every=1)
 def refresh_when_checked(case_id: int) -> None:
     with text.errors_shown():
-        if not open_desk(session.workspace(), case_id).being_checked:
+        if not open_case(session.workspace(), case_id).being_checked:
             st.rerun()
 
 
@@ -43,13 +44,12 @@ def work_through(wanted: Filter) -> None:
     workspace = session.workspace()
     if not sitting.place:
         sitting.go(next_case(workspace, wanted))
-    desk = open_desk(workspace, sitting.place) if sitting.place else None
+    desk = open_case(workspace, sitting.place) if sitting.place else None
     component.show(
         desk,
         sitting,
-        lambda seen, _: next_case(session.workspace(), wanted, seen),
-        ruling=bool(desk and desk.case.queue == Queue.EXPERT and workspace.person.role >= Role.EXPERT),
-        empty="No claim matches these filters." if wanted.narrows else EMPTY[wanted.lane],
+        Route(lambda seen, _: next_case(session.workspace(), wanted, seen), lambda case_id: case_id),
+        empty="No claim matches these filters." if wanted.narrows else EMPTY[wanted.queue],
         count=f"{size_in_words(workspace, wanted)} in this list",
     )
     if desk and desk.being_checked:

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from xval.ui import session, settings_panels, text
+from xval.ui import deletion_panel, key_panel, options_panel, session, text
 from xval.workflows.upkeep import preferences
 from xval.workflows.upkeep.doctor import diagnose
 
@@ -14,20 +14,22 @@ with keys:
         st.columns(len(providers), gap="large"), providers.items(), strict=True
     ):
         with column:
-            settings_panels.key_panel(provider, variable)
+            key_panel.show(provider, variable)
     text.notice(
         "On Gemini's unpaid tier, Google may read what you send and train on it. Use a paid key for unpublished text.",
         "warning",
     )
     if st.button("Test keys, models and database", type="primary"):
         with st.spinner("Sending one tiny request to each provider"):
-            findings = diagnose(session.workspace())
-        for finding in findings:
-            text.notice(str(finding), "info" if finding.ok is None else "success" if finding.ok else "error")
+            diagnoses = diagnose(session.workspace())
+        for diagnosis in diagnoses:
+            text.notice(
+                str(diagnosis), "info" if diagnosis.ok is None else "success" if diagnosis.ok else "error"
+            )
 
 with options:
     text.minor(preferences.month_in_words(session.workspace()))
-    settings_panels.options_panel(session.workspace())
+    options_panel.show(session.workspace())
 
 with deletion:
-    settings_panels.deletion_panel(session.workspace())
+    deletion_panel.show(session.workspace())

@@ -3,8 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
-from tests.standin import StandIn
-from xval.checkers import gateway
+from tests.standin import StandIn, on_device_judge
+from xval.checkers import gateway, ondevice
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -33,3 +33,10 @@ def standin(monkeypatch):
         monkeypatch.setenv(name, value)
     yield server
     server.close()
+
+
+@pytest.fixture
+def local(standin, monkeypatch):
+    """The on-device models are simulated too."""
+    monkeypatch.setattr(ondevice, "installed", lambda: True)
+    monkeypatch.setattr(ondevice, "judge", on_device_judge)

@@ -6,8 +6,10 @@ import threading
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 from tests import standin_formats as formats
+from xval.core.review import Review
 
 
 @dataclass
@@ -27,10 +29,6 @@ class Call:
     @property
     def claims(self):
         return [item["claim"] for item in self.data if "claim" in item]
-
-    @property
-    def is_extraction(self):
-        return isinstance(self.data, list) and "sentence" in self.data[0]
 
 
 @dataclass
@@ -65,14 +63,19 @@ def literal_judge(call, claim):
     return review("not_enough_information")
 
 
+def on_device_judge(model, claims, texts, progress):
+    """In place of `ondevice.judge`, for tests of where text goes. test_ondevice.py runs the real models."""
+    call = SimpleNamespace(source="\n".join(texts))
+    return ((index, Review(**literal_judge(call, claim.text))) for index, claim in enumerate(claims))
+
+
 class StandIn:
-    """`script[provider]` holds replies to play first. After those, `respond` answers by `judge` and `extract`."""
+    """`script[provider]` holds replies to play first. After those, `respond` answers by `judge`."""
 
     def __init__(self):
         self.calls = []
         self.script = {"gemini": [], "claude": [], "openai": []}
         self.judge = literal_judge
-        self.extract = lambda sentence: [sentence]
         self.delay = lambda output_tokens: 0
         self.batches = {}
         self.batches_end = True
@@ -100,12 +103,6 @@ class StandIn:
 
     def respond(self, call):
         """A text, a JSON value or a `Raw`. Tests may replace this."""
-        if call.is_extraction:
-            return {
-                "sentences": [
-                    {"sentence_id": i["id"], "claims": self.extract(i["sentence"])} for i in call.data
-                ]
-            }
         reviews = [(item["id"], self.judge(call, item["claim"])) for item in call.data]
         return {"reviews": [{"claim_id": id, **found} for id, found in reversed(reviews) if found]}
 

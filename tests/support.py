@@ -3,13 +3,16 @@
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import xval
-from xval.core.people import Person
+from xval.core.people import Person, Role
 from xval.core.verdicts import Verdict
-from xval.workflows.checking.results import show_run
-from xval.workflows.reviewing import deciding
-from xval.workflows.reviewing.desk import open_desk
+from xval.workflows.checking import check
+from xval.workflows.checking.preparation import prepare
+from xval.workflows.checking.results import show_version
+from xval.workflows.reviewing import deciding, editing, undoing
+from xval.workflows.reviewing.desk import open_case, open_claim
 from xval.workflows.workspace import open_workspace
 
 TRUE = "The Harbour Bridge opened to traffic in 1998."
@@ -28,28 +31,70 @@ def check_one(claim=TRUE, source=SOURCE, **options):
     return xval.check(source, [claim], **options).claims[0]
 
 
+def version(draft, source=SOURCE, **options):
+    """The next version of one draft."""
+    return xval.check_draft(source, draft, name="story", **options)
+
+
 def workspace_of(name):
-    return open_workspace(Person.named(name))
+    """As without sign-in, where everyone is an expert and an admin. A name such as "Editor B" is neither."""
+    return open_workspace(Person.named(name, Role.EDITOR if name.startswith("Editor ") else Role.ADMIN))
 
 
-def decide(name, claim, verdict, note="", **options):
+def desk(name, claim, result=None):
+    """The claim on the Review page, or with `result`, on that version's page."""
     workspace = workspace_of(name)
-    return deciding.decide(workspace, open_desk(workspace, claim.case_id), Verdict(verdict), note, **options)
+    if result is None:
+        return open_case(workspace, claim.case_id)
+    view = show_version(workspace, result.run_id)
+    return open_claim(workspace, view.version, next(s for s in view.states if s.claim.id == claim.id))
 
 
-def act(name, claim, action, note="A reason.", **options):
+def decide(name, claim, verdict, note="", on=None, **options):
+    return deciding.decide(workspace_of(name), desk(name, claim, on), Verdict(verdict), note, **options)
+
+
+def act(name, claim, action, note="A reason.", on=None, **options):
+    return deciding.act(workspace_of(name), desk(name, claim, on), action, note, **options)
+
+
+def undo(name, result=None):
     workspace = workspace_of(name)
-    return deciding.act(workspace, open_desk(workspace, claim.case_id), action, note, **options)
+    return undoing.undo(workspace, undoing.last_undoable(workspace, result and result.check_id))
 
 
-def current(result):
-    return show_run(open_workspace(), result.run_id).result
+def edit(name, result, draft=None, claims=None, sources=None, choices=None, **options):
+    """As on the form: an edit of the version in `result`, which may have been replaced since."""
+    workspace = workspace_of(name)
+    content = editing.for_editing(workspace, result.run_id)[1]
+    changed = replace(
+        content,
+        draft=xval.Source(draft) if draft else content.draft,
+        claims=claims or content.claims,
+        sources=[xval.Source(text) for text in sources] if sources else content.sources,
+        options=content.options.model_copy(update=options),
+        choices=choices or {},
+        added=None,
+    )
+    return check.check(workspace, prepare(workspace, changed))
 
 
-def finished(run_id):
-    """Waits for a run in the background to stop."""
-    wait_until(lambda: show_run(open_workspace(), run_id).run.state != "running")
-    return show_run(open_workspace(), run_id).result
+def view(result, name=""):
+    return show_version(workspace_of(name), result.run_id)
+
+
+def current(result, name=""):
+    return view(result, name).result
+
+
+def finished(version_id, name=""):
+    """Waits for a version that is checked in the background to stop."""
+    wait_until(lambda: show_version(workspace_of(name), version_id).version.state != "running")
+    return show_version(workspace_of(name), version_id).result
+
+
+def stored_bytes(home):
+    return b"".join(path.read_bytes() for path in home.iterdir() if path.is_file())
 
 
 def wait_until(condition, seconds=60):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import xval
 from tests.support import FALSE, SOURCE, TRUE, act, check_one, decide, workspace_of
 from xval.core.cells import escape, unescape
-from xval.core.decisions import Action, Mark
+from xval.core.log import Action
+from xval.core.source import Excerpt
 from xval.workflows.dataset.exporting import Selection, export_lines
 from xval.workflows.dataset.importing import import_bytes
 
@@ -30,7 +31,7 @@ def imported(data, name="cases.csv"):
 def labelled(standin):
     awkward = xval.Source(f'=1+1 😀\r\n한국어, "quoted"\u2028\n{SOURCE}', name="a.pdf", page_starts=(0, 20))
     decide("편집자", check_one(TRUE, awkward), "supported", "@note\nline two")
-    marks = (Mark(source_hash=awkward.hash, start=5, end=11),)
+    marks = (Excerpt(1, 5, 11, awkward.hash),)
     decide("B", check_one("'-3~5년", ["Another source.", awkward]), "contradicted", marks=marks)
     return awkward
 

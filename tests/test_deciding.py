@@ -14,22 +14,19 @@ from tests.support import (
     check_one,
     current,
     decide,
+    desk,
     numbered,
+    undo,
     workspace_of,
 )
-from xval.core.decisions import Action, Mark
+from tests.test_dataset import rows
 from xval.core.errors import InputError, NotAllowedError
-from xval.core.people import Person, Role
-from xval.core.settlement import Lane
-from xval.core.verdicts import Verdict
-from xval.workflows.checking.results import show_run
-from xval.workflows.reviewing import deciding
-from xval.workflows.reviewing.desk import Filter, lane_sizes, next_case, open_desk, size_in_words
-from xval.workflows.workspace import open_workspace
-
-
-def desk(name, claim):
-    return open_desk(workspace_of(name), claim.case_id)
+from xval.core.log import Action
+from xval.core.source import Excerpt
+from xval.core.verdicts import Queue, Verdict
+from xval.workflows.checking.results import show_version
+from xval.workflows.reviewing import deciding, undoing
+from xval.workflows.reviewing.desk import Filter, next_case, open_case, queue_sizes, size_in_words
 
 
 def test_two_who_differ_make_a_dispute_that_only_a_ruling_settles(standin):
@@ -37,12 +34,11 @@ def test_two_who_differ_make_a_dispute_that_only_a_ruling_settles(standin):
     decide("A", claim, "supported")
     assert decide("B", claim, "contradicted").attention
     assert (check_one().final_verdict, check_one().reasons) == (None, ["disputed"])
-    decide("C", claim, "supported")
-    assert lane_sizes(workspace_of("A")) == {"expert": 1}
-    editor = open_workspace(Person("d", "D", Role.EDITOR))
+    decide("Editor C", claim, "supported")
+    assert queue_sizes(workspace_of("A")) == {"expert": 1}
     with pytest.raises(NotAllowedError, match="expert"):
-        deciding.decide(editor, open_desk(editor, claim.case_id), Verdict.SUPPORTED, ruling=True)
-    decide("E", claim, "contradicted", ruling=True)
+        decide("Editor D", claim, "supported", as_expert=True)
+    decide("E", claim, "contradicted")
     assert "ruling stands" in decide("A", claim, "supported").message
     assert check_one().final_verdict == "contradicted"
 
@@ -52,10 +48,9 @@ def test_a_stale_screen_overwrites_nothing(standin):
     stale = desk("B", claim)
     decide("A", claim, "contradicted")
     assert not deciding.act(workspace_of("B"), stale, Action.WAIVE, "Known.").saved
-    assert not deciding.decide(workspace_of("B"), stale, Verdict.SUPPORTED, ruling=True).saved
     receipt = deciding.decide(workspace_of("B"), stale, Verdict.SUPPORTED)
     assert "While this was on your screen, A overrode with contradicted" in receipt.message
-    assert [step.in_words for step in desk("C", claim).history] == [
+    assert [step.in_words for step in desk("C", claim).state.history] == [
         "A overrode with contradicted",
         "B approved supported",
     ]
@@ -63,13 +58,16 @@ def test_a_stale_screen_overwrites_nothing(standin):
 
 def test_undo_is_one_more_row_and_rows_never_change(standin, home):
     claim = check_one()
-    receipt = decide("A", claim, "contradicted")
+    decide("A", claim, "contradicted")
+    step = undoing.last_undoable(workspace_of("A"))
     with pytest.raises(NotAllowedError):
-        deciding.undo(workspace_of("B"), receipt.saved)
-    deciding.undo(workspace_of("A"), receipt.saved)
+        undoing.undo(workspace_of("B"), step)
+    undo("A")
+    with pytest.raises(NotAllowedError, match="only once"):
+        undoing.undo(workspace_of("A"), step)
     assert check_one().settled_by == "agreement"
-    assert [step.action for step in desk("A", claim).history] == ["overridden", "undone"]
-    for sql in ("UPDATE decisions SET verdict = 'supported'", "DELETE FROM decisions"):
+    assert [step.action for step in desk("A", claim).state.history] == ["overridden", "undone"]
+    for sql in ("UPDATE steps SET verdict = 'supported'", "DELETE FROM steps"):
         with (
             pytest.raises(sqlite3.IntegrityError, match="append-only"),
             sqlite3.connect(home / "xval.db") as db,
@@ -77,11 +75,11 @@ def test_undo_is_one_more_row_and_rows_never_change(standin, home):
             db.execute(sql)
 
 
-@pytest.mark.parametrize(("action", "lane"), [(Action.REOPEN, "waiting"), (Action.REFER, "expert")])
-def test_an_agreement_does_not_clear_what_a_person_has_put_in_doubt(standin, action, lane):
+@pytest.mark.parametrize(("action", "queue"), [(Action.REOPEN, "waiting"), (Action.REFER, "expert")])
+def test_an_agreement_does_not_clear_what_a_person_has_put_in_doubt(standin, action, queue):
     act("A", check_one(), action)
     assert check_one().final_verdict is None
-    assert lane_sizes(workspace_of("A")) == {lane: 1}
+    assert queue_sizes(workspace_of("A")) == {queue: 1}
 
 
 def test_a_waiver_needs_a_reason_and_is_no_label(standin):
@@ -90,7 +88,7 @@ def test_a_waiver_needs_a_reason_and_is_no_label(standin):
         act("A", claim, Action.WAIVE, " ")
     act("A", claim, Action.WAIVE)
     result = xval.check(SOURCE, [FALSE])
-    assert (result.gate, result.claims[0].waived, desk("A", claim).standing.label) == ("pass", True, None)
+    assert (result.gate, result.claims[0].waived, desk("A", claim).state.label) == ("pass", True, None)
 
 
 def test_a_decision_needs_a_name_and_evidence_inside_the_source(standin):
@@ -98,20 +96,18 @@ def test_a_decision_needs_a_name_and_evidence_inside_the_source(standin):
     with pytest.raises(NotAllowedError, match="name"):
         decide(" ", claim, "supported")
     with pytest.raises(InputError, match="marked evidence"):
-        decide(
-            "A", claim, "supported", marks=(Mark(source_hash=xval.Source(SOURCE).hash, start=0, end=9999),)
-        )
+        decide("A", claim, "supported", marks=(Excerpt(0, 0, 9999, xval.Source(SOURCE).hash),))
 
 
 def test_a_spot_check_is_blind_and_changes_no_gate(standin, monkeypatch):
     monkeypatch.setenv("XVAL_SPOT_CHECK_RATE", "1")
     result = xval.check(SOURCE, [TRUE, ALSO_TRUE])
-    assert (result.gate, lane_sizes(workspace_of("A"))) == ("pass", {"waiting": 2})
+    assert (result.gate, queue_sizes(workspace_of("A"))) == ("pass", {"waiting": 2})
     assert (desk("A", result.claims[0]).blind, desk("A", result.claims[0]).proposal) == (True, None)
-    show_run(workspace_of("B"), result.run_id)
+    show_version(workspace_of("B"), result.run_id)
     decide("A", result.claims[0], "supported")
     decide("B", result.claims[1], "supported")
-    steps = [desk("C", claim).history[0] for claim in result.claims]
+    steps = [desk("C", claim).state.history[0] for claim in result.claims]
     assert [(step.queued_for, step.blind) for step in steps] == [("spot_check", True), ("spot_check", False)]
 
 
@@ -124,8 +120,8 @@ def test_a_second_opinion_is_asked_of_others_only(standin):
         claim.case_id,
     )
     decide("B", claim, "supported")
-    assert desk("C", claim).history[-1].blind
-    assert lane_sizes(workspace_of("C")) == {"decided": 1}
+    assert desk("C", claim).state.history[-1].blind
+    assert queue_sizes(workspace_of("C")) == {"decided": 1}
 
 
 def test_bulk_approval_leaves_out_spot_checks_and_high_risk_claims(standin, monkeypatch):
@@ -135,7 +131,7 @@ def test_bulk_approval_leaves_out_spot_checks_and_high_risk_claims(standin, monk
     check_one(ALSO_TRUE)
     workspace = workspace_of("A")
     assert deciding.agreed_cases(workspace, Filter()) == [plain.claims[0].case_id]
-    assert len(deciding.approve_in_bulk(workspace, [1, 2, 3]).saved) == 1
+    assert "1 approved" in deciding.approve_in_bulk(workspace, [1, 2, 3]).message
     assert (current(plain).claims[0].settled_by, current(plain).not_read_by_a_person) == ("bulk_approval", 1)
     decide("B", plain.claims[0], "contradicted")
     assert current(plain).claims[0].final_verdict == "contradicted"
@@ -155,7 +151,7 @@ def test_the_queue_puts_contradictions_and_disagreements_first_and_filters(stand
     xval.check(SOURCE, [TRUE])
     workspace, seen, order = workspace_of("A"), None, []
     for _ in range(4):
-        seen = open_desk(workspace, next_case(workspace, Filter(), seen))
+        seen = open_case(workspace, next_case(workspace, Filter(), seen))
         order.append(seen.claim.claim)
     assert order == [FALSE, ALSO_TRUE, TRUE, FALSE]
     filters = {
@@ -164,7 +160,7 @@ def test_the_queue_puts_contradictions_and_disagreements_first_and_filters(stand
         Filter(reason="models_disagree"): "2",
         Filter(source_hash=xval.Source(SOURCE).hash): "3",
         Filter(mine=True): "0",
-        Filter(Lane.DECIDED): "0",
+        Filter(Queue.DECIDED): "0",
     }
     assert {wanted: size_in_words(workspace, wanted) for wanted in filters} == filters
 
@@ -173,13 +169,14 @@ def test_writers_at_once_lose_nothing(standin, home):
     claims = xval.check(" ".join(numbered(25)), numbered(25)).claims
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda name: [decide(name, claim, "supported") for claim in claims], "ABCDEFGH"))
-    assert sqlite3.connect(home / "xval.db").execute("SELECT count(*) FROM decisions").fetchone() == (200,)
+    assert sqlite3.connect(home / "xval.db").execute("SELECT count(*) FROM steps").fetchone() == (200,)
 
 
 def test_a_bulk_approval_lapses_when_the_models_change_their_minds(standin):
     deciding.approve_in_bulk(workspace_of("A"), [check_one().case_id])
     standin.judge = lambda *_: review("contradicted", TRUE)
     assert check_one(checkers="openai,claude:claude-opus-5").final_verdict == "contradicted"
+    assert rows() == []
 
 
 def test_a_colleagues_contradiction_cannot_be_waived(standin):

@@ -4,36 +4,15 @@ import random
 import pytest
 
 import xval
-from tests.standin import Raw, literal_judge, review
-from tests.support import (
-    ALSO_TRUE,
-    FALSE,
-    SOURCE,
-    TRUE,
-    UNKNOWN,
-    act,
-    current,
-    decide,
-    finished,
-    numbered,
-    workspace_of,
-)
-from xval.core.decisions import Action
-from xval.core.drafts import draft_sentences
-from xval.core.errors import NotAllowedError, SetupError
+from tests.standin import literal_judge, review
+from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN, finished, numbered, version
+from xval.core.drafts import draft_sentences, without_sentence
+from xval.core.errors import SetupError
+from xval.core.log import Action
+from xval.core.source import Span
 from xval.workflows.checking import check
-from xval.workflows.checking.results import show_run
-from xval.workflows.reviewing import drafts, report
-from xval.workflows.reviewing.desk import lane_sizes, open_desk
+from xval.workflows.reviewing import report
 from xval.workflows.workspace import open_workspace
-
-
-def version(draft, source=SOURCE, **options):
-    return xval.check_draft(source, draft, name="story", **options)
-
-
-def state(result):
-    return drafts.draft_state(open_workspace(), *show_run(open_workspace(), result.run_id))
 
 
 def test_sentences_get_the_context_that_they_need():
@@ -73,7 +52,7 @@ def test_no_figure_is_cut_from_its_sentence(draft, claims):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_every_sentence_is_checked_or_set_aside_whatever_the_extractor_returns(standin, seed):
+def test_every_sentence_is_checked_or_set_aside_in_its_own_words(standin, seed):
     generator = random.Random(seed)
     pool = [
         TRUE,
@@ -88,25 +67,10 @@ def test_every_sentence_is_checked_or_set_aside_whatever_the_extractor_returns(s
     draft = (
         "".join(generator.choice(pool) + generator.choice([" ", "\n", "\r\n\r\n"]) for _ in range(10)) + FALSE
     )
-    nonsense = [
-        [],
-        [TRUE],
-        [TRUE, ALSO_TRUE],
-        ["", "x" * 3000],
-        [f"Claim {n}." for n in range(50)],
-        "text",
-        None,
-    ]
-    usual, whole_reply = (
-        standin.respond,
-        generator.choice([None, None, None, "prose", Raw(status=401), {"sentences": []}]),
-    )
-    standin.extract = lambda _: generator.choice(nonsense)
-    standin.respond = lambda call: (call.is_extraction and whole_reply) or usual(call)
     standin.judge = lambda call, claim: literal_judge(call, claim) | {"factual": generator.random() < 0.3}
 
     result = xval.check_draft(SOURCE, draft)
-    sentences = [claim for claim in result.claims if not claim.part_of]
+    sentences = result.claims
     covered = {at for claim in sentences for at in range(claim.draft_span.start, claim.draft_span.end)}
     assert all(at in covered for at, character in enumerate(draft) if character.isalnum())
     for claim in sentences:
@@ -122,21 +86,12 @@ def test_a_sentence_is_set_aside_only_by_both_and_never_with_a_figure_or_quotati
     result = xval.check_draft(SOURCE, 'What a day!\n\nWhat a half day!\n\nWhat a 24 hours!\n\nWhat a "day"!')
     assert [claim.status for claim in result.claims] == ["set_aside", "agreement", "agreement", "agreement"]
     assert xval.check(SOURCE, ["What a day!"]).claims[0].status == "agreement"
-    check.check_anyway(open_workspace(), result.claims[0].id)
+    check.check_again(open_workspace(), result.run_id, result.claims[0].id, Action.CHECK_ANYWAY)
     assert finished(result.run_id).claims[0].final_verdict == "not_enough_information"
-
-
-def test_parts_pin_down_what_fails_and_yield_to_a_decision_on_the_sentence(standin):
-    standin.extract = lambda _: [ALSO_TRUE, UNKNOWN]
-    result = version(TRUE)
-    assert [(c.claim, bool(c.part_of), c.cleared) for c in result.claims] == [
-        (TRUE, False, True),
-        (ALSO_TRUE, True, True),
-        (UNKNOWN, True, False),
-    ]
-    assert result.gate == "revise"
-    decide("A", result.claims[0], "supported")
-    assert (current(result).gate, lane_sizes(open_workspace())) == ("pass", {"decided": 1})
+    later = xval.check_draft(
+        [SOURCE, "More."], 'What a day!\n\nWhat a half day!\n\nWhat a 24 hours!\n\nWhat a "day"!'
+    )
+    assert (later.version, later.claims[0].status) == (2, "agreement")
 
 
 def test_changing_one_sentence_of_sixty_costs_few_requests(standin):
@@ -146,7 +101,7 @@ def test_changing_one_sentence_of_sixty_costs_few_requests(standin):
     standin.calls.clear()
     sentences[30] = numbered(61)[60]
     assert version(" ".join(sentences), source).gate == "pass"
-    assert [len(call.data) for call in standin.calls] == [1, 1, 1]
+    assert [len(call.data) for call in standin.calls] == [1, 1]
 
 
 def test_a_sentence_is_checked_again_when_what_it_refers_to_changes(standin):
@@ -156,99 +111,12 @@ def test_a_sentence_is_checked_again_when_what_it_refers_to_changes(standin):
     assert standin.to("claude")[0].claims == [UNKNOWN, "It was late."]
 
 
-def test_a_rejection_is_not_lost_when_a_neighbour_changes(standin):
-    standin.judge = lambda *_: review("supported", TRUE)
-    decide("A", xval.check_draft(SOURCE, f"{TRUE} It was late.").claims[1], "contradicted")
-    again = xval.check_draft(SOURCE, f"{ALSO_TRUE} It was late.").claims[1]
-    assert (again.final_verdict, again.reasons) == (None, ["rejected_before"])
-
-
-def test_an_added_source_reopens_only_the_decisions_that_it_conflicts_with(standin):
-    seats = "The stadium in Oakley has 500 seats."
-    draft = f"{TRUE} {UNKNOWN} {seats} {FALSE}"
-    first = version(draft)
-    for claim, verdict in zip(
-        first.claims, ["supported", "not_enough_information", "supported"], strict=False
-    ):
-        decide("A", claim, verdict)
-    act("A", first.claims[3], Action.WAIVE)
-    second = version(draft, [SOURCE, f"{UNKNOWN} The stadium in Oakley has 300 seats."])
-    assert [(c.settled_by, c.reasons, c.waived) for c in second.claims] == [
-        ("person", [], False),
-        (None, ["decision_conflict", "reopened"], False),
-        (None, ["decision_conflict", "reopened"], False),
-        ("agreement", [], True),
-    ]
-
-
-def test_an_approval_does_not_outlive_its_evidence(standin):
-    decide("A", version(TRUE).claims[0], "supported")
-    assert version(TRUE, "The bridge was never built.").gate == "revise"
-
-
-def test_superseded_claims_leave_the_queue_and_changes_are_listed(standin):
-    version(f"{FALSE} {UNKNOWN} {ALSO_TRUE}", high_risk=True)
-    fixed, new = FALSE.replace("900", "450"), "The ferry to Oakley sank."
-    second = version(f"{fixed} {UNKNOWN} {ALSO_TRUE} {new}")
-    assert lane_sizes(open_workspace()) == {"waiting": 4}
-    decide("A", second.claims[0], "supported")
-    assert drafts.changes(open_workspace(), *show_run(open_workspace(), second.run_id)) == [
-        (FALSE, fixed, "fixed"),
-        (UNKNOWN, UNKNOWN, "still open"),
-        ("", new, "new"),
-    ]
-
-
-def test_a_finding_open_for_three_rounds_goes_to_an_expert(standin):
-    for buses, experts in [("900", 0), ("800", 0), ("700", 1)]:
-        result = version(f"{TRUE} {FALSE.replace('900', buses)}")
-        assert (result.gate, lane_sizes(open_workspace())["expert"]) == ("revise", experts)
-    version(TRUE)
-    assert lane_sizes(open_workspace())["expert"] == 0
-
-
-@pytest.mark.parametrize("change", ["edit", "source", "reopen", "new claim"])
-def test_a_sign_off_is_voided(standin, change):
-    result = version(TRUE)
-    drafts.sign_off(workspace_of("A"), result.run_id)
-    assert version(TRUE).run_id == result.run_id and state(result).signed_off
-    if change == "reopen":
-        act("B", result.claims[0], Action.REOPEN)
-        decide("B", result.claims[0], "supported")
-    elif change == "new claim":
-        drafts.add_claim(open_workspace(), result.run_id, ALSO_TRUE)
-        finished(result.run_id)
-    else:
-        version(TRUE + " " * (change == "edit"), SOURCE + " More." * (change == "source"))
-    assert (state(result).result.gate, state(result).signed_off) == ("pass", False)
-
-
-def test_a_draft_that_does_not_pass_cannot_be_signed_off(standin):
-    with pytest.raises(NotAllowedError, match="does not pass"):
-        drafts.sign_off(workspace_of("A"), version(FALSE).run_id)
-
-
-def test_the_editors_own_claims_follow_the_draft(standin):
-    standin.extract = lambda sentence: [ALSO_TRUE, UNKNOWN] if sentence == TRUE else []
-    result, workspace = version(TRUE), workspace_of("A")
-    part = result.claims[2]
-    drafts.reword_claim(workspace, result.run_id, open_desk(workspace, part.case_id, part.id), FALSE)
-    finished(result.run_id)
-    later = version(f"Tolls ended after the flood. {TRUE}")
-    assert {c.claim: c.cleared for c in later.claims if c.part_of} == {
-        ALSO_TRUE: True,
-        UNKNOWN: True,
-        FALSE: False,
-    }
-
-
-def test_the_authors_family_neither_extracts_nor_checks_alone(standin):
+def test_the_authors_family_never_checks_alone(standin):
     result = xval.check_draft(SOURCE, ALSO_TRUE, author="gemini", economy=True)
-    assert [(call.provider, call.is_extraction) for call in standin.calls] == [
-        ("claude", True),
-        ("claude", False),
-    ]
-    assert result.claims[0].status == "single_check"
+    assert ([call.provider for call in standin.calls], result.claims[0].status) == (
+        ["claude"],
+        "single_check",
+    )
     with pytest.raises(SetupError, match="only checker"):
         xval.check_draft(SOURCE, TRUE, author="claude", checkers="claude")
 
@@ -266,50 +134,21 @@ def test_the_report_and_the_findings_only_point(standin):
     assert "Write this" not in page + findings
 
 
-def test_a_removal_holds_only_where_it_was_made(standin):
-    result, workspace = xval.check(SOURCE, [FALSE]), workspace_of("A")
-    drafts.reword_claim(workspace, result.run_id, open_desk(workspace, 1, 1), TRUE)
-    assert finished(result.run_id).gate == "pass"
-    assert (xval.check(SOURCE, [FALSE]).gate, version(FALSE).gate) == ("revise", "revise")
-
-
-@pytest.mark.parametrize("verdicts", [["contradicted"], ["contradicted", "supported"]])
-def test_a_rejection_or_dispute_lasts_through_any_versions(standin, verdicts):
-    claim = version(TRUE, [SOURCE, "Annex A."]).claims[0]
-    for name, verdict in zip("AB", verdicts, strict=False):
-        decide(name, claim, verdict)
-    for draft, other in [(TRUE, TRUE), (f"{TRUE} {ALSO_TRUE}", TRUE), (TRUE, "Annex B.")]:
-        assert not version(draft, [SOURCE, other]).claims[0].cleared
-
-
-def test_an_approval_does_not_pass_to_another_subject(standin):
-    decide("A", version("Acme opened. Revenue fell by a lot.").claims[1], "supported")
-    assert version("Beta opened. Revenue fell by a lot.").claims[1].final_verdict == "not_enough_information"
-
-
-def test_an_approval_outlives_a_corrected_figure_next_door(standin):
-    decide("A", version(f"{FALSE} Traffic is heavy.").claims[1], "supported")
-    assert version(f"{FALSE.replace('900', '450')} Traffic is heavy.").gate == "pass"
-
-
-def test_a_rejected_part_stays_however_the_extractor_words_it_next(standin):
-    standin.judge = lambda *_: review("supported", TRUE)
-    standin.extract = lambda sentence: ["One part.", "Its other part."] if "late" in sentence else []
-    decide("A", version(f"{TRUE} It was late.").claims[2], "contradicted")
-    standin.extract = lambda _: []
-    assert version(f"{ALSO_TRUE} It was late.").gate == "revise"
-
-
-def test_an_old_text_pasted_anew_is_no_version_of_a_signed_off_draft(standin):
-    signed = xval.check_draft(SOURCE, TRUE)
-    drafts.sign_off(workspace_of("A"), signed.run_id)
-    xval.check_draft("Another source.", TRUE)
-    assert state(signed).signed_off
-
-
-def test_a_sentence_that_a_colleague_found_contradicted_cannot_be_removed(standin):
-    result = version(TRUE)
-    decide("A", result.claims[0], "contradicted")
-    with pytest.raises(NotAllowedError, match="A found this contradicted"):
-        act("B", result.claims[0], Action.REMOVE)
-    assert current(result).gate == "revise"
+@pytest.mark.parametrize(
+    ("draft", "rest"),
+    [
+        ("One. Gone. Two.", "One. Two."),
+        ("Gone. Two.", "Two."),
+        ("One. Gone.\n\nTwo.\n", "One.\n\nTwo.\n"),
+        ("One.\n\nGone. Two.", "One.\n\nTwo."),
+        ("One.\n\nGone.\n\nTwo.", "One.\n\nTwo."),
+        ("One.\r\n\r\n# Gone.\r\nTwo.", "One.\r\n\r\nTwo."),
+        ("- One.\n  - Gone.\n  - Two.", "- One.\n  - Two."),
+        ("1. One.\n2. Gone.\n\nTwo.", "1. One.\n\nTwo."),
+        ("Gone.\n\nTwo.", "Two."),
+        ("One.\n\nGone.", "One."),
+    ],
+)
+def test_a_removed_sentence_leaves_no_gap_or_bullet(draft, rest):
+    start = draft.index("Gone.")
+    assert without_sentence(draft, Span(start, start + 5)) == rest

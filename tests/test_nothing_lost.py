@@ -24,16 +24,19 @@ from tests.support import (
 from xval.core.errors import StoreError
 from xval.store import database
 from xval.workflows.checking import check
-from xval.workflows.checking.results import show_run
-from xval.workflows.checking.submission import Submission, prepare
-from xval.workflows.reviewing.desk import open_desk
+from xval.workflows.checking.preparation import prepare
+from xval.workflows.checking.results import show_version
+from xval.workflows.checking.submission import Submission
+from xval.workflows.reviewing.desk import open_case
+from xval.workflows.reviewing.undoing import last_undoable
 from xval.workflows.workspace import open_workspace
 
 
 def decide_for_ever(environment, claims, acknowledge):
     os.environ.update(environment)
     while True:
-        acknowledge.send(decide("A", random.choice(claims), "supported").saved[0][1])
+        decide("A", random.choice(claims), "supported")
+        acknowledge.send(last_undoable(workspace_of("A")).id)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no fork server, so 50 starts would take minutes.")
@@ -52,10 +55,10 @@ def test_fifty_kills_lose_no_acknowledged_decision(standin, home):
         while receiver.poll():
             acknowledged.add(receiver.recv())
     db = sqlite3.connect(home / "xval.db")
-    assert acknowledged <= {id for (id,) in db.execute("SELECT id FROM decisions")}
+    assert acknowledged <= {id for (id,) in db.execute("SELECT id FROM steps")}
     assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     decided = (
-        "SELECT count(DISTINCT case_id), (SELECT cases FROM lane_sizes WHERE lane = 'decided') FROM decisions"
+        "SELECT count(DISTINCT case_id), (SELECT cases FROM queue_sizes WHERE queue = 'decided') FROM steps"
     )
     assert len(set(db.execute(decided).fetchone())) == 1
 
@@ -71,7 +74,7 @@ def stalling(standin):
 
 def answers_in(run_id):
     try:
-        return sum(len(claim.reviews) for claim in show_run(open_workspace(), run_id).result.claims)
+        return sum(len(claim.reviews) for claim in show_version(open_workspace(), run_id).result.claims)
     except xval.InputError:
         return 0
 
@@ -99,7 +102,7 @@ def test_a_run_can_be_cancelled_and_resumed(standin, monkeypatch):
     wait_until(lambda: standin.calls)
     check.cancel(workspace, run_id)
     time.sleep(1.2)
-    assert len(standin.calls) <= 4 and show_run(workspace, run_id).run.state == "cancelled"
+    assert len(standin.calls) <= 4 and show_version(workspace, run_id).version.state == "cancelled"
     standin.delay = lambda _: 0
     check.resume(workspace, run_id)
     assert finished(run_id).gate == "pass"
@@ -114,7 +117,7 @@ def test_a_backup_of_a_live_database_restores(standin, tmp_path, monkeypatch):
         assert run_cli("backup", tmp_path / "restored" / "xval.db").returncode == 0
     assert "exists already" in run_cli("backup", tmp_path / "restored" / "xval.db").stderr
     monkeypatch.setenv("XVAL_HOME", str(tmp_path / "restored"))
-    seen = open_desk(workspace_of("B"), 1)
+    seen = open_case(workspace_of("B"), 1)
     assert (seen.claim.final_verdict, len(seen.claim.reviews)) == ("contradicted", 2)
 
 
@@ -127,20 +130,6 @@ def test_a_newer_database_is_refused_untouched(tmp_path):
     with pytest.raises(StoreError, match="newer version"):
         database.Database(path)
     assert path.read_bytes() == before
-
-
-def test_a_migration_backs_up_first_and_is_all_or_nothing(standin, home, tmp_path, monkeypatch):
-    decide("A", check_one(), "supported")
-    format = len(database.MIGRATIONS)
-    (tmp_path / "next.sql").write_text("DROP TABLE decisions; this is not SQL")
-    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, tmp_path / "next.sql"])
-    with pytest.raises(StoreError):
-        database.Database(home / "xval.db")
-    for name in ("xval.db", f"xval-before-format-{format + 1}.db"):
-        db = sqlite3.connect(home / name)
-        assert db.execute(
-            "SELECT count(*), (SELECT * FROM pragma_user_version) FROM decisions"
-        ).fetchone() == (1, format)
 
 
 def test_a_full_disk_is_named_and_saves_nothing(standin):

@@ -18,7 +18,8 @@ from xval.checkers.ondevice.doubts import Doubt
 from xval.checkers.ondevice.library import Library
 from xval.checkers.ondevice.models import Chances
 from xval.checkers.ondevice.statements import statements
-from xval.core.answer import Answer, Claim
+from xval.core.cases import Claim
+from xval.core.review import Review
 
 ENGLISH, MULTILINGUAL = ondevice.MODELS["local-english"], ondevice.MODELS["local-multilingual"]
 YES, NEITHER, NO = Chances(0.998, 0.001, 0.001), Chances(0.001, 0.998, 0.001), Chances(0.001, 0.001, 0.998)
@@ -280,7 +281,7 @@ def test_a_draft_is_judged_by_the_stricter_thresholds(monkeypatch):
 
     def record(model, claims, texts, progress):
         asked.append(model)
-        return [(0, Answer(verdict="not_enough_information"))]
+        return [(0, Review(verdict="not_enough_information"))]
 
     monkeypatch.setattr(ondevice, "judge", record)
     xval.check("The mill closed.", ["It shut."], checkers="local-english")

@@ -5,20 +5,15 @@ import pytest
 
 import xval
 from tests.standin import review
-from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, act, check_one, decide, workspace_of
+from tests.support import SOURCE, TRUE, check_one, decide, edit, stored_bytes, version, workspace_of
 from tests.test_dataset import exported, imported, rows
-from xval.checkers import ondevice
-from xval.core.answer import Answer
-from xval.core.decisions import Action
-from xval.core.errors import InputError, NotAllowedError, SetupError
-from xval.core.people import Person, Role, role_of
+from xval.core.errors import InputError, SetupError
+from xval.core.people import Role, role_of
 from xval.workflows.checking import preview
-from xval.workflows.checking.results import recent_runs, show_run
-from xval.workflows.checking.submission import Submission, prepare
+from xval.workflows.checking.preparation import prepare
+from xval.workflows.checking.submission import Submission
 from xval.workflows.measuring.evaluate import Setup, plan_evaluation
-from xval.workflows.reviewing import drafts
-from xval.workflows.reviewing.desk import Filter, lane_sizes, next_case, open_desk
-from xval.workflows.upkeep import library, preferences
+from xval.workflows.upkeep import preferences
 from xval.workflows.workspace import open_workspace
 
 SECRETS = [
@@ -33,25 +28,9 @@ PRIVATE = "Nightjar wrote to desk@example.org, card 4111 1111 1111 1111, IBAN GB
 PRIVATE_KOREAN = "전화는 010-1234-5678이고 주민번호는 900101-1234567이다."
 
 
-@pytest.fixture
-def local(standin, monkeypatch):
-    """Routing is under test here, so the on-device models are simulated. test_ondevice.py runs the real ones."""
-
-    def judge(model, claims, texts, progress):
-        return ((index, Answer(verdict="supported", evidence_quote=TRUE)) for index in range(len(claims)))
-
-    monkeypatch.setattr(ondevice, "installed", lambda: True)
-    monkeypatch.setattr(ondevice, "judge", judge)
-
-
-def stored_bytes(home):
-    return b"".join(path.read_bytes() for path in home.glob("xval.db*"))
-
-
 def test_no_masked_value_leaves_and_quotes_map_back(standin):
     source = f"{SOURCE} {PRIVATE}\n{PRIVATE_KOREAN}"
     standin.script["claude"] = [f"Not JSON, but it names {SECRETS[1]}"]
-    standin.extract = lambda sentence: [sentence, sentence.partition(",")[0]]
     result = xval.check_draft(
         xval.Source(source, date="ask Nightjar"), f"{PRIVATE}\n\n{PRIVATE_KOREAN}", mask_terms=["Nightjar"]
     )
@@ -82,84 +61,9 @@ def test_the_preview_is_exactly_what_is_sent(standin):
     assert estimate == pytest.approx(result.usage.cost, rel=0.4)
 
 
-def test_confidential_text_stays_on_device_in_all_later_work(standin, local):
-    first = xval.check_draft(SOURCE, xval.Source(TRUE, confidential=True), name="story")
-    assert xval.check_draft(SOURCE, ALSO_TRUE, name="story", checkers="gemini,claude").confidential
-    assert xval.check(SOURCE, [TRUE]).confidential
-    xval.check([xval.Source("A leaked memo.", confidential=True), SOURCE], [FALSE])
-    assert xval.check("A leaked memo.", ["Something else."]).confidential
-    decide("A", first.claims[0], "supported")
-    with pytest.raises(InputError, match="no labelled case"):
-        plan_evaluation(workspace_of("A"), Setup())
-    plan_evaluation(workspace_of("A"), Setup(checkers="claude", with_confidential=True)).run()
-    assert standin.calls == []
-
-
-def test_confidential_text_is_refused_without_on_device_models(standin, monkeypatch):
-    monkeypatch.setattr(ondevice, "installed", lambda: False)
-    with pytest.raises(SetupError, match="Nothing was sent"):
-        check_one(confidential=True)
-    assert standin.calls == []
-
-
 def test_an_on_device_checker_replaces_one_without_a_key(standin, local, monkeypatch):
     monkeypatch.delenv("GEMINI_API_KEY")
     assert [review.checker for review in check_one().reviews] == ["local-multilingual", "claude"]
-
-
-def test_confidential_work_is_seen_only_by_its_owner_and_those_referred_to(local, monkeypatch):
-    monkeypatch.setenv("XVAL_USER", "Owner")
-    result = xval.check_draft(SOURCE, TRUE, confidential=True, high_risk=True)
-    claim, other = result.claims[0], workspace_of("Other")
-    assert lane_sizes(workspace_of("Owner")) == {"waiting": 1}
-    assert not (
-        lane_sizes(other) or next_case(other, Filter()) or recent_runs(other) or drafts.list_drafts(other)
-    )
-    assert library.stored_sources(other) == []
-    for look in (lambda: open_desk(other, claim.case_id), lambda: show_run(other, result.run_id)):
-        with pytest.raises(InputError, match="confidential"):
-            look()
-    act("Owner", claim, Action.REFER, share_with="other")
-    assert (lane_sizes(other), lane_sizes(workspace_of("Third"))) == ({"expert": 1}, {})
-
-
-def test_the_confidential_mark_survives_export_and_import(standin, local, monkeypatch, tmp_path):
-    decide("A", check_one(confidential=True), "supported")
-    data = exported(with_confidential=True)
-    assert rows() == []
-    monkeypatch.setenv("XVAL_HOME", str(tmp_path / "elsewhere"))
-    imported(data)
-    assert (rows(), len(rows(with_confidential=True))) == ([], 1)
-    assert xval.check(SOURCE, [FALSE]).confidential and standin.calls == []
-
-
-def test_deleting_a_source_leaves_no_trace_in_the_file(standin, home):
-    secret = "The whistleblower met Zebulon at dawn."
-    decide("A", xval.check_draft([secret * 300, SOURCE], secret).claims[0], "supported", "About Zebulon.")
-    decide("A", check_one(), "supported")
-    hashes = [xval.Source(secret * 300).hash]
-    assert library.loss_from_deleting(open_workspace(), hashes).labels == 1
-    with pytest.raises(NotAllowedError):
-        library.delete_sources(open_workspace(Person("e", "E", Role.EXPERT)), hashes)
-    assert b"Zebulon" in stored_bytes(home)
-    library.delete_sources(open_workspace(), hashes)
-    assert b"Zebulon" not in stored_bytes(home)
-    assert ([row["claim"] for row in rows()], lane_sizes(open_workspace())) == ([TRUE], {"decided": 1})
-
-
-def test_retention_spares_signed_off_drafts(standin, monkeypatch):
-    drafts.sign_off(workspace_of("A"), xval.check_draft(SOURCE, TRUE).run_id)
-    check_one(source="An old source.")
-    with open_workspace().database.write() as db:
-        db.execute("UPDATE sources SET used_at = '2020-01-01'")
-    check_one(source="A new source.")
-    monkeypatch.setenv("XVAL_RETENTION_DAYS", "30")
-    library.apply_retention(open_workspace())
-    assert sorted(source.label[:5] for source in library.stored_sources(open_workspace())) == [
-        "A new",
-        "The H",
-    ]
-    assert library.past_retention(open_workspace()) == ([], [xval.Source(SOURCE).hash])
 
 
 def test_a_saved_key_is_sealed_and_serves_its_owner_alone(standin, home, monkeypatch, caplog):
@@ -213,25 +117,42 @@ def test_masked_terms_survive_export_and_import(standin, monkeypatch, tmp_path):
     assert "Harbour" not in str([call.texts for call in standin.calls])
 
 
-def test_a_confidential_draft_is_known_under_any_name_and_sources(standin, local):
-    xval.check_draft(SOURCE, xval.Source(f"{TRUE} {FALSE}", confidential=True), name="one")
-    assert xval.check_draft("Another source.", f"{FALSE} More.", name="two").confidential
-    assert standin.calls == []
+def test_masked_terms_stay_with_the_source_and_the_check(standin, local):
+    first = version("Jane Holloway opened it.", mask_terms=["Jane Holloway"])
+    check_one("Ms Holloway opened it.", f"{SOURCE}\n")
+    edit("B", first, "Holloway, Jane opened it.", sources=["Another source."], mask_terms=[])
+    assert len(standin.calls) == 6 and "Holloway" not in str([call.texts for call in standin.calls])
 
 
-def test_marking_a_source_opens_nobody_elses_secret_and_takes_no_shared_one(local, monkeypatch):
+def test_a_confidential_checks_terms_are_masked_for_colleagues_and_never_shown_to_them(
+    standin, local, monkeypatch
+):
     monkeypatch.setenv("XVAL_USER", "Owner")
-    secret = xval.check_draft(SOURCE, xval.Source(FALSE, confidential=True)).claims[0]
-    monkeypatch.setenv("XVAL_USER", "Other")
-    check_one(confidential=True)
-    assert not xval.check(SOURCE, [ALSO_TRUE]).confidential
-    check_one(source=xval.Source(SOURCE, confidential=True))
-    with pytest.raises(InputError, match="confidential"):
-        open_desk(workspace_of("Other"), secret.case_id)
+    xval.check_draft(SOURCE, xval.Source("A secret plan exists.", confidential=True), mask_terms=["Marlow"])
+    monkeypatch.setenv("XVAL_USER", "A")
+    decide("A", check_one(), "supported")
+    assert "Marlow" not in standin.calls[0].source and rows()[0]["mask_terms"] == "[]"
 
 
-def test_a_draft_falls_back_to_its_last_version_when_a_source_is_deleted(standin):
-    first = xval.check_draft(SOURCE, TRUE, name="story")
-    xval.check_draft([SOURCE, "An annex."], TRUE, name="story")
-    library.delete_sources(open_workspace(), [xval.Source("An annex.").hash])
-    assert [state.run.id for state in drafts.list_drafts(open_workspace())] == [first.run_id]
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"checkers": "gemini,claude,openai"},
+        {"checkers": "grok"},
+        {"citation_domains": "a.kr=high"},
+        {"claude_model": " "},
+    ],
+)
+def test_settings_that_would_block_check_or_ask_are_refused_whole(values):
+    with pytest.raises((InputError, SetupError)):
+        preferences.save_settings(workspace_of("A"), {"monthly_limit": 9} | values)
+    assert open_workspace().settings.monthly_limit == 50
+
+
+def test_only_a_shorter_retention_period_needs_confirming():
+    for days, asks in [(30, True), (365, False), (3, True), (0, False)]:
+        if asks:
+            with pytest.raises(preferences.UnconfirmedError):
+                preferences.save_settings(workspace_of("A"), {"retention_days": days})
+        preferences.save_settings(workspace_of("A"), {"retention_days": days}, confirmed=asks)
+        assert open_workspace().settings.retention_days == days

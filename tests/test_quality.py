@@ -29,7 +29,7 @@ def test_the_figures_match_scikit_learn_and_scipy(standin):
         decide("A", claim, one)
         decide("B", claim, other)
         if one != other:
-            decide("C", claim, other, ruling=True)
+            decide("C", claim, other)
 
     quality = measure(open_workspace())
     confusion, predicted = quality.confusion["claude-sonnet-5"], list(said.values())
@@ -64,7 +64,7 @@ def test_failures_are_counted_once_with_the_attempt_that_mended_them(standin):
     assert quality.failures == {
         ("gemini-3.8-flash", "server_error", 3): 1,
         ("gemini-3.8-flash", "invalid_reply", 3): 1,
-        ("claude-sonnet-5", "authentication", None): 1,
+        ("claude-sonnet-5", "authentication", 2): 1,
     }
     assert (quality.disagreement, quality.anchoring["claude-sonnet-5"]) == ((0, 1), (1, 1))
 

@@ -64,7 +64,9 @@ def serve(port: int | None, no_browser: bool) -> None:
 
     from xval.settings import site_folder
 
-    flags = [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * no_browser
+    flags = [f"--server.port={port}"] if port else []
+    if no_browser:
+        flags.append("--server.headless=true")
     streamlit.main(["run", str(site_folder() / "app.py"), *flags])
 
 
@@ -76,6 +78,7 @@ def serve(port: int | None, no_browser: bool) -> None:
 @click.option("--claims-file", type=FILE, help="Claims, one a line or in a spreadsheet.")
 @click.option("--column", help="The spreadsheet column that holds the claims.")
 @click.option("--draft-file", type=FILE, help="A draft. The same path again is its next version.")
+@click.option("--name", default="", help="Checks with the same name are versions of one.")
 @click.option(
     "--author",
     type=click.Choice(["person", "claude", "gemini", "gpt"], False),
@@ -97,6 +100,7 @@ def check(
     claims_file: Path | None,
     column: str | None,
     draft_file: Path | None,
+    name: str,
     dry_run: bool,
     report: Path | None,
     as_json: bool,
@@ -106,21 +110,22 @@ def check(
     if bool(claims) + bool(claims_file) + bool(draft_file) != 1:
         raise click.UsageError("Give exactly one of --claim, --claims-file and --draft-file.")
     from xval import printing
-    from xval.core.runs import RunOptions
+    from xval.core.checks import Options
     from xval.workflows import files
     from xval.workflows.checking import check as checking
     from xval.workflows.checking import preview
-    from xval.workflows.checking.submission import Submission, prepare
+    from xval.workflows.checking.preparation import prepare
+    from xval.workflows.checking.submission import Submission
     from xval.workflows.workspace import open_workspace
 
     submission = Submission(
-        [files.read_source(path) for path in source_files], claims, options=RunOptions(**options)
+        [files.read_source(path) for path in source_files], claims, options=Options(**options), name=name
     )
     if claims_file:
         submission = replace(submission, claims=files.read_claims(claims_file, column))
     if draft_file:
         submission = replace(
-            submission, draft=files.read_source(draft_file), draft_name=str(draft_file.resolve())
+            submission, draft=files.read_source(draft_file), name=name or str(draft_file.resolve())
         )
     workspace = open_workspace()
     prepared = prepare(workspace, submission)
@@ -243,10 +248,10 @@ def doctor() -> None:
     from xval.workflows.upkeep.doctor import diagnose
     from xval.workflows.workspace import open_workspace
 
-    findings = diagnose(open_workspace())
-    for finding in findings:
-        click.echo(finding)
-    sys.exit(OTHER_ERROR if any(finding.ok is False for finding in findings) else 0)
+    diagnoses = diagnose(open_workspace())
+    for diagnosis in diagnoses:
+        click.echo(diagnosis)
+    sys.exit(OTHER_ERROR if any(diagnosis.ok is False for diagnosis in diagnoses) else 0)
 
 
 @xval.command()

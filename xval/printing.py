@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 import click
 
-from xval.core.result import Result, Review
+from xval.core.result import Result
+from xval.core.review import Review
 from xval.core.states import state_of
 from xval.workflows.checking import preview
-from xval.workflows.checking.submission import Prepared
+from xval.workflows.checking.preparation import Prepared
 from xval.workflows.measuring.evaluation_reports import EvaluationReport
 from xval.workflows.upkeep.preferences import month_in_words
 from xval.workflows.workspace import Workspace
@@ -21,8 +22,8 @@ def say(text: str, *, err: bool = False) -> None:
     click.echo(_CONTROL.sub(" ", text), err=err)
 
 
-def progress(message: str) -> None:
-    say(message, err=True)
+def progress(message: object) -> None:
+    say(str(message), err=True)
 
 
 def plan(workspace: Workspace, prepared: Prepared) -> None:

@@ -8,8 +8,10 @@ import platformdirs
 from pydantic import BaseModel, Field, ValidationError
 
 from xval.core.errors import SetupError
+from xval.core.people import Role
 
 _UNPREFIXED = ("gemini_model", "claude_model", "openai_model")
+_TEAM = {Role.EDITOR: "XVAL_ALLOWED", Role.EXPERT: "XVAL_EXPERTS", Role.ADMIN: "XVAL_ADMINS"}
 
 
 class Settings(BaseModel, frozen=True, allow_inf_nan=False, str_strip_whitespace=True):
@@ -31,10 +33,16 @@ class Settings(BaseModel, frozen=True, allow_inf_nan=False, str_strip_whitespace
         "", title="Names and terms to mask in every run", description="Separated by commas."
     )
     retention_days: int = Field(
-        0, ge=0, le=36_500, title="Delete sources after this many days", description="0 keeps them."
+        0,
+        ge=0,
+        le=36_500,
+        title="Delete sources and questions after this many days",
+        description="0 keeps them.",
     )
-    request_seconds: float = Field(120, gt=0, title="Seconds allowed for a request, with its retries")
-    batch_poll_seconds: float = Field(30, gt=0, title="Seconds between looks at a batch")
+    request_seconds: float = Field(
+        120, gt=0, le=86_400, title="Seconds allowed for a request, with its retries"
+    )
+    batch_poll_seconds: float = Field(30, gt=0, le=86_400, title="Seconds between looks at a batch")
     citation_domains: str = Field(
         "",
         title="Domain weights for citations in Ask",
@@ -76,6 +84,11 @@ def load_settings(saved: Mapping[str, object]) -> Settings:
 def listed(text: str) -> list[str]:
     """The items of a setting that is separated by commas or line breaks."""
     return [item.strip() for item in text.replace("\n", ",").split(",") if item.strip()]
+
+
+def team() -> dict[Role, list[str]]:
+    """Under sign-in, the addresses and domains that have each role."""
+    return {role: listed(os.environ.get(variable, "")) for role, variable in _TEAM.items()}
 
 
 def home() -> Path:

@@ -21,7 +21,7 @@ from tests.browser import harness
 from tests.support import command, run_cli, workspace_of
 from xval.core.verdicts import Verdict
 from xval.workflows.reviewing import deciding
-from xval.workflows.reviewing.desk import open_desk
+from xval.workflows.reviewing.desk import open_case
 
 PAGES = {
     "Check": "text=Run check",
@@ -99,14 +99,14 @@ def ten_reviewers(browser, server, data):
 def write(writer):
     workspace = workspace_of(f"Writer {writer}")
     for case_id in range(1 + writer * 1_250, 1 + (writer + 1) * 1_250):
-        deciding.decide(workspace, open_desk(workspace, case_id), Verdict.SUPPORTED)
+        deciding.decide(workspace, open_case(workspace, case_id), Verdict.SUPPORTED)
 
 
 def writers():
     with multiprocessing.get_context("spawn").Pool(8) as pool:
         taken = seconds(lambda: pool.map(write, range(8)))
     db = sqlite3.connect(Path(os.environ["XVAL_HOME"]) / "xval.db")
-    (stored,) = db.execute("SELECT count(*) FROM decisions WHERE name LIKE 'Writer %'").fetchone()
+    (stored,) = db.execute("SELECT count(*) FROM steps WHERE name LIKE 'Writer %'").fetchone()
     print(f"8 processes, 10,000 decisions: {stored:,} stored in {taken:.0f} s")
 
 

@@ -5,23 +5,23 @@ from itertools import cycle
 
 from tests.benchmarks.common import rows
 from xval.core.adjudication import Adjudication
-from xval.core.answer import Claim
+from xval.core.cases import Claim
+from xval.core.checks import Entry, RunState
 from xval.core.clock import now
-from xval.core.decisions import Action, Decision, Judgement, Mark
 from xval.core.guards import Trip
-from xval.core.result import Attempt, EvidenceSpan, Review
-from xval.core.runs import RunOptions
+from xval.core.log import Action, Step
+from xval.core.review import AS_DECIDED, Attempt, Review
 from xval.core.sentences import split_sentences
-from xval.core.source import Source
+from xval.core.source import Excerpt, Source
 from xval.core.verdicts import Reason, Status, Verdict
-from xval.store import cases, claims, runs, sources
+from xval.store import cases, checks, claims, index, log, sources
 from xval.workflows.workspace import open_workspace
 
 MODELS = {"gemini": "gemini-3.8-flash", "claude": "claude-sonnet-5"}
 
 
 def fill(data, total):
-    """Runs of 50 claims, each on a source of its own, and every other one a draft. A third end up labelled."""
+    """Checks of 50 claims, each on a source of its own, and every other one a draft. A third end up labelled."""
     generator, database = random.Random(1), open_workspace().database
     texts = cycle(
         [
@@ -33,48 +33,56 @@ def fill(data, total):
         text, spans = next(texts)
         source, chosen = Source(f"{text}\nCopy {number}"), generator.choices(spans, k=50)
         with database.write() as db:
-            sources.save(db, source, "")
-            draft = (
-                {"draft_id": runs.create_draft(db, "", str(number)), "version": 1, "draft_text": text}
-                if number % 2
-                else {}
-            )
-            run_id = runs.create(
-                db,
-                RunOptions(checkers=list(MODELS)),
-                [source.hash],
-                owner="",
-                title=f"Run {number}",
-                fingerprint=str(number),
-                state="done",
-                **draft,
-            )
-            cases.refresh(
-                db, [_claim(db, generator, run_id, source, span, at) for at, span in enumerate(chosen)]
-            )
+            sources.save(db, source, "", None, [])
+            origin = cases.Origin(sources.set_of(db, [source.hash]), [source.hash], "", None, False, 0.1)
+            check_id = checks.create(db, "", "")
+            version_id = _version(db, check_id, origin, number, text if number % 2 else None)
+            entries = [Entry(None, Claim(f"{source.text[a:b]} ({at})")) for at, (a, b) in enumerate(chosen)]
+            case_ids = [cases.ensure(db, entry.claim, origin) for entry in entries]
+            ids = claims.add(db, version_id, entries, case_ids)
+            for at, (id, case_id, span) in enumerate(zip(ids, case_ids, chosen, strict=True)):
+                reviews = _reviews(db, generator, (version_id, id), source, span)
+                if at % 3 == 0:
+                    _decide(db, reviews, case_id=case_id, check_id=check_id, version_id=version_id)
+            index.refresh_check(db, check_id)
+            index.refresh_claims(db, version_id, ids)
 
 
-def _claim(db, generator, run_id, source, span, position):
-    quote, place = source.text[span.start : span.end], {"source_hash": source.hash, **span._asdict()}
-    words = f"{quote} ({position})"
-    case_id = cases.ensure(db, Claim(words), [source.hash], cases.Marks("", spot_check_rate=0.1))
-    claim_id, reviews = claims.add(db, run_id, case_id, words), []
+def _version(db, check_id, origin, number, draft):
+    row = {"check_id": check_id, "number": 1, "created_at": now(), "person": "", "name": "", "private": False}
+    row |= {
+        "source_set": origin.source_set,
+        "text_hash": str(number),
+        "title": f"Check {number}",
+        "setup": "",
+    }
+    row |= {"options": {}, "checkers": list(MODELS), "economy": False, "notes": [], "state": RunState.DONE}
+    return checks.add_version(db, row | {"draft_unread_pages": [], "draft_text": draft})
+
+
+def _reviews(db, generator, place, source, span):
+    reviews = []
     for seat, (checker, model) in enumerate(MODELS.items()):
-        verdict = generator.choices(list(Verdict), [5, 1, 2])[0]
-        answer = {
-            "verdict": verdict,
-            "evidence_quote": quote,
-            "explanation": "The source says so in these words.",
-        }
-        spans, attempts = [EvidenceSpan(source=0, **place)], [Attempt(at=now(), model=model)]
-        reviews.append(
-            Review(checker=checker, model=model, anchored=True, spans=spans, attempts=attempts, **answer)
+        review = Review(
+            checker=checker,
+            model=model,
+            verdict=generator.choices(list(Verdict), [5, 1, 2])[0],
+            evidence_quote=source.text[span.start : span.end],
+            explanation="The source says so in these words.",
+            anchored=True,
+            spans=[Excerpt.of([source], 0, span)],
+            attempts=[Attempt(at=now(), model=model)],
         )
-        claims.save_review(db, claim_id, seat, reviews[-1])
-    agreed = Adjudication(Status.AGREEMENT, verdict)
-    outcome = agreed if reviews[0].verdict == verdict else agreed.with_doubt(Trip(Reason.DISAGREEMENT))
-    claims.save_adjudication(db, claim_id, outcome, reviews)
-    if position % 3 == 0:
-        given = {"verdict": verdict, "marks": [Mark(**place)], "judgements": list(map(Judgement.of, reviews))}
-        cases.record(db, case_id, Decision(action=Action.CHOOSE, person="a", name="A", at=now(), **given))
-    return case_id
+        claims.save_review(db, place, seat, review)
+        reviews.append(review)
+    differ = Adjudication(Status.HUMAN_REVIEW, None, (Trip(Reason.DISAGREEMENT),))
+    claims.save_adjudication(
+        db, place, Adjudication(Status.AGREEMENT) if reviews[0].verdict == review.verdict else differ
+    )
+    return reviews
+
+
+def _decide(db, reviews, **where):
+    said = [Review(**review.model_dump(include=set(AS_DECIDED))) for review in reviews]
+    given = {"verdict": reviews[-1].verdict, "marks": reviews[-1].spans, "reviews": said}
+    log.append(db, Step(action=Action.CHOOSE, person="a", name="A", gesture=str(where), **given, **where))

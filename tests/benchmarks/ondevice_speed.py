@@ -17,7 +17,7 @@ import torch
 from tests.benchmarks.common import rows
 from xval.checkers import ondevice
 from xval.checkers.ondevice.entailment import Entailment
-from xval.core.answer import Claim
+from xval.core.cases import Claim
 
 SETS = ("scifact", "wice", "contractnli_full", "recorded")
 CLAIMS_A_SET = 6

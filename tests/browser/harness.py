@@ -4,7 +4,9 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import urllib.request
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -39,6 +41,15 @@ class Server:
     def __init__(self, log):
         self.port, self.log, self.process = free_port(), log, None
         self.url = f"http://127.0.0.1:{self.port}"
+
+    def simulate_on_device_models(self):
+        """Starts the server, with the stand-in's judge in place of the real models."""
+        program = (
+            f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); "
+            "from tests.standin import on_device_judge; from xval import cli; from xval.checkers import ondevice; "
+            "ondevice.installed, ondevice.judge = lambda: True, on_device_judge; cli.main()"
+        )
+        self.start([sys.executable, "-c", program, "serve", "--port", str(self.port), "--no-browser"])
 
     def start(self, arguments=None):
         arguments = arguments or command("serve", "--port", self.port, "--no-browser")

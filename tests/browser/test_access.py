@@ -8,8 +8,9 @@ from playwright.sync_api import expect
 
 from tests.browser.harness import button, free_port, idle, press
 from tests.browser.identity_provider import IdentityProvider
-from tests.support import TRUE, check_one, decide
+from tests.support import FALSE, TRUE, act, check_one, decide
 from tests.test_dataset import rows
+from xval.core.log import Action
 from xval.settings import site_folder
 
 PAGES = ["/dataset", "/", "/?run=1", "/review?case=1", "/drafts", "/ask", "/quality", "/settings"]
@@ -26,6 +27,7 @@ def provider(server, monkeypatch):
         "XVAL_OIDC_REDIRECT_URI": f"{server.url}/oauth2callback",
         "XVAL_OIDC_COOKIE_SECRET": "a-cookie-secret-of-thirty-two-bytes-or-more",
         "XVAL_ALLOWED": "paper.example",
+        "XVAL_ADMINS": "it@paper.example",
     }
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
@@ -70,6 +72,58 @@ def test_decisions_carry_the_signed_in_identity_and_roles_apply(provider, visit,
     page.goto(f"{server.url}/settings")
     page.get_by_role("tab", name="Delete sources").click()
     expect(page.get_by_text("Only an admin can delete")).to_be_visible()
+
+
+def test_signing_out_ends_every_tab_and_every_download_link(provider, visit, server):
+    decide("A", check_one(FALSE), "contradicted")
+    check_one(high_risk=True)
+    page = visit()
+    provider(page, "it@paper.example")
+    desk, dataset, settings = (page.context.new_page() for _ in range(3))
+    desk.goto(f"{server.url}/review")
+    expect(desk.locator(".claim")).to_have_text(TRUE)
+    dataset.goto(f"{server.url}/dataset")
+    link = server.url + button(dataset, "Download CSV").get_attribute("href")
+    settings.goto(f"{server.url}/settings")
+    settings.get_by_role("tab", name="Delete sources").click()
+    settings.get_by_role("combobox", name="Sources to delete").click()
+    settings.get_by_role("option", name="The Harbour Bridge").click()
+    settings.keyboard.press("Escape")
+    idle(settings)
+    button(settings, "Delete…").click()
+    expect(button(settings, "Delete for good")).to_be_visible()
+
+    colleague, cookies = visit(), page.context.cookies()
+    provider(colleague, "desk@paper.example")
+    assert [who.request.get(link).status for who in (page, colleague, visit())] == [200, 403, 403]
+    button(page, "Sign out").click()
+    expect(button(page, "Sign in")).to_be_visible()
+    press(desk, "a")
+    expect(desk.get_by_text("You have signed out")).to_be_visible()
+    button(settings, "Delete for good").click()
+    expect(settings.get_by_text("You have signed out")).to_be_visible()
+    dataset.get_by_role("link", name="Drafts").click()
+    expect(button(dataset, "Sign in")).to_be_visible()
+    page.context.add_cookies(cookies)
+    assert (page.request.get(link).status, [row["claim"] for row in rows()]) == (403, [FALSE])
+
+
+def test_an_editor_cannot_reopen_an_experts_ruling(provider, visit, server):
+    act("A", claim := check_one(), Action.REFER)
+    editor, expert = visit(), visit()
+    for page, address in [(editor, "desk@paper.example"), (expert, "it@paper.example")]:
+        provider(page, address)
+        page.goto(f"{server.url}/?run=1")
+        expect(page.locator(".claim")).to_have_text(claim.claim)
+    press(expert, "2")
+    expect(expert.locator(".message")).to_contain_text("as a ruling")
+    button(editor, "Reopen").click()
+    expect(editor.locator(".message")).to_contain_text("Not saved")
+    button(editor, "Reopen").click()
+    expect(editor.locator(".message")).to_contain_text("Only an expert can lift a ruling")
+    press(editor, "1")
+    expect(editor.locator(".message")).to_contain_text("ruling stands")
+    expect(editor.locator(".xval-state.revise")).to_be_visible()
 
 
 def test_without_sign_in_another_address_is_refused_under_plain_streamlit(tmp_path):

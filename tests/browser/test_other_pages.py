@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.harness import button, fill, idle
 from tests.standin import Raw
-from tests.support import check_one, decide
+from tests.support import check_one, decide, wait_until
 from tests.test_dataset import rows
 from xval.workflows.workspace import open_workspace
 
@@ -41,6 +41,42 @@ def test_settings_are_saved_and_a_source_is_deleted_after_a_count(visit):
     button(page, "Delete for good").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     assert rows() == []
+
+
+def test_every_change_of_a_setting_is_saved_and_a_shorter_retention_asks_first(visit):
+    pages = page, colleague = visit("/settings"), visit("/settings", "Two")
+    for each in pages:
+        each.get_by_role("tab", name="Models, limits and privacy").click()
+
+    def save(page, name, value):
+        button(page, "Save settings").click()
+        wait_until(lambda: getattr(open_workspace().settings, name) == value)
+        idle(page)
+
+    def set_retention(days):
+        page.get_by_role("spinbutton", name="Delete sources and questions").fill(str(days))
+
+    for masked in (False, True, False):
+        page.get_by_text("Mask e-mail addresses").click()
+        save(page, "mask_personal_data", masked)
+    set_retention(3)
+    button(page, "Save settings").click()
+    expect(page.get_by_role("dialog")).to_contain_text("for 3 days will be deleted")
+    assert open_workspace().settings.retention_days == 0
+    button(page, "Save, and delete old work").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    set_retention(365)
+    save(page, "retention_days", 365)
+
+    fill(colleague, "Checkers", "gemini,claude,openai")
+    button(colleague, "Save settings").click()
+    expect(colleague.get_by_role("alert")).to_contain_text("Nothing was saved. Name at most two")
+    fill(colleague, "Checkers", "claude,openai")
+    save(colleague, "checkers", "claude,openai")
+    assert (open_workspace().settings.retention_days, open_workspace().settings.mask_personal_data) == (
+        365,
+        False,
+    )
 
 
 def test_quality_says_when_cases_are_few_and_runs_an_evaluation(visit):

@@ -9,7 +9,12 @@ from tests.test_dataset import rows
 
 
 def actions(home):
-    return [action for (action,) in sqlite3.connect(home / "xval.db").execute("SELECT action FROM decisions")]
+    return [
+        action
+        for (action,) in sqlite3.connect(home / "xval.db").execute(
+            "SELECT action FROM steps WHERE gesture IS NOT NULL OR action = 'undone'"
+        )
+    ]
 
 
 def test_two_browsers_dispute_a_claim_and_an_expert_rules(visit):

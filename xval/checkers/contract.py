@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from xval.checkers.messages import Problem, Request, digest
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.repair import Exchange, Outcome, read_entries
-from xval.core.answer import Answer, Claim
+from xval.core.cases import Claim
+from xval.core.review import Review
 from xval.core.source import Excerpt
 from xval.core.verdicts import Failure, Verdict
 
@@ -37,18 +38,18 @@ def prompt_version(contract: str) -> str:
     return digest(contract)[:12]
 
 
-def as_item(claim: Claim, name: str = "claim") -> dict[str, str]:
-    return {name: claim.text} | ({"context": claim.context} if claim.context else {})
+def as_item(claim: Claim) -> dict[str, str]:
+    return {"claim": claim.text} | ({"context": claim.context} if claim.context else {})
 
 
 def review_exchange(
     contract: str, finder: QuoteFinder, excerpts: Sequence[Excerpt], claims: Mapping[int, Claim]
-) -> Exchange[Answer]:
+) -> Exchange[Review]:
     def request(ids: Sequence[int]) -> Request:
         data = [{"id": id, **as_item(claims[id])} for id in ids]
         return Request(contract, Reviews, data, finder.sources, excerpts, max_tokens=2_000 + 500 * len(ids))
 
-    def read(text: str, ids: Sequence[int]) -> dict[int, Outcome[Answer]]:
+    def read(text: str, ids: Sequence[int]) -> dict[int, Outcome[Review]]:
         entries = read_entries(text, ids, "reviews", "claim_id", ReviewEntry)
         return {
             id: _tested(entry.value, finder) if entry.value else Outcome(problem=entry.problem)
@@ -58,11 +59,11 @@ def review_exchange(
     return Exchange(request, read)
 
 
-def _tested(entry: ReviewEntry, finder: QuoteFinder) -> Outcome[Answer]:
+def _tested(entry: ReviewEntry, finder: QuoteFinder) -> Outcome[Review]:
     if max(len(entry.explanation), len(entry.uncertainty)) > _LONGEST_REMARK:
         detail = f"Keep explanation and uncertainty under {_LONGEST_REMARK} characters, and do not repeat yourself."
         return Outcome(problem=Problem(Failure.INVALID, detail))
-    answer = Answer(**entry.model_dump(exclude={"claim_id"}))
+    answer = Review(**entry.model_dump(exclude={"claim_id"}))
     if not answer.evidence_quote and answer.verdict != Verdict.NOT_ENOUGH_INFORMATION:
         return Outcome(
             answer, Problem(Failure.QUOTE_NOT_FOUND, f"The verdict {answer.verdict} needs a quote.")

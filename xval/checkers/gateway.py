@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -16,9 +16,11 @@ from xval.checkers.rendering import Renderer
 from xval.checkers.roster import Checker
 from xval.checkers.throttle import throttle_for
 from xval.core.clock import now
-from xval.core.errors import NotAllowedError
-from xval.core.limits import PROMPT_CHARACTERS, require_within
-from xval.core.result import Attempt, Usage
+from xval.core.errors import HaltedError, InputError
+from xval.core.limits import PROMPT_CHARACTERS
+from xval.core.notices import Code, notice
+from xval.core.review import Attempt, Usage
+from xval.core.source import Source
 from xval.core.verdicts import Failure
 
 _FIRST_WAIT_SECONDS = 0.5
@@ -38,18 +40,19 @@ class Gateway:
     renderer: Renderer
     ledger: Ledger
     seconds: float
-    confidential: bool = False
+    may_leave: Callable[[Iterable[str], Sequence[Source]], bool]
     raise_if_halted: Callable[[], None] = lambda: None
     tries: int = 4
 
     def outgoing(self, request: Request) -> Prompt:
         """All that leaves for a provider, alone or in a batch, is made here."""
         self.raise_if_halted()
-        if self.confidential or any(source.confidential for source in request.sources):
-            raise NotAllowedError("Confidential text is never sent to a provider.")
+        if not self.may_leave(request.texts, request.sources):
+            raise HaltedError(notice(Code.MAY_NOT_LEAVE))
         prompt = self.renderer.prompt(request)
         size = len(prompt.system) + sum(map(len, prompt.texts))
-        require_within("The request to the model", size, PROMPT_CHARACTERS, "characters")
+        if size > PROMPT_CHARACTERS:
+            raise InputError(notice(Code.TOO_LARGE, size=size, limit=PROMPT_CHARACTERS))
         return prompt
 
     def send(self, checker: Checker, request: Request) -> tuple[Reply, list[Attempt]]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -36,6 +36,17 @@ class Request:
     feedback: Feedback | None = field(default=None, repr=False)
     effort: int = 0  # 0 to 2: low, medium, high
     max_tokens: int = 4_000
+
+    @property
+    def texts(self) -> Iterator[str]:
+        """The claims or the question, and whatever else its data says."""
+        pending = [self.data]
+        while pending:
+            item = pending.pop()
+            if isinstance(item, str):
+                yield item
+            elif isinstance(item, dict | list):
+                pending += item.values() if isinstance(item, dict) else item
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from xval.checkers.messages import Prompt, Tokens
 from xval.checkers.roster import Checker
-from xval.core.result import Usage
+from xval.core.review import Usage
 
 
 def usage_of(checker: Checker, tokens: Tokens, *, batch: bool = False) -> Usage:

@@ -7,8 +7,7 @@ from xval.checkers.rendering import Renderer
 from xval.core.anchoring import Anchor, anchor_among, fold
 from xval.core.guards import SourceFacts
 from xval.core.nearest import nearest_passage
-from xval.core.result import EvidenceSpan
-from xval.core.source import Source
+from xval.core.source import Excerpt, Source
 
 
 class QuoteFinder:
@@ -28,15 +27,8 @@ class QuoteFinder:
         found = anchor_among(quote, [fold(text.text) for text in masked], claim)
         return replace(found, spans=tuple(masked[found.source].original_span(span) for span in found.spans))
 
-    def spans(self, found: Anchor) -> list[EvidenceSpan]:
-        return [self._span(found.source, *span) for span in found.spans]
+    def spans(self, found: Anchor) -> list[Excerpt]:
+        return [Excerpt.of(self.sources, found.source, span) for span in found.spans]
 
-    def nearest(self, quote: str) -> EvidenceSpan | None:
-        passage = nearest_passage(self.unmask(quote), self.facts.texts)
-        return self._span(*passage) if passage else None
-
-    def _span(self, index: int, start: int, end: int) -> EvidenceSpan:
-        source = self.sources[index]
-        return EvidenceSpan(
-            source=index, source_hash=source.hash, start=start, end=end, page=source.page_at(start)
-        )
+    def nearest(self, quote: str) -> Excerpt | None:
+        return nearest_passage(self.unmask(quote), self.sources)

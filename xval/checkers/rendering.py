@@ -7,7 +7,7 @@ from typing import Any
 
 from xval.checkers.masking import Masked, Masker
 from xval.checkers.messages import Prompt, Request, digest
-from xval.core.answer import Claim
+from xval.core.cases import Claim
 from xval.core.places import place_of
 from xval.core.source import Excerpt, Source
 
@@ -33,9 +33,8 @@ class Renderer:
         """In reading order and before any thread starts, so that a repeat sends the same text."""
         for source in sources:
             self.masked(source)
-        self._mask_values(
-            [draft, *claims]
-        )  # in the whole draft, a label on one line names a number on the next
+        # In the whole draft, a label on one line names a number on the next.
+        self._mask_values([draft, *claims])
 
     def prompt(self, request: Request) -> Prompt:
         prefix = self.prefix(request.sources, request.excerpts)
@@ -59,9 +58,9 @@ class Renderer:
 
     def prefix(self, sources: Sequence[Source], excerpts: Sequence[Excerpt]) -> str:
         blocks = []
-        for index, start, end in excerpts:
-            source = sources[index]
-            labels = {"number": str(index + 1), "date": source.date}
+        for excerpt in excerpts:
+            source, (start, end) = sources[excerpt.source], excerpt.span
+            labels = {"number": str(excerpt.source + 1), "date": source.date}
             if end - start < len(source.text):
                 labels["excerpt_from"] = place_of(source, start) or "the text"
             attributes = "".join(f" {name}={self.as_json(value)}" for name, value in labels.items() if value)

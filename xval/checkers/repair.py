@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from xval.checkers.gateway import Gateway
 from xval.checkers.messages import Feedback, Problem, Reply, Request
 from xval.checkers.roster import Checker
-from xval.core.result import Attempt
+from xval.core.review import Attempt
 from xval.core.verdicts import Failure
 
 T = TypeVar("T")

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from xval.checkers import ondevice
 from xval.checkers.providers import PROVIDERS, Provider
+from xval.core.checks import Author
 from xval.core.errors import InputError, SetupError
-from xval.core.runs import Author
+from xval.core.notices import Code, notice
 from xval.settings import Settings, listed
 
 HOW_TO_GET_CHECKERS = (
@@ -78,14 +79,9 @@ def checker_named(spec: str, settings: Settings, keys: Mapping[str, str]) -> Che
 
 def require_usable(checker: Checker) -> Checker:
     if checker.on_device and not ondevice.installed():
-        raise SetupError(
-            f'{checker.name} needs the on-device models: run pip install ".[local]" in xval\'s folder.'
-        )
+        raise SetupError(notice(Code.NOT_INSTALLED, checker=checker.name))
     if not checker.on_device and not checker.key:
-        variable = checker.provider.key_variable
-        raise SetupError(
-            f"There is no key for {checker.name}. Add one on the Settings page, or set {variable}."
-        )
+        raise SetupError(notice(Code.NO_KEY, checker=checker.name, variable=checker.provider.key_variable))
     return checker
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from xval.core.guards import SourceFacts, Trip, holds_figure_or_quotation, tripped_guards
-from xval.core.result import Review
+from xval.core.review import Review
 from xval.core.verdicts import Reason, Status, Verdict
 
 
@@ -12,9 +12,6 @@ class Adjudication(NamedTuple):
     status: Status
     verdict: Verdict | None = None  # only with an agreement
     trips: tuple[Trip, ...] = ()
-
-    def with_doubt(self, trip: Trip) -> "Adjudication":
-        return Adjudication(Status.HUMAN_REVIEW, None, (*self.trips, trip))
 
 
 def adjudicate(
@@ -49,6 +46,13 @@ def needs_second_reading(claim: str, first: Review, high_risk: bool, sources: So
     return high_risk or holds_figure_or_quotation(claim) or bool(first.uncertainty) or not plainly_supported
 
 
+def details_of(trips: Sequence[Trip], reviews: Sequence[Review]) -> dict[Reason, str]:
+    """A trip stores the words or figures that it is about. A failure's cause is told from its code."""
+    causes = "; ".join(f"{review.checker}: {review.failure.words}" for review in reviews if review.failure)
+    details = {reason: causes if reason == Reason.CHECKER_FAILED else detail for reason, detail in trips}
+    return {reason: detail for reason, detail in details.items() if detail}
+
+
 def _served_by_one_model(reviews: Sequence[Review]) -> bool:
     """Two ids at one provider may be aliases of one model."""
     return len({(review.checker, review.model_served or review.model) for review in reviews}) == 1
@@ -58,10 +62,9 @@ def _doubts(claim: str, reviews: Sequence[Review], sources: SourceFacts, unread_
     answered = [review for review in reviews if review.verdict]
     supporting = [r.evidence_quote for r in answered if r.verdict == Verdict.SUPPORTED and r.anchored]
     found_nothing = [review for review in answered if review.verdict == Verdict.NOT_ENOUGH_INFORMATION]
-    causes = "; ".join(f"{review.checker}: {review.failure.words}" for review in reviews if review.failure)
     applies = {
         Trip(Reason.DISAGREEMENT): len({review.verdict for review in answered}) > 1,
-        Trip(Reason.CHECKER_FAILED, causes): len(answered) < len(reviews),
+        Trip(Reason.CHECKER_FAILED): len(answered) < len(reviews),
         Trip(Reason.QUOTE_NOT_FOUND): any(not review.quote_holds for review in answered),
         Trip(Reason.UNSURE): any(review.unsure for review in answered),
         Trip(Reason.SOURCES_CONFLICT): any(review.conflicting_quote for review in answered),

@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from xval.core.answer import Claim
+from xval.core.cases import Claim
 from xval.core.errors import InputError
 from xval.core.limits import CLAIM_CHARACTERS, CLAIMS_PER_RUN
 from xval.core.sentences import split_sentences
 from xval.core.source import Span
+from xval.core.speech import quotations
 
 _MARKER = re.compile(r"(?:#{1,6}\s+|>+\s+|[-*+]\s+|[•◦▪‣○●□■◇◆▶]\s*)+")
 _LIST_NUMBER = re.compile(r"\(?(\d{1,2})[.)]\s+(?!\d{1,2}\.)")
+_ONLY_MARKERS = re.compile(rf"\s*(?:{_MARKER.pattern})?(?:{_LIST_NUMBER.pattern})?")
 _POINTS_BACK = re.compile(
     r"\b(?:he|she|it|they|him|her|them|his|hers|its|their|theirs|this|these|those|such|former|latter|same|there"
     r"|then|also|too|both|another|others?|later|earlier|again|however|instead|meanwhile)\b"
@@ -64,7 +66,7 @@ def draft_sentences(draft: str, unbroken: Sequence[Span] = ()) -> list[Sentence]
         lead_in = lead_in if is_item or is_row else text
         if line.startswith("#"):
             heading, context = text, []
-        elif is_row or (is_item and not points_back(text)):
+        elif is_row or (is_item and not _POINTS_BACK.search(text)):
             context = [heading, lead_in, header]
         else:
             context = [] if stands_alone(text) else [heading, *_antecedents(earlier)]
@@ -79,16 +81,38 @@ def draft_sentences(draft: str, unbroken: Sequence[Span] = ()) -> list[Sentence]
 
 
 def points_back(sentence: str) -> bool:
-    return bool(_POINTS_BACK.search(sentence))
+    """A word inside a quotation points within the speech, unless the quotation is all that there is."""
+    outside = sentence
+    for quotation in quotations(sentence):
+        outside = outside.replace(quotation[0], " ")
+    return bool(_POINTS_BACK.search(outside if any(map(str.isalpha, outside)) else sentence))
 
 
 def stands_alone(sentence: str) -> bool:
     """Its subject is a name, and no word points back. Korean marks no names, so it always gets context."""
-    return not points_back(sentence) and bool(_OPENS_WITH_NAME.match(sentence))
+    return not _POINTS_BACK.search(sentence) and bool(_OPENS_WITH_NAME.match(sentence))
 
 
-def predecessors(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
-    """For each new sentence, the old one that it is, or was edited from."""
+def without_sentence(draft: str, span: Span) -> str:
+    """The sentence's bullet or heading mark goes too, and so does its line if that is left empty."""
+    head, tail = draft[: span.start], draft[span.end :].lstrip(" \t")
+    line_start = head.rfind("\n") + 1
+    if tail[:1] not in ("", "\r", "\n"):
+        return head + tail
+    if not _ONLY_MARKERS.fullmatch(head, line_start):
+        return head.rstrip(" \t") + tail
+    above, below = head[:line_start].rstrip(), tail.lstrip()
+    gaps = head[len(above) : line_start], tail[: tail.rfind("\n", 0, len(tail) - len(below)) + 1]
+    if not above or not below:
+        return above + tail if above else below
+    return above + max(gaps, key=lambda gap: gap.count("\n")) + tail[len(gaps[1]) :]
+
+
+def predecessors(old: Sequence[str], new: Sequence[str], least_alike: int = 50) -> list[int | None]:
+    """For each new sentence, the position of the old one that it is, or was edited from.
+
+    An edit counts where it is `least_alike` per cent alike, or where one sentence took another's place.
+    """
     matched: list[int | None] = [None] * len(new)
     blocks = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     for kind, old_start, _, new_start, new_end in blocks:
@@ -101,17 +125,18 @@ def predecessors(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
     ]
     taken = set(matched)
     for _, old_start, old_end, new_start, new_end in blocks:
-        for position in (position for position in range(new_start, new_end) if matched[position] is None):
-            near = old_start + position - new_start
-            free = [
-                index
-                for index in range(max(old_start, near - 20), min(old_end, near + 20))
-                if index not in taken
-            ]
-            best = max(free, key=lambda index: fuzz.ratio(old[index], new[position]), default=None)
-            if best is not None and fuzz.ratio(old[best], new[position]) >= 50:
-                matched[position] = best
-                taken.add(best)
+        pairs = [
+            (fuzz.ratio(old[index], new[position]), index, position)
+            for position in range(new_start, new_end)
+            if matched[position] is None
+            for near in [old_start + position - new_start]
+            for index in range(max(old_start, near - 20), min(old_end, near + 20))
+            if index not in taken
+        ]
+        for alike, index, position in sorted(pairs, key=lambda pair: -pair[0]):
+            if index not in taken and matched[position] is None and (alike >= least_alike or len(pairs) == 1):
+                matched[position] = index
+                taken.add(index)
     return matched
 
 

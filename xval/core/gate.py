@@ -1,14 +1,29 @@
-"""Whether a text may go on to a sign-off. One failing claim is enough, however good the rest."""
+"""Whether a text may go on to a sign-off, and whether a sign-off still stands."""
 
 from collections.abc import Sequence
 
+from xval.core.log import DECISIONS, Action, Step
 from xval.core.result import ClaimResult
+from xval.core.settlement import ClaimState
 from xval.core.verdicts import Gate
 
 
 def gate_of(claims: Sequence[ClaimResult], all_read: bool) -> Gate:
+    """One failing claim is enough, however good the rest."""
     if any(claim.fails for claim in claims):
         return Gate.REVISE
     if claims and all_read and all(claim.cleared for claim in claims):
         return Gate.PASS
     return Gate.NEEDS_REVIEW
+
+
+def upset_since(sign_off: Step, states: Sequence[ClaimState]) -> bool:
+    """Whether a decision that was signed off has been questioned since, even if it was then made again."""
+    for state in states:
+        signed = {step.id for step in state.facts.steps if step.id < sign_off.id and step.action in DECISIONS}
+        for step in [*state.facts.steps, *state.rejected_elsewhere]:
+            questions = step.rejects or step.action in (Action.REOPEN, Action.REFER)
+            undoes = step.action == Action.UNDO and not signed.isdisjoint(step.lifts)
+            if step.id > sign_off.id and (questions or undoes):
+                return True
+    return False

@@ -4,14 +4,11 @@ import html
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from xval.core.decisions import Mark
 from xval.core.nearest import differing_words
-from xval.core.result import ClaimResult, EvidenceSpan, with_parts
+from xval.core.result import ClaimResult
 from xval.core.sentences import sentences_around
-from xval.core.source import Source, Span
-from xval.core.states import state_of_sentence
-
-Highlight = tuple[int, int, str]  # start, end, CSS class
+from xval.core.source import Excerpt, Source, Span
+from xval.core.states import sentence_states
 
 
 def escape(text: object) -> str:
@@ -19,9 +16,11 @@ def escape(text: object) -> str:
     return html.escape(str(text)).replace("\r", "&#13;").replace("\0", "\ufffd")
 
 
-def marked(text: str, window: Span, highlights: Sequence[Highlight]) -> str:
-    """Where highlights overlap, the mark carries all their classes."""
-    inside = [item for item in highlights if item[0] < window.end and item[1] > window.start]
+def marked(text: str, window: Span, highlights: Sequence[tuple[Span, str]]) -> str:
+    """Each highlight comes with a CSS class. Where they overlap, the mark carries all their classes."""
+    inside = [
+        (*span, name) for span, name in highlights if span.start < window.end and span.end > window.start
+    ]
     cuts = sorted(
         {*window, *(min(max(edge, window.start), window.end) for item in inside for edge in item[:2])}
     )
@@ -43,13 +42,11 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-def quote_in_context(
-    spans: Sequence[EvidenceSpan | Mark], sources: Mapping[str, Source], css_class: str
-) -> str:
+def quote_in_context(spans: Sequence[Excerpt], sources: Mapping[str, Source], css_class: str) -> str:
     """The source's own whole sentences, so that what a quote skips or cuts off can be seen."""
     text = sources[spans[0].source_hash].text
-    highlights = [(span.start, span.end, css_class) for span in spans]
-    windows = merged(sentences_around(text, Span(span.start, span.end)) for span in spans)
+    highlights = [(excerpt.span, css_class) for excerpt in spans]
+    windows = merged(sentences_around(text, excerpt.span) for excerpt in spans)
     return " […] ".join(marked(text, window, highlights) for window in windows)
 
 
@@ -63,9 +60,8 @@ def differences(text: str, other: str) -> str:
 
 def marked_draft(draft: str, claims: Sequence[ClaimResult]) -> str:
     pieces, position = [], 0
-    for sentence, parts in with_parts(claims):
+    for sentence, state in sentence_states(claims):
         if span := sentence.draft_span:
-            state = state_of_sentence(sentence, parts)
             pieces += [
                 escape(draft[position : span.start]),
                 f'<span class="sentence {state}" data-claim="{sentence.id}" data-sign="{state.sign}" '

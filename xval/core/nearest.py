@@ -6,27 +6,30 @@ from difflib import SequenceMatcher
 from rapidfuzz import fuzz
 
 from xval.core.sentences import sentences_around
-from xval.core.source import Excerpt, Span
+from xval.core.source import Excerpt, Source, Span
 
 _LEAST_SIMILARITY = 55
 _LONGEST_NEEDLE = 300  # the search slows with the square of this
 
 
-def nearest_passage(quote: str, texts: Sequence[str]) -> Excerpt | None:
-    needle = quote[:_LONGEST_NEEDLE]
+def nearest_passage(quote: str, sources: Sequence[Source]) -> Excerpt | None:
+    if not (needle := quote[:_LONGEST_NEEDLE]):
+        return None
     matches = [
         (match, index)
-        for index, text in enumerate(texts)
-        if (match := fuzz.partial_ratio_alignment(needle, text, score_cutoff=_LEAST_SIMILARITY))
+        for index, source in enumerate(sources)
+        if (match := fuzz.partial_ratio_alignment(needle, source.text, score_cutoff=_LEAST_SIMILARITY))
     ]
-    if not needle or not matches:
+    if not matches:
         return None
     match, index = max(matches, key=lambda found: found[0].score)
-    text = texts[index]
+    text = sources[index].text
     end = min(len(text), match.dest_end + len(quote) - len(needle))
     # The match is as long as the quote, so its edges may stray a little into the neighbouring sentences.
     slack = min(12, (end - match.dest_start) // 4)
-    return Excerpt(index, *sentences_around(text, Span(match.dest_start + slack, end - slack), 200))
+    return Excerpt.of(
+        sources, index, sentences_around(text, Span(match.dest_start + slack, end - slack), 200)
+    )
 
 
 def differing_words(text: str, other: str) -> list[tuple[str, bool]]:

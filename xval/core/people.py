@@ -21,12 +21,22 @@ class Person:
 
     id: str = ""
     name: str = ""
-    role: Role = Role.ADMIN
+    role: Role = Role.EDITOR
+    signed_in: bool = False
 
     @classmethod
-    def named(cls, name: str) -> "Person":
+    def named(cls, name: str, role: Role = Role.EDITOR) -> "Person":
         name = " ".join(name.split())
-        return cls(name.casefold(), name)
+        return cls(name.casefold(), name, role)
+
+    @classmethod
+    def at_the_computer(cls, name: str) -> "Person":
+        """Without sign-in, and in a command, a name proves nothing and the database is theirs to read."""
+        return cls.named(name, Role.ADMIN)
+
+    @property
+    def is_expert(self) -> bool:
+        return self.role >= Role.EXPERT
 
     def require(self, role: Role, action: str) -> None:
         if self.role < role:

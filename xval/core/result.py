@@ -1,110 +1,21 @@
 """What a check returns, and what `--json` prints."""
 
-from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, Field, computed_field
+from pydantic import BaseModel, computed_field, field_serializer
 
-from xval.core.answer import Answer
-from xval.core.verdicts import Failure, Gate, Reason, Status, Verdict
-
-
-class Usage(BaseModel):
-    """Cached tokens are part of `input_tokens`. The cost is in US dollars, and None without a known price."""
-
-    requests: int = 0
-    input_tokens: int = 0
-    cached_tokens: int = 0
-    output_tokens: int = 0
-    cost: float | None = 0.0
-
-    @property
-    def cost_in_words(self) -> str:
-        if self.cost is None:
-            return "unknown"
-        return f"${self.cost:.4f}" if 0 < self.cost < 0.1 else f"${self.cost:,.2f}"
-
-    @property
-    def in_words(self) -> str:
-        tokens = self.input_tokens + self.output_tokens
-        return f"{self.requests:,} requests, {tokens:,} tokens, cost {self.cost_in_words}"
-
-
-class Attempt(BaseModel):
-    """One request. Its tokens and cost are shared by all the claims that it held."""
-
-    at: str
-    model: str
-    model_served: str = ""
-    request_id: str = ""
-    usage: Usage = Field(default_factory=Usage)
-    error: Failure | None = None
-    error_detail: str = ""
-    stronger_model: bool = False
-
-
-class EvidenceSpan(BaseModel):
-    source: int  # position in `Result.sources`
-    source_hash: str
-    start: int
-    end: int
-    page: int | None = None
-
-
-class Review(Answer):
-    """A checker's answer, with what code found out about it and how it was obtained."""
-
-    checker: str
-    model: str
-    model_served: str = ""
-    anchored: bool = False
-    occurrences: int = 0
-    spans: list[EvidenceSpan] = []
-    conflicting_spans: list[EvidenceSpan] = []
-    nearest: EvidenceSpan | None = None  # for a quote that did not anchor
-    foreign_figures: list[str] = []  # in the explanation, but in neither claim nor source
-    excerpts_only: bool = False
-    cached: bool = False
-    prompt_version: str = ""
-    schema_version: str = ""
-    attempts: list[Attempt] = []
-
-    @property
-    def outcome_in_words(self) -> str:
-        if self.verdict:
-            return self.verdict.words + " (unsure)" * self.unsure
-        return f"no verdict. {self.failure.words if self.failure else ''}"
-
-    @property
-    def quote_in_words(self) -> str:
-        if not self.anchored:
-            return "quote not found in the source"
-        return "quote found in the source" + (
-            f", in {self.occurrences:,} places" if self.occurrences > 1 else ""
-        )
-
-    @property
-    def worth_retrying(self) -> bool:
-        return not self.quote_holds and self.failure != Failure.LANGUAGE
-
-    @property
-    def quote_holds(self) -> bool:
-        return self.anchored or (self.verdict == Verdict.NOT_ENOUGH_INFORMATION and not self.evidence_quote)
-
-
-class DraftSpan(BaseModel):
-    start: int
-    end: int
+from xval.core.review import Review, Usage
+from xval.core.source import Span
+from xval.core.verdicts import Gate, Reason, Status, Verdict
 
 
 class ClaimResult(BaseModel):
-    id: int
+    id: int  # the same in every version of its check
     case_id: int
     claim: str
     context: str = ""
-    draft_span: DraftSpan | None = None
-    part_of: int | None = None  # the id of the sentence that this claim was taken from
-    scope: str = Field("", exclude=True)  # where a removal of this claim holds
+    draft_span: Span | None = None
+    part_of: int | None = None  # the id of the sentence under which this claim was added
     status: Status = Status.PENDING
     final_verdict: Verdict | None = None
     settled_by: Literal["person", "bulk_approval", "agreement"] | None = None
@@ -115,9 +26,13 @@ class ClaimResult(BaseModel):
     covered: bool = False  # a part whose whole sentence a person has decided or waived
     reviews: list[Review] = []
 
+    @field_serializer("draft_span")
+    def _with_names(self, span: Span | None) -> dict[str, int] | None:
+        return span._asdict() if span else None
+
     @property
     def is_sentence(self) -> bool:
-        """The draft's own words, and not a claim taken from them."""
+        """The draft's own words, and not a claim added under them."""
         return self.draft_span is not None and self.part_of is None
 
     @property
@@ -137,10 +52,13 @@ class ClaimResult(BaseModel):
         return not self.excused and self.final_verdict not in (None, Verdict.SUPPORTED)
 
     @property
+    def doubted(self) -> bool:
+        """A checker is sure that the sources do not support it."""
+        return any(r.verdict not in (None, Verdict.SUPPORTED) and not r.unsure for r in self.reviews)
+
+    @property
     def is_finding(self) -> bool:
-        """It fails, or a checker is sure that it does and nobody has said otherwise."""
-        doubted = any(r.verdict not in (None, Verdict.SUPPORTED) and not r.unsure for r in self.reviews)
-        return self.fails or (doubted and not self.cleared)
+        return self.fails or (self.doubted and not self.cleared)
 
     @property
     def reasons_in_words(self) -> list[str]:
@@ -148,17 +66,6 @@ class ClaimResult(BaseModel):
             ": ".join(filter(None, [reason.words, self.reason_details.get(reason)]))
             for reason in self.reasons
         ]
-
-
-def with_parts(claims: Sequence[ClaimResult]) -> list[tuple[ClaimResult, list[ClaimResult]]]:
-    """A draft's sentences, each with the claims that were taken from it."""
-    grouped: dict[int, tuple[ClaimResult, list[ClaimResult]]] = {}
-    for claim in claims:
-        if claim.part_of:
-            grouped[claim.part_of][1].append(claim)
-        elif claim.draft_span:
-            grouped[claim.id] = claim, []
-    return list(grouped.values())
 
 
 class SourceSummary(BaseModel):
@@ -169,7 +76,9 @@ class SourceSummary(BaseModel):
 
 
 class Result(BaseModel):
-    run_id: int
+    run_id: int  # of this version
+    check_id: int
+    version: int
     gate: Gate
     claims: list[ClaimResult]
     usage: Usage

@@ -7,9 +7,10 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from xval.core.decisions import Action, Judgement, Standing
-from xval.core.result import ClaimResult, Review
-from xval.core.settlement import Queue
+from xval.core.log import Action
+from xval.core.review import Review
+from xval.core.settlement import ClaimState
+from xval.core.verdicts import Reason
 
 
 class CaseCard(NamedTuple):
@@ -32,30 +33,27 @@ class ClaimCard(NamedTuple):
     reviews: list[ReviewCard]
 
 
-def judgements_of(standing: Standing, claim: ClaimResult | None) -> list[Judgement]:
+def reviews_behind_label(state: ClaimState) -> list[Review]:
     """What the checkers had said when the label was given, or else what they said since."""
-    at_the_time = standing.deciding.judgements if standing.deciding else []
-    return at_the_time or [Judgement.of(review) for review in (claim.reviews if claim else [])]
+    return (state.labels[0].reviews if state.labels else []) or state.claim.reviews
 
 
-def case_scorecard(standing: Standing, claim: ClaimResult | None) -> str | None:
-    """None where no person read this very case: bulk approvals and carried-over decisions show nothing."""
+def case_scorecard(state: ClaimState) -> str | None:
+    """None where no person read this very case: bulk approvals, examples and copies show nothing."""
+    votes = sorted(state.standing.votes.values(), key=lambda vote: vote.id)
     read = [
-        decision
-        for decision in [*standing.counted, standing.ruling]
-        if decision and decision.action != Action.BULK and not decision.carried_over
+        step
+        for step in [*votes, state.standing.ruling]
+        if step and step.case_id == state.case.id and step.action != Action.BULK and not step.carried_over
     ]
-    if not read:
+    if not read or state.case.example:
         return None
     card = CaseCard(
-        standing.label,
-        [
-            (judgement.model or judgement.checker, judgement.verdict)
-            for judgement in judgements_of(standing, claim)
-        ],
-        read[0].queued_for == Queue.SPOT_CHECK,
+        state.label,
+        [(review.model or review.checker, review.verdict) for review in reviews_behind_label(state)],
+        read[0].queued_for == Reason.SPOT_CHECK,
         read[0].blind,
-        [decision.verdict for decision in read if decision is not standing.ruling][:2],
+        [step.verdict for step in read if not step.is_ruling][:2],
     )
     return json.dumps(card, separators=(",", ":"))
 

@@ -1,95 +1,232 @@
-"""Joins what the models came to with what people decided. People outrank models."""
+"""`settle`, the one function that derives a claim's state from stored facts. People outrank models."""
 
-from xval.core.decisions import Standing
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from xval.core.cases import Case
+from xval.core.clock import readable
+from xval.core.lapses import Lapse, evidence_of, lapse_of
+from xval.core.log import EDITS, Action, Step, not_undone
 from xval.core.result import ClaimResult
-from xval.core.verdicts import Reason, Status, Verdict, Worded
+from xval.core.standing import Standing, standing_of
+from xval.core.verdicts import Queue, Reason, Status, Verdict
+
+ROUNDS_BEFORE_EXPERT = 3
+_FOR_EXPERTS = {Reason.DISPUTED, Reason.REFERRED, Reason.STILL_FAILING}
 
 
-class Queue(Worded):
-    """Where a case waits, or why it does not."""
+@dataclass(frozen=True)
+class Facts:
+    """All that is stored about one claim in one version. An imported case is in no version."""
 
-    NONE = "none", "Not in a queue"
-    REVIEW = "review", "Needs a person"
-    SPOT_CHECK = "spot_check", "Spot check"
-    SECOND_OPINION = "second_opinion", "Second opinion"
-    EXPERT = "expert", "With the experts"
-    AGREED = "agreed", "Agreed by the models"
-    DECIDED = "decided", "Decided"
+    claim: ClaimResult  # as the models and the guards left it
+    case: Case
+    check_id: int | None
+    version_id: int | None
+    steps: Sequence[Step]  # on its case and on the cases that this one followed, oldest first
+    elsewhere: Sequence[Sequence[Step]]  # the steps on each other case with the same words
+    cases: Mapping[int | None, Case]  # by id, for all those steps
+    rewritten: bool = False  # its case followed one with other words
+    rewritten_from: Sequence["Facts"] = ()  # the claim under its last three other wordings, if it had so many
+    retired: bool = False  # no check's latest version holds its case
+    sentence: "Facts | None" = None  # that it was added under
+    since_version: int = 0  # from which on it has stood under that sentence
+
+
+@dataclass(frozen=True)
+class ClaimState:
+    facts: Facts
+    claim: ClaimResult  # with its final verdict and reasons
+    standing: Standing
+    rejected_elsewhere: list[Step]
+    queue: Queue | None
+    blind_for: Reason | None  # why it is queued for a decision without the verdicts in view
 
     @property
-    def blind(self) -> bool:
-        return self in (Queue.SPOT_CHECK, Queue.SECOND_OPINION)
+    def case(self) -> Case:
+        return self.facts.case
+
+    @property
+    def history(self) -> list[Step]:
+        """Its steps in all versions. Another check's waivers and edits are that check's affair."""
+        local, ours = (Action.WAIVE, *EDITS), self.facts.check_id
+        return [step for step in self.facts.steps if step.action not in local or step.check_id == ours]
+
+    def step_in_words(self, step: Step) -> str:
+        earlier = step.case_id != self.case.id or step.carried_over
+        marks = {"in an earlier version": earlier, "blind": step.blind, "imported": step.imported}
+        about = "".join(f" ({mark})" for mark, applies in marks.items() if applies)
+        return f"{readable(step.at)}: {step.in_words}{about}. {step.note}".strip()
+
+    @property
+    def labels(self) -> list[Step]:
+        """The verdicts that label this very case in the dataset. The first gives the label; the rest agree."""
+        standing = self.standing
+        if not standing.deciding:
+            return []
+        votes = sorted(standing.votes.values(), key=lambda vote: vote.id) if standing.ruling else []
+        seconding = [
+            vote for vote in votes if vote.verdict == standing.verdict and vote.action != Action.BULK
+        ]
+        return [step for step in [*standing.counted, *seconding] if step.case_id == self.case.id]
+
+    @property
+    def label(self) -> Verdict | None:
+        return self.labels[0].verdict if self.labels else None
+
+    @property
+    def urgency(self) -> int:
+        """Lowest first. Blind claims share one rank, since their place must not give a verdict away."""
+        if self.blind_for or not self.claim.reviews:
+            return 3
+        if any(review.verdict == Verdict.CONTRADICTED for review in self.claim.reviews):
+            return 0
+        return 1 if Reason.DISAGREEMENT in self.claim.reasons or self.claim.high_risk else 2
+
+    @property
+    def need(self) -> tuple[int, bool, int]:
+        """Lowest first: of the claims that share a case, the one that most needs a person stands for it."""
+        return [*Queue, None].index(self.queue), bool(self.blind_for), -(self.facts.version_id or 0)
 
 
-class Lane(Worded):
-    """The queues as a reviewer chooses between them."""
+def settle(facts: Facts) -> ClaimState:
+    """Join what the models came to with what people did. It reads nothing but `facts`, and changes nothing."""
+    standing = _standing(facts)
+    elsewhere = _rejections_elsewhere(facts)
+    verdict = standing.verdict or _agreed(facts.claim)
+    clears = verdict == Verdict.SUPPORTED or (verdict is None and facts.claim.status == Status.SET_ASIDE)
 
-    WAITING = "waiting", "To review"
-    EXPERT = "expert", "For experts"
-    AGREED = "agreed", "Agreed"
-    DECIDED = "decided", "Decided"
+    doubts = _doubts(facts, standing, elsewhere, clears)
+    with_experts = bool(_FOR_EXPERTS & set(doubts)) or any(
+        step.is_ruling and lapse != Lapse.REWORDED for step, lapse in _lapsed(facts, standing)
+    )
+    # A finding stays a finding while someone looks at it again, but nothing clears meanwhile.
+    stays_a_finding = not clears and set(doubts) <= {Reason.REFERRED, Reason.STILL_FAILING, Reason.LAPSED}
+    claim = facts.claim.model_copy(
+        update={
+            "reasons": [*facts.claim.reasons, *doubts],
+            "high_risk": bool(standing.all(Action.HIGH_RISK)),
+            "waived": bool(standing.waiver) and not with_experts and Reason.REJECTED_BEFORE not in doubts,
+            "covered": _is_covered(facts, standing) and not with_experts and not elsewhere,
+        }
+    )
+    if verdict and (not doubts or stays_a_finding):
+        claim.final_verdict, claim.settled_by = verdict, _settled_by(standing)
+    queue, blind_for = (Queue.EXPERT, None) if with_experts else _queue(facts, claim, standing, doubts)
+    if facts.retired and not _taken_up_again(facts):
+        queue, blind_for = Queue.DECIDED if standing.deciding or standing.waiver else None, None
+    return ClaimState(facts, claim, standing, elsewhere, queue, blind_for)
 
 
-def lane_of(queue: Queue) -> str:
-    return Lane.WAITING if queue == Queue.REVIEW or queue.blind else queue
+def _standing(facts: Facts) -> Standing:
+    claim, checked = facts.claim, facts.claim.status != Status.PENDING
 
+    def lapse(step: Step) -> Lapse | None:
+        # A bulk approval only seconds the models, so it lapses when they no longer agree on it.
+        if step.action == Action.BULK and facts.version_id and step.verdict != _agreed(claim):
+            return Lapse.NEW_EVIDENCE
+        return lapse_of(step, facts.cases[step.case_id], facts.case, claim.reviews, checked)
 
-def settle(claim: ClaimResult, standing: Standing, sentence_decided: bool, rejected_before: bool) -> None:
-    """Fill in the claim's final verdict, and the reasons for which it still waits.
-
-    `sentence_decided` says that a person decided or waived the sentence that it is a part of.
-    `rejected_before` says
-    that a person rejected the same words, against the same sources, in another context.
-    """
-    agreed = claim.reviews[0].verdict if claim.status == Status.AGREEMENT else None
-    # A bulk approval only seconds the models, so it lapses when they no longer agree on it.
-    label = standing.label if standing.read_by_a_person or standing.label == agreed or not claim.id else None
-    verdict = label or agreed
-    would_clear = verdict == Verdict.SUPPORTED or (verdict is None and claim.status == Status.SET_ASIDE)
-    holds = {
-        Reason.DISPUTED: standing.disputed,
-        Reason.REOPENED: standing.reopened and not standing.deciding and not standing.disputed,
-        Reason.HIGH_RISK: claim.high_risk and not standing.read_by_a_person and not standing.disputed,
-        Reason.REJECTED_BEFORE: rejected_before and would_clear and not standing.read_by_a_person,
-        # A finding stays a finding while an expert looks at it, but nothing clears meanwhile.
-        Reason.REFERRED: standing.referral is not None and (would_clear or verdict is None),
-    }
-    unsettling = [reason for reason, applies in holds.items() if applies]
-    claim.reasons = [*claim.reasons, *unsettling]
-    claim.waived = bool(standing.waiver or claim.scope in standing.removals) and not standing.referral
-    if verdict and not unsettling:
-        claim.final_verdict = verdict
-        claim.settled_by = (
-            "person" if standing.read_by_a_person else "bulk_approval" if label else "agreement"
-        )
-    claim.covered = sentence_decided and not (
-        standing.read_by_a_person or standing.disputed or standing.referral
+    return standing_of(
+        facts.steps, facts.check_id, lapse, lambda step: facts.cases[step.case_id].words == facts.case.words
     )
 
 
-def queue_of(claim: ClaimResult | None, standing: Standing, spot_check: bool, retired: bool) -> Queue:
-    """`claim` is the case's latest checked claim, settled. None if no current run holds the case."""
-    if claim is None and retired:
-        return Queue.DECIDED if standing.deciding or standing.waiver else Queue.NONE
-    if standing.referral or (standing.disputed and not standing.waiver):
-        return Queue.EXPERT
-    if standing.second_opinion and standing.deciding:
-        return Queue.SECOND_OPINION
-    if standing.waiver or (standing.deciding and (claim is None or claim.final_verdict)):
-        return Queue.DECIDED
-    if claim is None:
-        return Queue.REVIEW if standing.reopened else Queue.NONE
+def _agreed(claim: ClaimResult) -> Verdict | None:
+    return claim.reviews[0].verdict if claim.status == Status.AGREEMENT else None
+
+
+def _lapsed(facts: Facts, standing: Standing) -> list[tuple[Step, Lapse]]:
+    """Until the checkers have answered, it is not known whether a decision has lapsed."""
+    return standing.lapsed if facts.claim.status != Status.PENDING else []
+
+
+def _rejections_elsewhere(facts: Facts) -> list[Step]:
+    """Rejections of the same words in this check, or against sources that are all among these."""
+
+    def applies(step: Step) -> bool:
+        there = facts.cases[step.case_id]
+        return (
+            (step.check_id is not None and step.check_id == facts.check_id)
+            or there.source_wordings <= facts.case.source_wordings
+            or evidence_of(step, there) <= set(facts.case.source_hashes)
+        )
+
+    return [step for steps in facts.elsewhere for step in standing_of(steps).rejections if applies(step)]
+
+
+def _doubts(facts: Facts, standing: Standing, elsewhere: list[Step], clears: bool) -> list[Reason]:
+    """The reasons for a person to look that come from the log, and not from the models."""
+    reading, lapsed = standing.last_reading, _lapsed(facts, standing)
+    overturned = any(why == Lapse.NEW_EVIDENCE and (step.rejects or not reading) for step, why in lapsed)
+    ruling_lapsed = any(step.is_ruling and why != Lapse.REWORDED for step, why in lapsed)
+    unanswered = any(not reading or rejection.id > reading.id for rejection in elsewhere)
+    applies = {
+        Reason.DISPUTED: standing.disputed,
+        Reason.REOPENED: standing.reopening is not None,
+        Reason.HIGH_RISK: bool(standing.all(Action.HIGH_RISK)) and not reading,
+        Reason.REJECTED_BEFORE: unanswered and (clears or standing.waiver is not None),
+        Reason.DECISION_CONFLICT: overturned,
+        Reason.LAPSED: not overturned and (ruling_lapsed or (bool(lapsed) and not reading and not clears)),
+        Reason.REFERRED: bool(standing.all(Action.REFER)),
+        Reason.STILL_FAILING: _is_stuck(facts, standing),
+    }
+    return [reason for reason, holds in applies.items() if holds]
+
+
+def _is_stuck(facts: Facts, standing: Standing) -> bool:
+    """Each of its last rewrites failed, as did the wording before them, and no expert has looked since."""
+    if not facts.rewritten_from or standing.ruling:
+        return False
+    if any(
+        step.action == Action.REOPEN and step.case_id == facts.case.id for step in not_undone(facts.steps)
+    ):
+        return False
+    still_fails = bool(standing.rejections) or _models_doubt(facts.claim)
+    return still_fails and all(map(_failed_unruled, facts.rewritten_from))
+
+
+def _failed_unruled(facts: Facts) -> bool:
+    standing = _standing(facts)
+    if standing.ruling or standing.waiver:
+        return False
+    return bool(standing.rejections) if standing.last_reading else _models_doubt(facts.claim)
+
+
+def _models_doubt(claim: ClaimResult) -> bool:
+    return claim.doubted and claim.status not in (Status.PENDING, Status.SET_ASIDE)
+
+
+def _is_covered(facts: Facts, standing: Standing) -> bool:
+    """A decision on a sentence covers the claims that stood under it then, unless one was decided itself."""
+    if not facts.sentence or standing.last_reading:
+        return False
+    reading = _standing(facts.sentence).last_reading
+    return reading is not None and (reading.version_id or 0) >= facts.since_version
+
+
+def _settled_by(standing: Standing) -> Literal["person", "bulk_approval", "agreement"]:
+    if standing.read_by_a_person:
+        return "person"
+    return "bulk_approval" if standing.deciding else "agreement"
+
+
+def _taken_up_again(facts: Facts) -> bool:
+    """The last step on the case was taken outside any check: on the dataset, or by an import."""
+    own = [step for step in facts.steps if step.case_id == facts.case.id]
+    return bool(own) and own[-1].version_id is None
+
+
+def _queue(
+    facts: Facts, claim: ClaimResult, standing: Standing, doubts: list[Reason]
+) -> tuple[Queue | None, Reason | None]:
     if claim.excused:
-        return Queue.DECIDED if claim.waived else Queue.NONE
+        return Queue.DECIDED if claim.waived else None, None
+    if doubts or (claim.final_verdict is None and claim.status != Status.PENDING):
+        return Queue.WAITING, None
+    if standing.deciding:
+        return (Queue.WAITING, Reason.SECOND_OPINION) if standing.second_opinion else (Queue.DECIDED, None)
     if claim.final_verdict is None:
-        return Queue.REVIEW
-    return Queue.SPOT_CHECK if spot_check else Queue.AGREED
-
-
-def urgency(claim: ClaimResult | None, queue: Queue) -> int:
-    """Lowest first. Blind cases share one rank, since their place must not give a verdict away."""
-    if claim is None or queue.blind:
-        return 3
-    if any(review.verdict == Verdict.CONTRADICTED for review in claim.reviews):
-        return 0
-    return 1 if Reason.DISAGREEMENT in claim.reasons or claim.high_risk else 2
+        return None, None
+    return (Queue.WAITING, Reason.SPOT_CHECK) if facts.case.spot_check else (Queue.AGREED, None)

@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -48,18 +49,28 @@ class Source:
 
     @property
     def description(self) -> str:
-        return " · ".join(
-            filter(None, [self.label, self.publisher, self.date, "official" * self.official, self.url])
-        )
+        official = "official" if self.official else ""
+        return " · ".join(filter(None, [self.label, self.publisher, self.date, official, self.url]))
 
     def page_at(self, offset: int) -> int | None:
         """The page, slide or sheet, counted from 1. None where the source has no pages."""
         return bisect_right(self.page_starts, offset) or None
 
 
-class Excerpt(NamedTuple):
-    """A stretch of the source at position `source` among a run's sources."""
+@dataclass(frozen=True)
+class Excerpt:
+    """A span together with its source: what a checker reads or quotes, and what a reviewer marks."""
 
-    source: int
+    source: int  # a position among the sources that were checked
     start: int
     end: int
+    source_hash: str = ""
+    page: int | None = None
+
+    @classmethod
+    def of(cls, sources: Sequence[Source], position: int, span: Span) -> "Excerpt":
+        return cls(position, *span, sources[position].hash, sources[position].page_at(span.start))
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)

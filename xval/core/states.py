@@ -1,6 +1,6 @@
 """Where a claim stands, in one word and one sign, for lists, the marked draft and the report."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from xval.core.result import ClaimResult
 from xval.core.verdicts import Status, Verdict, Worded
@@ -38,8 +38,10 @@ def state_of(claim: ClaimResult) -> State:
     return State.PENDING if claim.status == Status.PENDING and not claim.reasons else State.OPEN
 
 
-def state_of_sentence(sentence: ClaimResult, parts: Iterable[ClaimResult]) -> State:
-    """A sentence is no better than the worst of its parts."""
-    return min(
-        [state_of(sentence), *(state_of(part) for part in parts if not part.cleared)], key=list(State).index
-    )
+def sentence_states(claims: Sequence[ClaimResult]) -> list[tuple[ClaimResult, State]]:
+    """A draft's sentences. Each is no better than the worst claim added under it."""
+    states = {claim.id: [state_of(claim)] for claim in claims if claim.is_sentence}
+    for part in claims:
+        if part.part_of and not part.cleared:
+            states[part.part_of].append(state_of(part))
+    return [(claim, min(states[claim.id], key=list(State).index)) for claim in claims if claim.is_sentence]

@@ -84,3 +84,16 @@ class Reason(Worded):
     REOPENED = "reopened", "Reopened for a new decision"
     REJECTED_BEFORE = "rejected_before", "A person rejected these same words before"
     DECISION_CONFLICT = "decision_conflict", "New evidence conflicts with the earlier decision"
+    LAPSED = "decision_lapsed", "An earlier decision no longer holds"
+    STILL_FAILING = "still_failing", "It still fails after three rewrites, so an expert must rule"
+    SPOT_CHECK = "spot_check", "Spot check"
+    SECOND_OPINION = "second_opinion", "Second opinion"
+
+
+class Queue(Worded):
+    """The list in which a claim is found on the Review page."""
+
+    EXPERT = "expert", "For experts"
+    WAITING = "waiting", "To review"
+    AGREED = "agreed", "Agreed"
+    DECIDED = "decided", "Decided"

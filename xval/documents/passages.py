@@ -43,7 +43,7 @@ class PassageIndex:
             for number, source in enumerate(sources)
             for start, end in pairwise(cuts(source))
         ]
-        texts = [sources[source].text[start:end] for source, start, end in self._passages]
+        texts = [sources[passage.source].text[passage.start : passage.end] for passage in self._passages]
         self._languages = [_language(text) for text in texts]
         self._lock = threading.Lock()
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
@@ -61,8 +61,8 @@ class PassageIndex:
         """
         language = language_of(claim)
         foreign: Counter[int] = Counter()
-        for source, start, end in (self._passages[index] for index in self._foreign({language})):
-            foreign[source] += end - start
+        for passage in (self._passages[index] for index in self._foreign({language})):
+            foreign[passage.source] += passage.end - passage.start
         if foreign.total() > _FOREIGN_CHARACTERS or any(
             length > _FOREIGN_SHARE * len(self._sources[source].text) for source, length in foreign.items()
         ):
@@ -161,7 +161,7 @@ def _merged(passages: Iterable[Excerpt]) -> list[Excerpt]:
     merged: list[Excerpt] = []
     for passage in passages:
         if merged and (merged[-1].source, merged[-1].end) == (passage.source, passage.start):
-            merged[-1] = merged[-1]._replace(end=passage.end)
+            merged[-1] = Excerpt(passage.source, merged[-1].start, passage.end)
         else:
             merged.append(passage)
     return merged

@@ -4,24 +4,28 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from xval.core.review import Review
 from xval.store.database import Connection, as_list, insert
 
 
-def find(db: Connection, keys: Iterable[str]) -> dict[str, Any]:
-    rows = db.execute(
-        "SELECT key, answer FROM answers WHERE key IN (SELECT value FROM json_each(?))", [as_list(keys)]
-    )
-    return {key: json.loads(answer) for key, answer in rows}
+def find(db: Connection, keys: Iterable[str], purpose: str) -> dict[str, Review]:
+    """As the checkers gave them, placeholders included. What other work than `purpose` paid for is `cached`."""
+    sql = "SELECT answers.key, purpose, review FROM json_each(?) JOIN answers ON answers.key = value"
+    found = {}
+    for key, paid_by, review in db.execute(sql, [as_list(keys)]):
+        found[key] = Review.model_validate_json(review)
+        found[key].cached = paid_by != purpose
+    return found
 
 
-def keep(db: Connection, key: str, case_id: int, answer: Any) -> None:
+def keep(db: Connection, key: str, case_id: int, purpose: str, review: Review) -> None:
     """Nothing is kept for a case whose source was deleted meanwhile."""
-    sql = "INSERT OR REPLACE INTO answers SELECT ?, id, ? FROM cases WHERE id = ?"
-    db.execute(sql, [key, json.dumps(answer, ensure_ascii=False), case_id])
+    sql = "INSERT OR REPLACE INTO answers SELECT ?, id, ?, ? FROM cases WHERE id = ?"
+    db.execute(sql, [key, purpose, review.model_dump_json(exclude_defaults=True), case_id])
 
 
 def add_batch(db: Connection, id: str, purpose: str, checker: str, items: Any) -> None:
-    insert(db, "batches", id=id, purpose=purpose, checker=checker, items=json.dumps(items))
+    insert(db, "batches", {"id": id, "purpose": purpose, "checker": checker, "items": json.dumps(items)})
 
 
 def open_batches(db: Connection, purpose: str, checker: str) -> dict[str, Any]:

@@ -1,125 +1,110 @@
-"""A run's claims, with their reviews, read back as people's decisions have settled them."""
+"""The claims of each version, and the checkers' reviews of them."""
 
 import json
+import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
 
 from xval.core.adjudication import Adjudication
-from xval.core.clock import now
-from xval.core.decisions import removal_scope, standing_of
-from xval.core.result import ClaimResult, DraftSpan, Review
-from xval.core.scorecards import claim_scorecard
-from xval.core.settlement import settle
+from xval.core.cases import Claim
+from xval.core.checks import Entry
+from xval.core.review import Review
 from xval.core.source import Span
-from xval.store import decisions
-from xval.store.database import Connection, as_list, insert, update
+from xval.store.database import Connection, as_list
 
-_AMONG = "claims.id IN (SELECT value FROM json_each(?))"
-
-
-class Handling(NamedTuple):
-    """What the engine needs to know about a claim beyond its result."""
-
-    run_id: int
-    previous_id: int | None
-    added: bool
-    must_check: bool
-    read_whole: bool
-    open_rounds: int
+Place = tuple[int, int]  # a version's id and a claim's
 
 
-def add(db: Connection, run_id: int, case_id: int, text: str, span: Span | None = None, **links: Any) -> int:
-    start, end = span or (None, None)
-    return insert(
-        db, "claims", run_id=run_id, case_id=case_id, text=text, draft_start=start, draft_end=end, **links
+def add(db: Connection, version_id: int, entries: Sequence[Entry], case_ids: Sequence[int]) -> list[int]:
+    """Store a version's claims in order. Returns their ids, which are new for the entries that had none."""
+    last = db.execute("SELECT coalesce(max(id), 0) FROM claims").fetchone()[0]
+    new_ids = iter(range(last + 1, last + 1 + len(entries)))
+    ids = [entry.id or next(new_ids) for entry in entries]
+    db.executemany(
+        """INSERT INTO claims (version_id, id, position, case_id, part_of, split, draft_start, draft_end, text)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        [
+            (version_id, id, position, case_id, e.part_of, e.split, *(e.span or (None, None)), e.claim.text)
+            for position, (id, e, case_id) in enumerate(zip(ids, entries, case_ids, strict=True))
+        ],
     )
+    return ids
 
 
-def change(db: Connection, claim_id: int, **values: Any) -> None:
-    update(db, "claims", claim_id, **values)
+def entries(db: Connection, version_id: int) -> list[Entry]:
+    sql = "SELECT claims.*, context FROM claims JOIN cases ON cases.id = case_id WHERE version_id = ? ORDER BY position"
+    return [
+        Entry(row["id"], Claim(row["text"], row["context"]), span_of(row), row["part_of"], bool(row["split"]))
+        for row in db.execute(sql, [version_id])
+    ]
 
 
-def of_run(db: Connection, run_id: int) -> list[ClaimResult]:
-    """In input order, each sentence followed by its parts."""
-    return _load(db, "claims.run_id = ?", run_id)
+def span_of(row: sqlite3.Row) -> Span | None:
+    return Span(row["draft_start"], row["draft_end"]) if row["draft_end"] else None
 
 
-def by_ids(db: Connection, ids: Iterable[int]) -> list[ClaimResult]:
-    return _load(db, _AMONG, as_list(ids))
+def past_of(db: Connection, check_id: int) -> list[sqlite3.Row]:
+    """The `id`, `case_id` and `text` of every case that a claim of the check has been, the latest last."""
+    sql = """SELECT claims.id, case_id, text, part_of FROM versions JOIN claims ON version_id = versions.id
+             WHERE check_id = ? GROUP BY claims.id, case_id ORDER BY max(version_id), position"""
+    return db.execute(sql, [check_id]).fetchall()
 
 
-def handling(db: Connection, ids: Iterable[int]) -> dict[int, Handling]:
-    rows = db.execute(f"SELECT id, {', '.join(Handling._fields)} FROM claims WHERE {_AMONG}", [as_list(ids)])
-    return {row[0]: Handling(*row[1:]) for row in rows}
+def case_ids(db: Connection, version_ids: Iterable[int]) -> list[int]:
+    sql = "SELECT DISTINCT case_id FROM json_each(?) JOIN claims ON version_id = value"
+    return [row[0] for row in db.execute(sql, [as_list(version_ids)])]
 
 
-def reviews_by_seat(db: Connection, ids: Iterable[int]) -> defaultdict[int, dict[int, Review]]:
-    found: defaultdict[int, dict[int, Review]] = defaultdict(dict)
-    sql = "SELECT * FROM reviews WHERE claim_id IN (SELECT value FROM json_each(?)) ORDER BY claim_id, seat"
-    for claim_id, seat, review in db.execute(sql, [as_list(ids)]):
-        found[claim_id][seat] = Review.model_validate_json(review)
+def is_held_by(db: Connection, case_id: int, owner: str) -> bool:
+    sql = """SELECT 1 FROM claims JOIN versions ON versions.id = version_id JOIN checks ON checks.id = check_id
+             WHERE case_id = ? AND owner = ?"""
+    return bool(db.execute(sql, [case_id, owner]).fetchone())
+
+
+def reviews(db: Connection, places: Iterable[Place]) -> defaultdict[Place, dict[int, Review]]:
+    """Each claim's reviews by seat, in the order of the seats."""
+    found: defaultdict[Place, dict[int, Review]] = defaultdict(dict)
+    sql = """SELECT version_id, claim_id, seat, review FROM json_each(?) CROSS JOIN reviews
+             ON version_id = json_extract(value, '$[0]') AND claim_id = json_extract(value, '$[1]')
+             WHERE NOT asked_again ORDER BY seat"""
+    for version_id, claim_id, seat, review in db.execute(sql, [as_list(places)]):
+        found[version_id, claim_id][seat] = Review.model_validate_json(review)
     return found
 
 
-def save_review(db: Connection, claim_id: int, seat: int, review: Review) -> None:
+def save_review(db: Connection, place: Place, seat: int, review: Review) -> None:
+    """If the checker was asked again, the attempts behind its earlier review are kept."""
+    sql = "SELECT review FROM reviews WHERE version_id = ? AND claim_id = ? AND seat = ?"
+    for (body,) in db.execute(sql, [*place, seat]):
+        earlier = [a for a in Review.model_validate_json(body).attempts if a not in review.attempts]
+        review = review.model_copy(update={"attempts": earlier + review.attempts})
     body = review.model_dump_json(exclude_defaults=True)
-    db.execute("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?)", [claim_id, seat, body])
+    db.execute("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, 0, ?)", [*place, seat, body])
 
 
-def save_adjudication(db: Connection, claim_id: int, outcome: Adjudication, reviews: list[Review]) -> None:
-    scorecard = claim_scorecard(now()[:10], reviews)
-    change(db, claim_id, status=outcome.status, trips=json.dumps(outcome.trips), scorecard=scorecard)
+def save_adjudication(db: Connection, place: Place, outcome: Adjudication) -> None:
+    sql = "UPDATE claims SET status = ?, trips = ? WHERE version_id = ? AND id = ?"
+    db.execute(sql, [outcome.status, json.dumps(outcome.trips), *place])
 
 
-def reset(db: Connection, claim_id: int, seats: Iterable[int] = ()) -> None:
+def ask_again(db: Connection, place: Place, seats: Iterable[int]) -> None:
     """Make the claim pending again, without the reviews of those seats."""
-    db.executemany(
-        "DELETE FROM reviews WHERE claim_id = ? AND seat = ?", [(claim_id, seat) for seat in seats]
-    )
-    change(db, claim_id, status="pending", trips="[]")
+    sql = "UPDATE reviews SET asked_again = 1 WHERE version_id = ? AND claim_id = ? AND seat = ?"
+    db.executemany(sql, [(*place, seat) for seat in seats])
+    db.execute("UPDATE claims SET status = 'pending', trips = '[]' WHERE version_id = ? AND id = ?", place)
 
 
-def progress(db: Connection, run_id: int) -> tuple[int, int]:
-    """How many of the run's claims are finished, and how many there are."""
-    sql = "SELECT count(*) FILTER (WHERE status != 'pending'), count(*) FROM claims WHERE run_id = ?"
-    finished, total = db.execute(sql, [run_id]).fetchone()
-    return finished, total
-
-
-def _load(db: Connection, condition: str, value: object) -> list[ClaimResult]:
-    rows = db.execute(
-        f"""SELECT claims.*, cases.context, cases.high_risk, runs.draft_id, sentence.case_id AS sentence_case_id,
-                EXISTS (SELECT 1 FROM cases twin WHERE twin.wording_key = cases.wording_key
-                        AND twin.id != cases.id AND twin.label != 'supported') AS rejected_before
-            FROM claims JOIN cases ON cases.id = claims.case_id JOIN runs ON runs.id = claims.run_id
-            LEFT JOIN claims sentence ON sentence.id = claims.part_of
-            WHERE {condition} ORDER BY coalesce(claims.part_of, claims.id), claims.id""",
-        [value],
-    ).fetchall()
-    reviews = reviews_by_seat(db, (row["id"] for row in rows))
-    histories = decisions.histories(
-        db, {row[name] for row in rows for name in ("case_id", "sentence_case_id")}
-    )
-    claims = []
-    for row in rows:
-        trips = dict(json.loads(row["trips"]))
-        claim = ClaimResult(
-            **{name: row[name] for name in ("id", "case_id", "context", "part_of", "status", "high_risk")},
-            claim=row["text"],
-            scope=removal_scope(
-                row["run_id"], row["draft_id"], bool(row["draft_end"] and not row["part_of"])
-            ),
-            draft_span=DraftSpan(start=row["draft_start"], end=row["draft_end"])
-            if row["draft_end"]
-            else None,
-            reasons=list(trips),
-            reason_details={reason: detail for reason, detail in trips.items() if detail},
-            reviews=list(reviews[row["id"]].values()),
+def pending(db: Connection, version_id: int) -> set[int]:
+    return {
+        row[0]
+        for row in db.execute(
+            "SELECT id FROM claims WHERE version_id = ? AND status = 'pending'", [version_id]
         )
-        sentence = standing_of(histories[row["sentence_case_id"]])
-        removed = removal_scope(row["run_id"], row["draft_id"], True) in sentence.removals
-        decided = sentence.read_by_a_person or bool(sentence.waiver) or removed
-        settle(claim, standing_of(histories[row["case_id"]]), decided, bool(row["rejected_before"]))
-        claims.append(claim)
-    return claims
+    }
+
+
+def progress(db: Connection, version_id: int) -> tuple[int, int]:
+    """How many of the version's claims are finished, and how many there are."""
+    sql = "SELECT count(*) FILTER (WHERE status != 'pending'), count(*) FROM claims WHERE version_id = ?"
+    finished, total = db.execute(sql, [version_id]).fetchone()
+    return finished, total

@@ -1,22 +1,29 @@
-"""The SQLite file: connections, transactions, migrations and backups."""
+"""The SQLite file: connections, transactions, turns at writing, and backups."""
 
 import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from xval.core.errors import InputError, StoreError
+from xval.core.notices import Code, notice
 
 Connection = sqlite3.Connection
 
-MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
+FORMAT = 2
+SCHEMA = Path(__file__).with_name("schema.sql")
+
 _WAIT_SECONDS = 60
+_LOOK_SECONDS = 0.002  # between two tries for the turn
+_PATIENCE_SECONDS = 0.3  # after which a waiting writer asks a long job to give way
+_TURN_SECONDS = 0.15  # that a long job writes before it lets others in
 
 
 class Database:
@@ -25,10 +32,13 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._idle: list[Connection] = []
-        self._writer = threading.Lock()  # threads queue here, which is fairer than SQLite's polling
-        with _as_store_error(path):
+        self._writer = threading.Lock()
+        # SQLite's own waiting backs off to a tenth of a second, so a long job would never let others in.
+        self._turn = FileLock(f"{path}.turn", thread_local=False)
+        self._waiting = Path(f"{path}.waiting")
+        with as_store_error(path):
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._migrate()
+            self._open()
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -38,40 +48,84 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """Once the block has ended without an error, its changes are on the disk."""
-        with self._writer, self._transaction("BEGIN IMMEDIATE") as db:
+        with self.turn(), self._transaction("BEGIN IMMEDIATE") as db:
             yield db
+
+    def write_in_turns(self, step: Callable[[Connection], bool]) -> None:
+        """Repeat a short `step` until it returns False, committing often and letting other writers in."""
+        more = True
+        while more:
+            with self.write() as db:
+                until = time.monotonic() + _TURN_SECONDS
+                while (more := step(db)) and time.monotonic() < until:
+                    pass
+            if more:
+                time.sleep(5 * _LOOK_SECONDS)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Keeps every other writer of xval's out, in this process and in others."""
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while not self._take_turn():
+            if time.monotonic() > deadline:
+                raise StoreError(notice(Code.STORE_FAILED, path=str(self.path), cause="database is locked"))
+            with suppress(OSError):
+                self._waiting.touch()
+        try:
+            yield
+        finally:
+            self._turn.release()
+            self._writer.release()
+
+    def was_asked_to_give_way(self) -> bool:
+        """Whether a writer has run out of patience since this was last called."""
+        with suppress(FileNotFoundError):
+            self._waiting.unlink()
+            return True
+        return False
 
     def backup(self, target: Path) -> None:
         """Copy the database, consistently, while others go on using it."""
         if target.exists():
             raise InputError(f"{target} exists already. Name a new file for the backup.")
         unfinished = target.with_name(target.name + ".unfinished")
-        with _as_store_error(target), closing(self._connect()) as db:
+        with as_store_error(target), closing(self.connect()) as db:
             try:
-                unfinished.write_bytes(b"")
-                unfinished.chmod(0o600)
-                db.execute("VACUUM INTO ?", [str(unfinished)])
+                copy_into(db, unfinished)
                 unfinished.replace(target)
             finally:
                 unfinished.unlink(missing_ok=True)
 
-    def scrub(self) -> None:
-        """Leave no trace of deleted rows in the file or its log."""
-        with self._writer, _as_store_error(self.path), closing(self._connect()) as db:
-            db.execute("VACUUM")
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
     def faults(self) -> list[str]:
-        with self.write() as db:
+        with self.write():
+            pass  # it can be written to
+        with self.read() as db:
             return [row[0] for row in db.execute("PRAGMA quick_check") if row[0] != "ok"]
+
+    def connect(self) -> Connection:
+        db = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        db.row_factory = sqlite3.Row
+        db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+        return db
+
+    def _take_turn(self) -> bool:
+        if not self._writer.acquire(timeout=_PATIENCE_SECONDS):
+            return False
+        try:
+            with as_store_error(self.path), suppress(Timeout):
+                return bool(self._turn.acquire(timeout=_PATIENCE_SECONDS / 2, poll_interval=_LOOK_SECONDS))
+            return False
+        finally:
+            if not self._turn.is_locked:
+                self._writer.release()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
-        with _as_store_error(self.path, sqlite3.Error):
+        with as_store_error(self.path, sqlite3.Error):
             try:
                 db = self._idle.pop()
             except IndexError:
-                db = self._connect()
+                db = self.connect()
             try:
                 db.execute(begin)
                 yield db
@@ -80,27 +134,24 @@ class Database:
                 db.rollback()
                 self._idle.append(db)
 
-    def _connect(self) -> Connection:
-        db = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
-        db.row_factory = sqlite3.Row
-        db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
-        return db
-
-    def _migrate(self) -> None:
-        with FileLock(f"{self.path}.lock"), closing(self._connect()) as db:
-            version = db.execute("PRAGMA user_version").fetchone()[0]
-            if version > len(MIGRATIONS):
+    def _open(self) -> None:
+        with FileLock(f"{self.path}.lock"), closing(self.connect()) as db:
+            found = db.execute("PRAGMA user_version").fetchone()[0]
+            if found > FORMAT:
                 raise StoreError(
                     f"{self.path} was written by a newer version of xval and has been left untouched. Upgrade xval."
                 )
-            if 0 < version < len(MIGRATIONS):
-                copy = self.path.with_name(f"{self.path.stem}-before-format-{version + 1}.db")
+            db.execute("PRAGMA journal_mode = WAL")
+            if not found:
+                schema = SCHEMA.read_text(encoding="utf-8")
+                db.executescript(f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {FORMAT}; COMMIT")
+            elif found < FORMAT:
+                from xval.store.migrations import migrate  # sqlite-utils takes a second to load
+
+                copy = self.path.with_name(f"{self.path.stem}-before-format-{found + 1}.db")
                 copy.unlink(missing_ok=True)
                 self.backup(copy)
-            db.execute("PRAGMA journal_mode = WAL")
-            for number, migration in enumerate(MIGRATIONS[version:], version + 1):
-                script = migration.read_text(encoding="utf-8")
-                db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")
+                migrate(db, found)
 
 
 @lru_cache(maxsize=8)
@@ -108,29 +159,34 @@ def database_at(path: Path) -> Database:
     return Database(path)
 
 
-def insert(db: Connection, table: str, **values: Any) -> int:
-    """`table` and the column names come from this package's code, never from input."""
-    sql = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
-    return db.execute(sql, list(values.values())).lastrowid or 0
+def copy_into(db: Connection, target: Path) -> None:
+    """A compact copy, which holds no trace of deleted rows and which only its owner can read."""
+    target.write_bytes(b"")
+    target.chmod(0o600)
+    db.execute("VACUUM INTO ?", [str(target)])
 
 
-def update(db: Connection, table: str, id: int, **values: Any) -> None:
-    assignments = ", ".join(f"{name} = ?" for name in values)
-    db.execute(f"UPDATE {table} SET {assignments} WHERE id = ?", [*values.values(), id])
+def insert(db: Connection, table: str, row: Mapping[str, Any]) -> int:
+    """Returns the row's id. `table` and the column names come from this package's code, never from input."""
+    sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+    return db.execute(sql, list(row.values())).lastrowid or 0
+
+
+def update(db: Connection, table: str, id: int, changes: Mapping[str, Any]) -> None:
+    assignments = ", ".join(f"{name} = ?" for name in changes)
+    db.execute(f"UPDATE {table} SET {assignments} WHERE id = ?", [*changes.values(), id])
 
 
 def as_list(values: Iterable[Any]) -> str:
-    """A parameter for `IN (SELECT value FROM json_each(?))`, which takes any number of values."""
+    """A parameter for `json_each(?)`, which takes any number of values."""
     return json.dumps(list(values))
 
 
 @contextmanager
-def _as_store_error(path: Path, kinds: Any = (sqlite3.Error, OSError)) -> Iterator[None]:
+def as_store_error(path: Path, kinds: Any = (sqlite3.Error, OSError)) -> Iterator[None]:
     try:
         yield
     except kinds as error:
-        full = any(words in str(error) for words in ("disk is full", "No space", "disk I/O"))
-        cause = "The disk is full or failing. Free some space and try again" if full else f"Cause: {error}"
-        raise StoreError(
-            f"{path} could not be used, so this step was not saved. Earlier work is kept. {cause}."
-        ) from error
+        if any(words in str(error) for words in ("disk is full", "No space", "disk I/O")):
+            raise StoreError(notice(Code.DISK_FULL, path=str(path))) from error
+        raise StoreError(notice(Code.STORE_FAILED, path=str(path), cause=str(error))) from error

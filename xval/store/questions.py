@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from xval.core.ask.models import AskDecision, AskOptions, AskResult
 from xval.core.clock import now
 from xval.core.errors import InputError
+from xval.core.notices import Notice
 from xval.core.people import Person
 from xval.store.database import Connection, insert, update
 
@@ -17,7 +18,7 @@ class Stored(NamedTuple):
     question: str
     options: AskOptions
     steps: dict[str, Any]  # the replies that have arrived, until there is a result
-    stopped: str  # why there is no result yet, if that is known
+    stopped: Notice | None  # why there is no result yet, if that is known
     result: AskResult | None
 
 
@@ -37,7 +38,9 @@ def add_or_resume(db: Connection, person: Person, question: str, options: AskOpt
              WHERE result IS NULL AND owner = :owner AND question = :question AND options = :options"""
     row = db.execute(sql, same).fetchone()
     return (
-        int(row["id"]) if row else insert(db, "questions", created_at=now(), owner_name=person.name, **same)
+        int(row["id"])
+        if row
+        else insert(db, "questions", {"created_at": now(), "owner_name": person.name, **same})
     )
 
 
@@ -50,9 +53,8 @@ def load(db: Connection, id: int) -> Stored:
         sql = "SELECT * FROM question_decisions WHERE question_id = ? ORDER BY id"
         result.decisions = [AskDecision(**decision) for decision in db.execute(sql, [id])]
     options, steps = AskOptions.model_validate_json(row["options"]), json.loads(row["steps"])
-    return Stored(
-        id, row["created_at"], row["owner_name"], row["question"], options, steps, row["stopped"], result
-    )
+    stopped = Notice.model_validate_json(row["stopped"]) if row["stopped"] else None
+    return Stored(id, row["created_at"], row["owner_name"], row["question"], options, steps, stopped, result)
 
 
 def save_step(db: Connection, id: int, name: str, step: str) -> None:
@@ -61,19 +63,19 @@ def save_step(db: Connection, id: int, name: str, step: str) -> None:
     )
 
 
-def save_stop(db: Connection, id: int, why: str) -> None:
-    update(db, "questions", id, stopped=why)
+def save_stop(db: Connection, id: int, why: Notice) -> None:
+    update(db, "questions", id, {"stopped": why.model_dump_json()})
 
 
 def save_result(db: Connection, result: AskResult) -> None:
     values = {"result": result.model_dump_json(), "tier": result.tier, "waiting": not result.consensus}
-    update(db, "questions", result.id, steps="{}", stopped="", **values)
+    update(db, "questions", result.id, {"steps": "{}", "stopped": None, **values})
 
 
 def append_decision(db: Connection, result: AskResult, decision: AskDecision) -> None:
-    insert(db, "question_decisions", question_id=result.id, **decision.model_dump())
+    insert(db, "question_decisions", {"question_id": result.id, **decision.model_dump()})
     result.decisions.append(decision)
-    update(db, "questions", result.id, waiting=not result.consensus and not result.decision)
+    update(db, "questions", result.id, {"waiting": not result.consensus and not result.decision})
 
 
 def listing(db: Connection, waiting: bool, offset: int, limit: int) -> list[Listing]:
@@ -95,6 +97,13 @@ def decided_ids(db: Connection) -> list[int]:
 
 def count_decisions(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM question_decisions").fetchone()[0])
+
+
+def untouched_since(db: Connection, moment: str) -> list[int]:
+    """The questions that were asked before `moment`, and not decided since."""
+    sql = """SELECT id FROM questions WHERE created_at < ?1
+             AND NOT EXISTS (SELECT 1 FROM question_decisions WHERE question_id = questions.id AND at >= ?1)"""
+    return [row[0] for row in db.execute(sql, [moment])]
 
 
 def delete(db: Connection, id: int) -> None:

@@ -1,25 +1,25 @@
-"""The one review queue across all runs."""
+"""The one review queue across all checks."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from xval.core.people import Person
-from xval.core.settlement import Lane
+from xval.core.verdicts import Queue
 from xval.store import visibility
 from xval.store.database import Connection, as_list
 
 Position = tuple[int, int]  # urgency, case id
 START: Position = (-1, 0)
 
-_OWN_DECISION = "EXISTS (SELECT 1 FROM decisions d WHERE d.case_id = cases.id AND d.person = :person)"
-# Nobody is asked for a second opinion on their own first one.
-_FOR_THIS_PERSON = f"{visibility.CASE} AND NOT (queue = 'second_opinion' AND {_OWN_DECISION})"
+_FOR_THIS_PERSON = f"""{visibility.visible("cases")}
+    AND (not_for IS NULL OR NOT EXISTS (SELECT 1 FROM json_each(not_for) WHERE value = :person))"""
 _CONDITIONS = {
-    "mine": "EXISTS (SELECT 1 FROM case_people p WHERE p.case_id = cases.id AND p.person = :person)",
-    "draft_id": "id IN (SELECT case_id FROM claims JOIN runs ON runs.id = run_id WHERE draft_id = :draft_id)",
-    "source_hash": "id IN (SELECT case_id FROM case_sources WHERE hash = :source_hash)",
+    "mine": "instr(people, :quoted_person)",
+    "check_id": "id IN (SELECT case_id FROM claims JOIN versions v ON v.id = version_id WHERE check_id = :check_id)",
+    "source_hash": "source_set IN (SELECT source_set FROM set_members WHERE hash = :source_hash)",
     "reason": "instr(reasons, :reason)",
     "search": "instr(lower(claim), lower(:search))",
 }
@@ -27,11 +27,11 @@ _CONDITIONS = {
 
 @dataclass(frozen=True)
 class Filter:
-    lane: Lane = Lane.WAITING
+    queue: Queue = Queue.WAITING
     mine: bool = False
-    draft_id: int | None = None
+    check_id: int | None = None
     source_hash: str | None = None
-    reason: str | None = None  # a `Reason`, or a `Queue`
+    reason: str | None = None
     search: str = ""
 
     @property
@@ -68,21 +68,20 @@ def matching(db: Connection, person: Person, wanted: Filter, limit: int) -> list
     ]
 
 
-def lane_sizes(db: Connection, person: Person) -> Counter[str]:
-    shared = db.execute("SELECT lane, cases FROM lane_sizes").fetchall()
+def sizes(db: Connection, person: Person) -> Counter[str]:
+    shared = db.execute("SELECT queue, cases FROM queue_sizes").fetchall()
     personal = db.execute(
-        f"""SELECT lane, count(*) FROM cases INDEXED BY cases_personal
-            WHERE (confidential OR queue = 'second_opinion') AND {_FOR_THIS_PERSON} GROUP BY lane""",
+        f"""SELECT queue, count(*) FROM cases INDEXED BY cases_personal
+            WHERE (viewers IS NOT NULL OR not_for IS NOT NULL) AND queue IS NOT NULL AND {_FOR_THIS_PERSON}
+            GROUP BY queue""",
         visibility.viewer(person),
     ).fetchall()
     return Counter(dict(shared)) + Counter(dict(personal))
 
 
 def _where(person: Person, wanted: Filter) -> tuple[str, dict[str, Any]]:
-    values = asdict(wanted)
+    values = asdict(wanted) | visibility.viewer(person) | {"quoted_person": json.dumps(person.id)}
     conditions = [sql for name, sql in _CONDITIONS.items() if values[name]]
-    # With a draft or a source to go by, reading its few cases beats walking the whole lane.
-    lane = "+lane" if wanted.draft_id or wanted.source_hash else "lane"
-    return " AND ".join([f"{lane} = :lane", *conditions, _FOR_THIS_PERSON]), values | visibility.viewer(
-        person
-    )
+    # With a check or a source to go by, reading its few cases beats walking the whole queue.
+    queue = "+queue" if wanted.check_id or wanted.source_hash else "queue"
+    return " AND ".join([f"{queue} = :queue", *conditions, _FOR_THIS_PERSON]), values

@@ -1,7 +1,7 @@
-"""Sources, each stored once under the hash of its text."""
+"""Sources, each stored once under the hash of its text, and what each person said about them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +10,18 @@ from xval.core.errors import InputError
 from xval.core.people import Person
 from xval.core.source import Source
 from xval.store import visibility
-from xval.store.database import Connection, as_list
+from xval.store.database import Connection, as_list, insert
 
 _DESCRIPTION = ("name", "title", "publisher", "date", "url", "official")
 _LAYOUT = ("page_unit", "page_starts", "unread_pages", "headings")
 _KEPT_IN_MEMORY = 8
+
+_MARKED = "EXISTS (SELECT 1 FROM secrets WHERE print = sources.wording)"
+_OWN_USE = "(u.person IN (:person, :unowned) OR u.private_to IN (:person, :unowned))"
+# A person is shown the sources that they brought, and those that anyone uses openly.
+_SHOWN_USE = f"u.hash = sources.hash AND ({_OWN_USE} OR u.private_to IS NULL AND NOT {_MARKED})"
+_SHOWN_DESCRIPTION = f"""(SELECT description FROM source_uses u WHERE {_SHOWN_USE} AND description IS NOT NULL
+                          ORDER BY id DESC LIMIT 1)"""
 
 # A long source must not be read from the disk again at each key press.
 _loaded: dict[tuple[Any, ...], Source] = {}
@@ -31,64 +38,49 @@ class Listing:
 
     @property
     def in_words(self) -> str:
-        version = f"version {self.version}, " * (self.version > 1)
-        about = f"{version}{self.created_at[:10]}, {self.characters:,} characters{', confidential' * self.confidential}"
-        return f"{self.label} ({about})"
+        about = [f"version {self.version}"] if self.version > 1 else []
+        about += [self.created_at[:10], f"{self.characters:,} characters"]
+        return f"{self.label} ({', '.join([*about, 'confidential'] if self.confidential else about)})"
 
 
-def save(db: Connection, source: Source, owner: str) -> None:
+def save(
+    db: Connection, source: Source, person: str, private_to: str | None, mask_terms: Sequence[str]
+) -> None:
     """A source that is stored already keeps its text. A newer description or page layout replaces the old."""
-    description, layout = _json(source, _DESCRIPTION), _json(source, _LAYOUT)
-    described = any(getattr(source, name) for name in _DESCRIPTION)
     db.execute(
-        """INSERT INTO sources VALUES (?1, ?2, ?2, ?3, 0, ?4, ?5, ?7) ON CONFLICT DO UPDATE
-           SET used_at = ?2, description = iif(?6, ?5, description)""",
-        [
-            source.hash,
-            now(),
-            len(source.text),
-            " ".join(source.text[:60].split()),
-            description,
-            described,
-            source.wording,
-        ],
+        "INSERT INTO sources VALUES (?1, ?2, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET used_at = ?2",
+        [source.hash, now(), len(source.text), " ".join(source.text[:60].split()), source.wording],
     )
     db.execute(
         "INSERT INTO source_texts VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET layout = ?2 WHERE ?4 AND layout != ?2",
-        [source.hash, layout, source.text, bool(source.page_starts or source.headings)],
+        [source.hash, _json(source, _LAYOUT), source.text, bool(source.page_starts or source.headings)],
     )
     if source.pdf:
         db.execute("INSERT OR REPLACE INTO source_pdfs VALUES (?, ?)", [source.hash, source.pdf])
-    db.execute("INSERT OR IGNORE INTO source_owners VALUES (?, ?)", [source.hash, owner])
-    if source.confidential:
-        _mark_confidential(db, source.hash)
+
+    use = {"hash": source.hash, "person": person, "private_to": private_to}
+    sql = """DELETE FROM source_uses WHERE hash = :hash AND person = :person AND private_to IS :private_to
+             RETURNING description, mask_terms"""
+    description, terms = next(iter(db.execute(sql, use).fetchall()), (None, "[]"))
+    if any(getattr(source, name) for name in _DESCRIPTION):
+        description = _json(source, _DESCRIPTION)
+    terms = as_list(sorted({*json.loads(terms), *mask_terms}))
+    insert(db, "source_uses", {**use, "description": description, "mask_terms": terms})
 
 
-def load(db: Connection, hash: str) -> Source:
-    """Without its PDF, which `pdf_of` gives."""
-    row = db.execute(
-        "SELECT description, confidential, layout FROM sources JOIN source_texts USING (hash) WHERE hash = ?",
-        [hash],
-    ).fetchone()
-    if row is None:
-        raise InputError("That source is no longer stored.")
-    key = (hash, *row)
-    source = _loaded.get(key)
-    if source is None:
-        layout = json.loads(row["layout"])
-        source = Source(
-            db.execute("SELECT text FROM source_texts WHERE hash = ?", [hash]).fetchone()[0],
-            **json.loads(row["description"]),
-            confidential=bool(row["confidential"]),
-            page_unit=layout["page_unit"],
-            page_starts=tuple(layout["page_starts"]),
-            unread_pages=tuple(layout["unread_pages"]),
-            headings=tuple(map(tuple, layout["headings"])),
-        )
-        for oldest in list(_loaded)[: -_KEPT_IN_MEMORY + 1]:
-            _loaded.pop(oldest, None)
-        _loaded[key] = source
-    return source
+def load(db: Connection, hash: str, private_to: str | None) -> Source:
+    """As described in open work, or in the confidential work of `private_to`. `pdf_of` gives its PDF."""
+    described = """(SELECT description FROM source_uses u WHERE u.hash = sources.hash AND private_to IS :private_to
+                    AND description IS NOT NULL ORDER BY id DESC LIMIT 1)"""
+    return _load(db, hash, described, {"private_to": private_to})
+
+
+def pick(db: Connection, hash: str, person: Person) -> Source | None:
+    """The source as it is listed for this person, or None if it is not."""
+    sql = f"SELECT 1 FROM sources JOIN source_uses u ON {_SHOWN_USE} WHERE sources.hash = :hash"
+    viewer = visibility.viewer(person)
+    listed = db.execute(sql, {"hash": hash, **viewer}).fetchone()
+    return _load(db, hash, _SHOWN_DESCRIPTION, viewer) if listed else None
 
 
 def pdf_of(db: Connection, hash: str) -> bytes | None:
@@ -100,85 +92,123 @@ def has_pdf(db: Connection, hash: str) -> bool:
     return bool(db.execute("SELECT 1 FROM source_pdfs WHERE hash = ?", [hash]).fetchone())
 
 
-def is_marked(db: Connection, source: Source) -> bool:
-    """Whether the source is confidential, also where it was marked in another spacing."""
-    sql = "SELECT 1 FROM sources WHERE wording = ? AND confidential"
-    return source.confidential or bool(db.execute(sql, [source.wording]).fetchone())
+def set_of(db: Connection, hashes: Sequence[str]) -> int:
+    """The id of the set of these stored sources, in this order."""
+    if row := db.execute("SELECT id FROM source_sets WHERE hashes = ?", [as_list(hashes)]).fetchone():
+        return int(row[0])
+    rows = db.execute("SELECT wording FROM json_each(?) JOIN sources ON hash = value", [as_list(hashes)])
+    id = insert(db, "source_sets", {"hashes": as_list(hashes), "wordings": as_list(row[0] for row in rows)})
+    db.executemany("INSERT INTO set_members VALUES (?, ?)", [(hash, id) for hash in hashes])
+    return id
 
 
 def others_use_openly(db: Connection, hash: str, person: str) -> bool:
-    sql = "SELECT 1 FROM sources JOIN source_owners USING (hash) WHERE hash = ? AND person != ? AND NOT confidential"
+    sql = f"""SELECT 1 FROM sources JOIN source_uses USING (hash)
+              WHERE hash = ? AND person NOT IN (?, '') AND private_to IS NULL AND NOT {_MARKED}"""
     return bool(db.execute(sql, [hash, person]).fetchone())
 
 
-def wordings(db: Connection, hashes: Sequence[str]) -> list[str]:
-    sql = "SELECT wording FROM sources WHERE hash IN (SELECT value FROM json_each(?))"
-    return [row[0] for row in db.execute(sql, [as_list(hashes)])]
+def is_own_secret(db: Connection, hash: str, person: Person) -> bool:
+    """Whether the source is confidential, and nobody else has brought it."""
+    sql = f"""SELECT min(u.person = :person AND (u.private_to IS NOT NULL OR {_MARKED}))
+              FROM sources JOIN source_uses u USING (hash) WHERE hash = :hash"""
+    return bool(db.execute(sql, {"hash": hash, **visibility.viewer(person)}).fetchone()[0])
 
 
-def is_visible(db: Connection, hash: str, person: Person) -> bool:
-    sql = f"SELECT 1 FROM sources WHERE hash = :hash AND {visibility.SOURCE}"
-    return bool(db.execute(sql, {"hash": hash, **visibility.viewer(person)}).fetchone())
+def mask_terms(db: Connection, wordings: Iterable[str]) -> list[str]:
+    """All that anyone has had masked for these sources, in any spacing."""
+    sql = """SELECT DISTINCT term.value FROM sources JOIN source_uses USING (hash), json_each(mask_terms) term
+             WHERE wording IN (SELECT value FROM json_each(?)) ORDER BY 1"""
+    return [row[0] for row in db.execute(sql, [as_list(wordings)])]
+
+
+def all_mask_terms(db: Connection) -> list[str]:
+    return [
+        row[0]
+        for row in db.execute("SELECT DISTINCT value FROM source_uses, json_each(mask_terms) ORDER BY 1")
+    ]
+
+
+def mask_terms_to_export(db: Connection, hashes: Iterable[str], private_to: str | None) -> list[str]:
+    """Without the terms of other people's confidential work."""
+    sql = """SELECT DISTINCT term.value FROM source_uses, json_each(mask_terms) term
+             WHERE hash IN (SELECT value FROM json_each(?)) AND (private_to IS NULL OR private_to = ?) ORDER BY 1"""
+    return [row[0] for row in db.execute(sql, [as_list(hashes), private_to])]
 
 
 def listing(db: Connection, person: Person, search: str = "", limit: int = 200) -> list[Listing]:
     """The most recently used first."""
     rows = db.execute(
-        f"""SELECT rowid AS position, * FROM sources
-            WHERE {visibility.SOURCE} AND instr(lower(description || opening), lower(:search))
+        f"""SELECT rowid AS position, *, {_MARKED} AS marked, coalesce({_SHOWN_DESCRIPTION}, '{{}}') AS description
+            FROM sources WHERE EXISTS (SELECT 1 FROM source_uses u WHERE {_SHOWN_USE})
+            AND (:search = '' OR instr(lower(description || opening), lower(:search)))
             ORDER BY used_at DESC, rowid DESC LIMIT :limit""",
         {"search": search, "limit": limit, **visibility.viewer(person)},
     ).fetchall()
     described = [(row, json.loads(row["description"])) for row in rows]
     versions: dict[str, list[str]] = {}
     for row, about in sorted(described, key=lambda pair: pair[0]["position"]):
-        versions.setdefault(about["name"] or row["hash"], []).append(row["hash"])
+        versions.setdefault(about.get("name") or row["hash"], []).append(row["hash"])
     return [
         Listing(
             row["hash"],
-            about["title"] or about["name"] or f"{row['opening']}…",
-            versions[about["name"] or row["hash"]].index(row["hash"]) + 1,
+            about.get("title") or about.get("name") or f"{row['opening']}…",
+            versions[about.get("name") or row["hash"]].index(row["hash"]) + 1,
             row["created_at"],
             row["characters"],
-            bool(row["confidential"]),
+            bool(row["marked"]),
         )
         for row, about in described
     ]
+
+
+def hidden_from(db: Connection, person: Person) -> list[Listing]:
+    """Other people's confidential sources, known only by who brought them, and when."""
+    rows = db.execute(
+        f"""SELECT hash, created_at, characters,
+                   (SELECT group_concat(DISTINCT person) FROM source_uses WHERE hash = sources.hash) AS people
+            FROM sources WHERE NOT EXISTS (SELECT 1 FROM source_uses u WHERE {_SHOWN_USE}) ORDER BY used_at DESC""",
+        visibility.viewer(person),
+    )
+    return [Listing(hash, f"Brought by {people}", 1, at, length, True) for hash, at, length, people in rows]
 
 
 def unused_since(db: Connection, moment: str) -> list[str]:
     return [row[0] for row in db.execute("SELECT hash FROM sources WHERE used_at < ?", [moment])]
 
 
-def labels_resting_on(db: Connection, hashes: list[str]) -> int:
-    sql = """SELECT count(DISTINCT id) FROM case_sources JOIN cases ON id = case_id
-             WHERE hash IN (SELECT value FROM json_each(?)) AND label IS NOT NULL"""
-    return int(db.execute(sql, [as_list(hashes)]).fetchone()[0])
-
-
 def delete(db: Connection, hash: str) -> None:
-    """The runs and cases that rest on the source go too, and with them every answer and decision."""
-    db.execute("DELETE FROM runs WHERE id IN (SELECT run_id FROM run_sources WHERE hash = ?)", [hash])
-    db.execute("DELETE FROM cases WHERE id IN (SELECT case_id FROM case_sources WHERE hash = ?)", [hash])
-    db.execute("DELETE FROM drafts WHERE NOT EXISTS (SELECT 1 FROM runs WHERE draft_id = drafts.id)")
+    """Its versions and cases must be gone already."""
+    db.execute(
+        "DELETE FROM source_sets WHERE id IN (SELECT source_set FROM set_members WHERE hash = ?)", [hash]
+    )
     db.execute("DELETE FROM sources WHERE hash = ?", [hash])
     _loaded.clear()
 
 
-def _mark_confidential(db: Connection, hash: str) -> None:
-    """The mark reaches earlier work on the source too, which those who did it go on seeing."""
-    if not db.execute(
-        "UPDATE sources SET confidential = 1 WHERE hash = ? AND NOT confidential", [hash]
-    ).rowcount:
-        return
-    db.execute(
-        "UPDATE runs SET confidential = 1 WHERE id IN (SELECT run_id FROM run_sources WHERE hash = ?)", [hash]
-    )
-    newly = "SELECT id FROM case_sources JOIN cases ON id = case_id WHERE hash = ? AND NOT confidential"
-    db.execute(
-        f"INSERT OR IGNORE INTO case_viewers SELECT * FROM case_people WHERE case_id IN ({newly})", [hash]
-    )
-    db.execute(f"UPDATE cases SET confidential = 1 WHERE id IN ({newly})", [hash])
+def _load(db: Connection, hash: str, description: str, values: dict[str, Any]) -> Source:
+    """`description` is the SQL that chooses among what people have said about the source."""
+    sql = f"SELECT {description}, {_MARKED}, layout FROM sources JOIN source_texts USING (hash) WHERE hash = :hash"
+    row = db.execute(sql, {"hash": hash, **values}).fetchone()
+    if row is None:
+        raise InputError("That source is no longer stored.")
+    key = (hash, *row)
+    source = _loaded.get(key)
+    if source is None:
+        layout = json.loads(row["layout"])
+        source = Source(
+            db.execute("SELECT text FROM source_texts WHERE hash = ?", [hash]).fetchone()[0],
+            **json.loads(row[0] or "{}"),
+            confidential=bool(row[1]),
+            page_unit=layout["page_unit"],
+            page_starts=tuple(layout["page_starts"]),
+            unread_pages=tuple(layout["unread_pages"]),
+            headings=tuple(map(tuple, layout["headings"])),
+        )
+        for oldest in list(_loaded)[: -_KEPT_IN_MEMORY + 1]:
+            _loaded.pop(oldest, None)
+        _loaded[key] = source
+    return source
 
 
 def _json(source: Source, names: tuple[str, ...]) -> str:

@@ -1,9 +1,9 @@
 """What each request cost, and the totals by month."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from xval.core.clock import now
-from xval.core.result import Usage
+from xval.core.review import Usage
 from xval.store.database import Connection, insert, update
 
 
@@ -22,11 +22,12 @@ class ModelMonth(NamedTuple):
 
 
 def hold(db: Connection, purpose: str, model: str, most: Usage, until: str) -> int:
-    return insert(db, "requests", at=now(), purpose=purpose, model=model, held_until=until, **_columns(most))
+    row = {"at": now(), "purpose": purpose, "model": model, "held_until": until}
+    return insert(db, "requests", row | _columns(most))
 
 
 def settle(db: Connection, id: int, usage: Usage) -> None:
-    update(db, "requests", id, held_until=None, **_columns(usage))
+    update(db, "requests", id, {"held_until": None, **_columns(usage)})
 
 
 def this_month(db: Connection) -> Spent:
@@ -57,5 +58,5 @@ def by_month(db: Connection) -> list[ModelMonth]:
     return [ModelMonth(*row) for row in db.execute("SELECT * FROM spending ORDER BY month DESC, model")]
 
 
-def _columns(usage: Usage) -> dict[str, float | None]:
+def _columns(usage: Usage) -> dict[str, Any]:
     return usage.model_dump(exclude={"requests"})

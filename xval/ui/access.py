@@ -1,18 +1,24 @@
 """Who may use the app: anyone at this computer, or a team through OpenID Connect."""
 
+import hashlib
 import os
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote, unquote
 
 import streamlit as st
 
-from xval.core.people import Person, Role, role_of
-from xval.settings import listed
+from xval.core.errors import NotAllowedError
+from xval.core.people import Person, role_of
+from xval.settings import team
 from xval.ui import text
 
-_LISTS = {Role.EDITOR: "XVAL_ALLOWED", Role.EXPERT: "XVAL_EXPERTS", Role.ADMIN: "XVAL_ADMINS"}
 _SIGN_IN = ("server_metadata_url", "client_id", "client_secret", "redirect_uri", "cookie_secret")
 _NAME_COOKIE = "xval_name"
+_SIGN_IN_COOKIES = "_streamlit_user"  # a long one is cut into several that begin like this
+
+# Signing out deletes the browser's cookie, but its other tabs stay connected under the old one.
+_signed_out: set[str] = set()
 
 
 def sign_in_secrets() -> dict[str, Any] | None:
@@ -25,25 +31,58 @@ def has_sign_in() -> bool:
     return bool(sign_in_secrets() or (st.secrets.load_if_toml_exists() and "auth" in st.secrets))
 
 
+def sign_in_of(cookies: Mapping[str, str]) -> str:
+    """A digest that tells one sign-in from every other, or "" for none."""
+    parts = sorted(f"{name}={value}" for name, value in cookies.items() if name.startswith(_SIGN_IN_COOKIES))
+    return hashlib.sha256("".join(parts).encode()).hexdigest() if parts else ""
+
+
+def is_open(sign_in: str) -> bool:
+    return bool(sign_in) and sign_in not in _signed_out
+
+
 def admit() -> bool:
     """False for someone who is signed out or not on the list."""
     if not has_sign_in():
         st.session_state.setdefault("name", unquote(st.context.cookies.get(_NAME_COOKIE, "")))
         return True
-    address = str(st.user.get("email") or "").lower() if st.user.get("is_logged_in") else ""
-    verified = st.user.get("email_verified") in (True, "true")
-    role = role_of(address, {role: listed(os.environ.get(name, "")) for role, name in _LISTS.items()})
-    if verified and role:
-        st.session_state["signed_in"] = Person(address, str(st.user.get("name") or address), role)
-        return True
-    return False
+    return _signed_in() is not None
+
+
+def visitor() -> Person:
+    """Raises `NotAllowedError` after a sign-out. A name that was just typed is read from its field."""
+    if not has_sign_in():
+        return Person.at_the_computer(st.session_state.get("name", ""))
+    if person := _signed_in():
+        return person
+    raise NotAllowedError("You have signed out, so nothing was saved. Reload the page to sign in again.")
+
+
+def _signed_in() -> Person | None:
+    if not _has_signed_in() or st.user.get("email_verified") not in (True, "true"):
+        return None
+    address = str(st.user.get("email") or "").lower()
+    role = role_of(address, team())
+    return Person(address, str(st.user.get("name") or address), role, signed_in=True) if role else None
+
+
+def _has_signed_in() -> bool:
+    """A tab belongs to the sign-in with which it connected, also after it has reconnected."""
+    sign_in = st.session_state.setdefault("sign_in", sign_in_of(st.context.cookies))
+    return bool(st.user.get("is_logged_in")) and is_open(sign_in)
+
+
+def _sign_out() -> None:
+    _signed_out.add(st.session_state["sign_in"])
+    st.logout()
 
 
 def show_identity() -> None:
     with st.container(key="identity", horizontal=True, vertical_alignment="center"):
-        if person := st.session_state.get("signed_in"):
+        if has_sign_in():
+            person = visitor()
             st.text(f"{person.name} ({person.role.name.lower()})")
-            st.button("Sign out", on_click=st.logout, type="tertiary")
+            st.button("Sign out", on_click=_sign_out, type="tertiary")
             return
         name = st.text_input(
             "Your name", key="name", placeholder="Your name", max_chars=80, label_visibility="collapsed"
@@ -57,10 +96,10 @@ def show_identity() -> None:
 
 def show_door() -> None:
     st.header("xval")
-    if st.user.get("is_logged_in"):
+    if _has_signed_in():
         text.notice(
             "This account is not on the list, or its address is not verified. Ask whoever runs xval.", "error"
         )
-        st.button("Sign out", on_click=st.logout)
+        st.button("Sign out", on_click=_sign_out)
     else:
         st.button("Sign in", on_click=st.login, type="primary")

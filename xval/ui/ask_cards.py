@@ -33,7 +33,8 @@ def card(scored: ScoredAnswer, shown_above: bool) -> str:
     if scored.answer is not None:
         facts += [f"verifier score {scored.score:.2f}", f"its own confidence {scored.confidence:g}"]
     heading = f"<b>{name_of(scored.checker)}</b> · {escape(' · '.join(facts))}"
-    heading += " · <b>shown above</b>" * shown_above
+    if shown_above:
+        heading += " · <b>shown above</b>"
     assumptions = [f"Assumes: {'; '.join(scored.assumptions)}"] if scored.assumptions else []
     body = (
         _paragraphs(scored.findings_in_words)
@@ -66,7 +67,7 @@ def _round(number: int, one: Round) -> str:
     for attempt in one.attempts:
         outcome = attempt.error.words if attempt.error else "Answered"
         lines.append(f"Request to {attempt.model}: {outcome}. Cost {attempt.usage.cost_in_words}.")
-    title = f"Round {number}{', asked again for citations' * bool(one.shortfall)}"
+    title = f"Round {number}, asked again for citations" if one.shortfall else f"Round {number}"
     return f"<details><summary>{title}</summary>{_paragraphs(lines)}</details>"
 
 

@@ -10,6 +10,7 @@ from xval.settings import listed
 from xval.ui import ask_cards, check_form, session, text
 from xval.workflows.asking import ask
 from xval.workflows.asking import decisions as ask_decisions
+from xval.workflows.upkeep import deleting
 
 _POLL_SECONDS = 0.3
 
@@ -26,7 +27,7 @@ def show(id: int) -> None:
             with st.popover("Delete", type="tertiary"):
                 st.text("This removes the question, its answers and its decisions for good.")
                 if st.button("Delete for good"):
-                    ask_decisions.delete_question(workspace, id)
+                    deleting.delete_questions(session.workspace(), [id])
                     st.switch_page("pages/ask.py")
     if stored.result:
         _result(stored, stored.result)

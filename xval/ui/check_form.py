@@ -1,18 +1,20 @@
 """The form on the Check page: sources, claims or a draft, and options."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from xval.core.runs import Author, Run, RunOptions
+from xval.core.checks import Author, Options, Version
+from xval.core.errors import InputError
 from xval.core.source import Source
 from xval.settings import listed
-from xval.ui import text
+from xval.ui import session, text
 from xval.workflows import files
 from xval.workflows.checking import examples
 from xval.workflows.checking.submission import Submission
+from xval.workflows.reviewing.editing import for_editing
 from xval.workflows.upkeep import library
 from xval.workflows.workspace import Workspace
 
@@ -21,25 +23,77 @@ _DETAILS = {"title": "Title", "publisher": "Publisher", "date": "Date", "url": "
 _PREVIEW_CHARACTERS = 20_000
 
 
-def start_from(run: Run) -> None:
-    """Fill the form for the next version of a draft."""
-    st.session_state.update(mode=DRAFT, draft=run.draft_text, picked=run.source_hashes, source="")
-    st.session_state.update(confidential=run.confidential, mask_terms=", ".join(run.options.mask_terms))
+class Base(NamedTuple):
+    """The version that the form is an edit of."""
+
+    version: Version
+    content: Submission
+
+    @property
+    def listed_claims(self) -> str:
+        return "\n".join(" ".join(claim.split()) for claim in self.content.claims)
+
+
+def version_being_edited(workspace: Workspace) -> Base | None:
+    """It is in the link, so that a reload fills the form again, and in the session, for coming back."""
+    state = st.session_state
+    if state.pop("edit_saved", False):
+        _reset()
+    version_id = session.number_in_link("edit") or state.get("editing")
+    if not version_id:
+        return None
+    try:
+        base = Base(*for_editing(workspace, version_id))
+    except InputError:
+        state.pop("editing", None)  # the text stays, and can be checked anew
+        st.query_params.pop("edit", None)
+        raise
+    if state.get("editing") != version_id:
+        _fill(base.version.options, base.version.draft_text, base.listed_claims, base.version.source_hashes)
+    state["editing"], st.query_params["edit"] = version_id, str(version_id)
+    return base
+
+
+def note_saved() -> None:
+    """After an edit the form starts empty, so that its text cannot become a second check by mistake."""
+    st.session_state["edit_saved"] = bool(st.session_state.pop("editing", None))
 
 
 def clear() -> None:
-    st.session_state.update(source="", claims="", draft="", picked=[])
+    _reset()
+    st.query_params.pop("edit", None)
 
 
 def start_with_draft(draft: str) -> None:
+    if st.session_state.pop("edit_saved", False) or "editing" in st.session_state:
+        _reset()
     st.session_state.update(mode=DRAFT, draft=draft)
+
+
+def _reset() -> None:
+    _fill(Options(), None, "", [])
+    st.session_state.pop("editing", None)
+
+
+def _fill(options: Options, draft: str | None, claims: str, picked: list[str]) -> None:
+    st.session_state.update(
+        mode=CLAIMS if draft is None else DRAFT,
+        draft=draft or "",
+        claims=claims,
+        source="",
+        picked=picked,
+        checkers=",".join(options.checkers),
+        mask_terms=", ".join(options.mask_terms),
+        **options.model_dump(include={"high_risk", "confidential", "author"}),
+    )
+    st.session_state["secret-pasted"] = False
 
 
 def load_example(language: str) -> None:
     st.session_state.update(examples.example(language)._asdict(), picked=[])
 
 
-def inputs(workspace: Workspace) -> None:
+def inputs(workspace: Workspace, base: Base | None) -> None:
     """The fields. What is typed in them survives errors and visits to other pages."""
     left, right = st.columns(2, gap="medium")
     with left:
@@ -48,6 +102,8 @@ def inputs(workspace: Workspace) -> None:
         )
         st.file_uploader("Source files", files.SUFFIXES, accept_multiple_files=True, key="source_files")
         names = {source.hash: source.in_words for source in library.stored_sources(workspace)}
+        for source in base.content.sources if base else []:
+            names.setdefault(source.hash, source.label)
         for hash in st.session_state.get("picked", []):
             names.setdefault(hash, f"Source {hash[:8]}")
         if names:
@@ -66,6 +122,7 @@ def inputs(workspace: Workspace) -> None:
             "What to check",
             [CLAIMS, DRAFT],
             key="mode",
+            disabled=bool(base),
             horizontal=True,
             label_visibility="collapsed",
             persist_state="session",
@@ -84,13 +141,15 @@ def inputs(workspace: Workspace) -> None:
             st.checkbox(
                 "High-risk",
                 key="high_risk",
+                disabled=bool(base and base.version.options.high_risk),
                 help="Nothing is settled until a person has read it.",
                 persist_state="session",
             )
             st.checkbox(
                 "Confidential",
                 key="confidential",
-                help="Nothing leaves this computer, now or later.",
+                disabled=bool(base and base.version.options.confidential),
+                help="Covers the text and the sources that you bring. None of it leaves this computer, now or later.",
                 persist_state="session",
             )
             with st.popover("More options"):
@@ -113,18 +172,22 @@ def inputs(workspace: Workspace) -> None:
                 )
 
 
-def submission(workspace: Workspace, draft_id: int | None) -> Submission:
+def submission(workspace: Workspace, base: Base | None) -> Submission:
     """Reads the fields, and shows each source as it was read."""
     state = st.session_state
-    options = RunOptions(
+    options = Options(
         checkers=state["checkers"],
         high_risk=state["high_risk"],
+        confidential=state["confidential"],
         mask_terms=listed(state["mask_terms"]),
+        economy=base.version.options.economy if base else None,
         author=state["author"] if state["mode"] == DRAFT else Author.PERSON,
     )
     about_upload = st.container()  # a question about the claims goes above the sources
+    own = {source.hash: source for source in base.content.sources} if base else {}
     given = [
-        (f"picked-{hash}", library.pick_source(workspace, hash), False) for hash in state.get("picked", [])
+        (f"picked-{hash}", own.get(hash) or library.pick_source(workspace, hash), False)
+        for hash in state.get("picked", [])
     ]
     given += [("pasted", Source(state["source"]), False)] if state["source"].strip() else []
     given += [(file.file_id, _read(file), True) for file in state["source_files"]]
@@ -134,19 +197,38 @@ def submission(workspace: Workspace, draft_id: int | None) -> Submission:
         workspace.person.require_name()
 
     upload = state.get(f"{state['mode'].lower()}_file")
+    entered = Submission(sources, options=options, base_id=base.version.id if base else None)
     if state["mode"] == CLAIMS:
         with about_upload:
-            claims = files.claims_from_text(state["claims"]) + (_claims_in(upload) if upload else [])
-        return Submission(
-            sources, claims, options=options.model_copy(update={"confidential": state["confidential"]})
-        )
-    draft = replace(_read(upload) if upload else Source(state["draft"]), confidential=state["confidential"])
-    if upload:
-        with about_upload.expander(
-            "The draft, as it was read. It is checked in place of any pasted one.", expanded=True
-        ):
-            _preview(draft, "draft")
-    return Submission(sources, draft=draft, draft_id=draft_id, options=options)
+            return replace(entered, claims=_typed_claims(base) + (_claims_in(upload) if upload else []))
+    if not upload:
+        return replace(entered, draft=_typed_draft(base))
+    with about_upload.expander(
+        "The draft, as it was read. It is checked in place of any pasted one.", expanded=True
+    ):
+        _preview(_read(upload), "draft")
+    return replace(entered, draft=_read(upload))
+
+
+def _typed_claims(base: Base | None) -> list[str]:
+    """A line that was not touched stays exactly as it was stored, even if it looks like a numbered item."""
+    if base is None:
+        return files.claims_from_text(st.session_state["claims"])
+    stored = dict(zip(base.listed_claims.split("\n"), base.content.claims, strict=False))
+    lines = st.session_state["claims"].split("\n")
+    return [
+        claim
+        for line in lines
+        for claim in ([stored[line]] if line in stored else files.claims_from_text(line))
+    ]
+
+
+def _typed_draft(base: Base | None) -> Source:
+    typed, before = st.session_state["draft"], base.content.draft if base else None
+    # A browser's field changes line ends, which is no edit.
+    if before and before.text.splitlines() == typed.splitlines():
+        return before
+    return replace(before, text=typed) if before else Source(typed)
 
 
 def _read(file: UploadedFile) -> Source:

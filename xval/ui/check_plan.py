@@ -8,21 +8,21 @@ from xval.checkers.roster import Checker
 from xval.ui import text
 from xval.ui.desk.cards import name_of
 from xval.workflows.checking import preview
-from xval.workflows.checking.submission import Prepared, default_lineup
+from xval.workflows.checking.preparation import Prepared, default_lineup
 from xval.workflows.upkeep.preferences import masking_in_words, month_in_words
 from xval.workflows.workspace import Workspace
 
 
 def show_plan(workspace: Workspace, prepared: Prepared | None) -> None:
+    if prepared and prepared.unchanged and prepared.given.base_id:
+        return text.notice("Nothing has changed, so this makes no new version.")
     checkers, notes = (prepared.checkers, prepared.notes) if prepared else default_lineup(workspace)
-    lines = [f"Checked by {' and '.join(map(_described, checkers))}.", *notes]
+    lines = [f"Checked by {' and '.join(map(_described, checkers))}.", *map(str, notes)]
     if not all(checker.on_device for checker in checkers):
-        estimate = (
-            f"Estimated cost: {_estimate(workspace, prepared, prepared.fingerprint(''))}. "
-            if prepared
-            else ""
-        )
-        lines += [f"{estimate}{month_in_words(workspace)}.", masking_in_words(workspace)]
+        if prepared:
+            about = prepared.text_hash, prepared.setup, len(prepared.entries)
+            lines.append(f"Estimated cost: {_estimate(workspace, prepared, about)}.")
+        lines += [f"{month_in_words(workspace)}.", masking_in_words(workspace)]
     else:
         lines.append(
             "The models download on first use (1 to 1.5 GB). Your text stays on this computer, and checking is free."
@@ -45,13 +45,11 @@ def show_outgoing(workspace: Workspace, prepared: Prepared) -> None:
         )
         for block in (*prompt.texts, prompt.system):
             text.passage(block)
-        text.minor(
-            "Later requests may repeat this text with the model's own reply, or with claims taken from it."
-        )
+        text.minor("Later requests may repeat this text with the model's own reply.")
 
 
 @st.cache_data(max_entries=2, scope="session", show_spinner="Estimating the cost")
-def _estimate(_workspace: Workspace, _prepared: Prepared, fingerprint: str) -> str:
+def _estimate(_workspace: Workspace, _prepared: Prepared, about: object) -> str:
     return preview.estimate(_workspace, _prepared).cost_in_words
 
 

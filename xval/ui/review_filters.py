@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
-from xval.core.settlement import Lane, Queue
-from xval.core.verdicts import Reason
+from xval.core.verdicts import Queue, Reason
 from xval.ui import session
-from xval.workflows.reviewing import drafts
+from xval.workflows.reviewing import versions
 from xval.workflows.reviewing.desk import Filter
 from xval.workflows.upkeep import library
 from xval.workflows.workspace import Workspace
 
-_REASONS = {str(kind): kind.words for kind in (*Reason, Queue.SPOT_CHECK, Queue.SECOND_OPINION)}
+_REASONS = {str(kind): kind.words for kind in Reason}
+_QUEUES = [Queue.WAITING, Queue.EXPERT, Queue.AGREED, Queue.DECIDED]
 
 
 def show(workspace: Workspace, on_change: Callable[[], None]) -> Filter:
@@ -29,12 +29,12 @@ def show(workspace: Workspace, on_change: Callable[[], None]) -> Filter:
             label, options, index, options.__getitem__, f"filter-{name}", on_change=changed, args=[name]
         )
 
-    lane = next((lane for lane in Lane if lane == link.get("list")), Lane.WAITING)
-    st.session_state["filter-list"] = lane
+    queue = next((queue for queue in Queue if queue == link.get("list")), Queue.WAITING)
+    st.session_state["filter-list"] = queue
     st.segmented_control(
         "List",
-        list(Lane),
-        format_func=lambda lane: lane.words,
+        _QUEUES,
+        format_func=lambda queue: queue.words,
         key="filter-list",
         required=True,
         on_change=changed,
@@ -64,7 +64,11 @@ def show(workspace: Workspace, on_change: Callable[[], None]) -> Filter:
                 on_change=changed,
                 args=["mine"],
             )
-            choice("draft", "Draft", {str(id): title for id, title in drafts.draft_titles(workspace).items()})
+            choice(
+                "draft",
+                "Draft or list",
+                {str(id): title for id, title in versions.check_titles(workspace).items()},
+            )
             choice(
                 "source",
                 "Source",
@@ -73,7 +77,7 @@ def show(workspace: Workspace, on_change: Callable[[], None]) -> Filter:
             choice("reason", "Reason", _REASONS)
 
     return Filter(
-        lane,
+        queue,
         "mine" in link,
         session.number_in_link("draft"),
         link.get("source"),

@@ -1,23 +1,23 @@
-"""A version of a draft against the one before, sentence by sentence."""
+"""A version against the one before, claim by claim."""
 
 import streamlit as st
 
 from xval.core.markup import differences, escape, table
-from xval.core.result import Result
-from xval.core.runs import Run
 from xval.ui import text
-from xval.workflows.reviewing import drafts
+from xval.workflows.checking.results import View
+from xval.workflows.reviewing import versions
 from xval.workflows.workspace import Workspace
 
 
-def show(workspace: Workspace, run: Run, result: Result) -> None:
-    changes = drafts.changes(workspace, run, result)
+def show(workspace: Workspace, view: View) -> None:
+    changes = versions.changes(workspace, view)
     if not changes:
-        text.minor("No sentence changed, and there are no findings.")
+        text.minor("No claim changed, and there are no findings.")
         return
     findings = [change.finding for change in changes]
     text.minor(
-        "Findings: " + ", ".join(f"{findings.count(kind)} {kind}" for kind in ("fixed", "still open", "new"))
+        "Findings: "
+        + ", ".join(f"{findings.count(kind)} {kind}" for kind in ("fixed", "waived", "still open", "new"))
     )
     rows = [
         (

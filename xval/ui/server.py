@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from ipaddress import ip_address
+from itertools import count
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -16,12 +17,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from xval.core.errors import XvalError
 from xval.ui import access, downloads
 from xval.workflows.checking import check
+from xval.workflows.dataset.accepting import finish_imports
 from xval.workflows.threads import in_background
-from xval.workflows.upkeep import library
+from xval.workflows.upkeep import deleting
 from xval.workflows.workspace import open_workspace
 
 REFUSAL = "Without sign-in, xval serves this computer only. Listen on 127.0.0.1, or set up sign-in (docs/server.md)."
-_RETENTION_SECONDS = 3_600
+_UPKEEP_SECONDS = 60
+_ROUNDS_A_RETENTION = 60
 
 
 def is_loopback(host: str | None) -> bool:
@@ -37,7 +40,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     # Each query hands the interpreter to a busy run. By default, getting it back takes 5 ms every time.
     sys.setswitchinterval(0.0003)
     in_background(check.resume_interrupted)
-    in_background(_keep_retention)
+    in_background(_keep_up)
     yield
 
 
@@ -60,11 +63,15 @@ def _is_local(connection: HTTPConnection) -> bool:
     return is_loopback(client) and is_loopback(connection.url.hostname) and not proxied
 
 
-def _keep_retention() -> None:
-    while True:
+def _keep_up() -> None:
+    for round in count():
         with suppress(XvalError):  # the pages say what is wrong with the database
-            library.apply_retention(open_workspace())
-        time.sleep(_RETENTION_SECONDS)
+            workspace = open_workspace()
+            finish_imports(workspace.database)
+            if round % _ROUNDS_A_RETENTION == 0:
+                deleting.apply_retention(workspace)
+            deleting.erase_traces(workspace)
+        time.sleep(_UPKEEP_SECONDS)
 
 
 ROUTES = [Route("/download/{token}/{name}", downloads.serve)]

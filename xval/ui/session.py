@@ -3,8 +3,9 @@
 import streamlit as st
 
 from xval.core.people import Person
-from xval.core.settlement import Lane
-from xval.workflows.reviewing.desk import lane_sizes
+from xval.core.verdicts import Queue
+from xval.ui import access
+from xval.workflows.reviewing.desk import queue_sizes
 from xval.workflows.workspace import Workspace, open_workspace
 
 
@@ -13,9 +14,8 @@ def workspace() -> Workspace:
 
 
 def person() -> Person:
-    """Callbacks run before the script, so a name that was just typed is read from its field."""
-    signed_in: Person | None = st.session_state.get("signed_in")
-    return signed_in or Person.named(st.session_state.get("name", ""))
+    """Asked at every action, since callbacks and fragments run without the page's door."""
+    return access.visitor()
 
 
 def visit_keys() -> dict[str, str]:
@@ -30,6 +30,6 @@ def number_in_link(name: str) -> int | None:
 
 def review_title() -> str:
     """The navigation's entry for the queue, with what waits there for this person."""
-    sizes = lane_sizes(workspace())
-    for_experts = f" + {sizes[Lane.EXPERT]:,} for experts" if sizes[Lane.EXPERT] else ""
-    return f"Review ({sizes[Lane.WAITING]:,}{for_experts})"
+    sizes = queue_sizes(workspace())
+    for_experts = f" + {sizes[Queue.EXPERT]:,} for experts" if sizes[Queue.EXPERT] else ""
+    return f"Review ({sizes[Queue.WAITING]:,}{for_experts})"

@@ -1,87 +1,102 @@
-"""A run on the Check page: its gate and progress, and the desk beside its claims or its marked draft."""
+"""A version on the Check page: its gate and progress, and the desk beside its claims or its marked draft."""
 
 from functools import partial
 
 import streamlit as st
 
+from xval.core.checks import RunState, Version
 from xval.core.markup import escape, marked_draft
-from xval.core.result import ClaimResult, Result, with_parts
-from xval.core.runs import Run, RunState
-from xval.core.states import State, state_of, state_of_sentence
+from xval.core.notices import Code
+from xval.core.result import ClaimResult, Result
+from xval.core.states import State, sentence_states, state_of
 from xval.core.verdicts import Status
-from xval.ui import run_actions, session, text
+from xval.ui import session, text, version_actions
 from xval.ui.desk import component
-from xval.workflows.checking.results import claims_under_way, show_run
-from xval.workflows.reviewing.desk import Desk, open_desk
+from xval.ui.desk.events import Route
+from xval.ui.desk.sitting import sitting_for
+from xval.workflows.checking.results import claims_under_way, show_version
+from xval.workflows.reviewing.desk import Desk, open_claim
 
 _POLL_SECONDS = 0.2
 
 
-def show(run_id: int) -> None:
-    claims = claims_under_way(session.workspace(), run_id)
+def show(version_id: int) -> None:
+    claims = claims_under_way(session.workspace(), version_id)
     # A large run is redrawn less often, so that watching it does not slow colleagues down.
-    st.fragment(_show, run_every=max(_POLL_SECONDS, claims / 250) if claims else None)(run_id, bool(claims))
+    st.fragment(_show, run_every=max(_POLL_SECONDS, claims / 250) if claims else None)(
+        version_id, bool(claims)
+    )
 
 
-def _show(run_id: int, live: bool) -> None:
+def _show(version_id: int, live: bool) -> None:
+    if session.number_in_link("run") != version_id:
+        st.rerun()  # an edit has made the next version
     with text.errors_shown():
         workspace = session.workspace()
-        run, result = show_run(workspace, run_id)
-        sitting = component.sitting_for("claim", run_id)
-        claim = next((claim for claim in result.claims if claim.id == sitting.place), None)
-        if claim is None:
-            claim = (
-                result.claims[0]
-                if live
-                else next((c for c in result.claims if not c.cleared), result.claims[0])
-            )
-            sitting.go(claim.id)
-        desk = open_desk(workspace, claim.case_id, claim.id)
+        view = show_version(workspace, version_id)
+        version, result, sitting = view.version, view.result, sitting_for("claim", view.version.check_id)
+        state = next((state for state in view.states if state.claim.id == sitting.place), None)
+        if state is None:
+            state = next((state for state in view.states if live or not state.claim.cleared), view.states[0])
+            sitting.go(state.claim.id)
+        desk = open_claim(workspace, version, state)
 
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(_summary(run, result))
-            run_actions.show(workspace, run, result, desk, sitting)
+            st.html(_summary(version, result))
+            version_actions.show(workspace, view, desk, sitting)
         with st.container():
-            _progress(run, result)
-        component.show(desk, sitting, partial(_onward, result.claims), listing=_listing(run, result, claim))
+            _progress(version, result)
+        route = Route(
+            partial(_onward, result.claims), {claim.case_id: claim.id for claim in result.claims}.get
+        )
+        component.show(desk, sitting, route, listing=_listing(version, result, desk.claim))
         if sitting.dialog == "reword":
             sitting.dialog = ""
-            run_actions.reword(run, desk, sitting)
-        if live != (run.state == RunState.RUNNING):
+            version_actions.reword(desk, sitting)
+        if live != (version.state == RunState.RUNNING):
             st.rerun()  # to start or stop the polling
 
 
-def _summary(run: Run, result: Result) -> str:
+def _summary(version: Version, result: Result) -> str:
     claims = result.claims
-    if run.draft_text:
-        states = [state_of_sentence(*sentence) for sentence in with_parts(claims)]
-        covered = len(states) - states.count(State.PENDING)
-        counted = f"Version {run.version}: {covered} of {len(states)} sentences covered"
+    made = (
+        f"Version {version.number} by {escape(version.name)}" if version.name else f"Version {version.number}"
+    )
+    if version.draft_text:
+        states = [state for _, state in sentence_states(claims)]
+        counted = f"{made}: {len(states) - states.count(State.PENDING)} of {len(states)} sentences covered"
     else:
-        states, counted = list(map(state_of, claims)), f"{len(claims):,} claims"
+        states, counted = list(map(state_of, claims)), f"{made}: {len(claims):,} claims"
     tally = ", ".join(
         f"{state.sign} {states.count(state):,} {state.words.lower()}" for state in State if state in states
     )
     unread = f"{result.not_read_by_a_person:,} of {len(claims):,} claims not read by a person"
-    about = " · ".join([unread, result.usage.in_words, *["confidential"] * run.confidential])
+    about = " · ".join([unread, result.usage.in_words, *(["confidential"] if version.confidential else [])])
     gate = f'<span class="xval-state {result.gate}">{result.gate.words}</span>'
     return f'<div style="font-size: 0.92rem">{gate} {counted}. {tally}</div><div class="xval-minor">{about}</div>'
 
 
-def _progress(run: Run, result: Result) -> None:
-    if run.state == RunState.RUNNING:
+def _progress(version: Version, result: Result) -> None:
+    if version.state == RunState.RUNNING:
         finished = sum(claim.status != Status.PENDING for claim in result.claims)
         answers = sum(len(claim.reviews) for claim in result.claims)
         st.progress(answers / (len(result.claims) * len(result.checkers)))
         text.minor(
-            f"{finished:,} of {len(result.claims):,} claims checked. {run.progress} "
+            f"{finished:,} of {len(result.claims):,} claims checked. {version.progress or ''} "
             "You can close this tab; the check goes on."
         )
-    elif run.state != RunState.DONE:
-        why = run.progress if run.state == RunState.WAITING else "This check was cancelled."
+    elif version.state != RunState.DONE:
+        why = version.progress if version.state == RunState.WAITING else "This check was cancelled."
         text.notice(f"{why} The answers that had arrived are kept.", "warning")
-    if run.superseded:
-        text.notice("A newer version of this draft exists. Find it under Drafts.", "warning")
+    if version.superseded:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.notice("A newer version exists. What you decide here counts there too.", "warning")
+            st.page_link(
+                "pages/check.py", label="Open the latest", query_params={"run": str(version.latest_id)}
+            )
+    for note in version.notes:
+        if note.code == Code.MERGED and not version.superseded:
+            text.minor(str(note))
     if result.unread:
         text.notice(
             " ".join([*result.unread, "The check cannot pass until a person has read what is there."]),
@@ -89,16 +104,18 @@ def _progress(run: Run, result: Result) -> None:
         )
 
 
-def _listing(run: Run, result: Result, selected: ClaimResult) -> str:
-    if not run.draft_text:
+def _listing(version: Version, result: Result, selected: ClaimResult) -> str:
+    if not version.draft_text:
         return "".join(map(_row, result.claims))
     sentence = selected.part_of or selected.id
     parts = "".join(_row(claim) for claim in result.claims if claim.part_of == sentence)
     loose = "".join(_row(claim) for claim in result.claims if not claim.draft_span)
     below = (
-        f'<div class="parts"><p class="minor">The claims in this sentence</p>{parts}</div>' if parts else ""
+        f'<div class="parts"><p class="minor">Claims added under this sentence</p>{parts}</div>'
+        if parts
+        else ""
     )
-    return f'<div class="draft">{marked_draft(run.draft_text, result.claims)}</div>{loose}{below}'
+    return f'<div class="draft">{marked_draft(version.draft_text, result.claims)}</div>{loose}{below}'
 
 
 def _row(claim: ClaimResult) -> str:

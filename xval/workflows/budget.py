@@ -7,7 +7,8 @@ from datetime import timedelta
 from xval.checkers.roster import Checker
 from xval.core.clock import now
 from xval.core.errors import HaltedError
-from xval.core.result import Usage
+from xval.core.notices import Code, Notice, notice
+from xval.core.review import Usage
 from xval.settings import Settings
 from xval.store import spending
 from xval.store.database import Database
@@ -29,22 +30,17 @@ class MonthlyBudget:
                     )
                 # Requests under way will cost less than they hold, which may make room.
                 if not spending.under_way(db):
-                    raise HaltedError(
-                        f"{obstacle} What is left waits until the limit is raised in the settings."
-                    )
+                    raise HaltedError(obstacle)
             time.sleep(0.1)
 
     def settle(self, entry: int, usage: Usage) -> None:
         with self.database.write() as db:
             spending.settle(db, entry, usage)
 
-    def _obstacle(self, spent: spending.Spent, checker: Checker, most: Usage) -> str:
+    def _obstacle(self, spent: spending.Spent, checker: Checker, most: Usage) -> Notice | None:
         dollars, tokens = self.settings.monthly_limit, self.settings.monthly_token_limit
         if most.cost is not None and spent.cost + most.cost > dollars:
-            return f"The next request could pass the monthly limit of ${dollars:,.2f} (${spent.cost:,.2f} is spent)."
+            return notice(Code.COST_LIMIT, limit=dollars, spent=spent.cost)
         if most.cost is None and spent.unpriced_tokens + most.input_tokens + most.output_tokens > tokens:
-            return (
-                f"{checker.model} has no known price, and the next request could pass "
-                f"the monthly limit of {tokens:,} tokens for such models."
-            )
-        return ""
+            return notice(Code.TOKEN_LIMIT, model=checker.model, limit=tokens)
+        return None

@@ -8,6 +8,7 @@ from multiprocessing.pool import ThreadPool
 from typing import TypeVar
 
 from xval.core.errors import XvalError
+from xval.core.notices import notice_of
 
 T = TypeVar("T")
 
@@ -39,6 +40,4 @@ def log_error(error: BaseException) -> None:
 
 
 def error_in_words(error: BaseException) -> str:
-    if isinstance(error, XvalError):
-        return str(error)
-    return f"Something unexpected went wrong ({type(error).__name__}). All that was saved before is kept."
+    return str(error if isinstance(error, XvalError) else notice_of(error))

@@ -1,7 +1,7 @@
 """What every workflow starts from: the database, the settings, and the person with their keys."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from xval.checkers.gateway import Gateway
@@ -9,8 +9,9 @@ from xval.checkers.masking import Masker
 from xval.checkers.providers import PROVIDERS
 from xval.checkers.rendering import Renderer
 from xval.core.people import Person
+from xval.core.source import Source
 from xval.settings import Settings, home, listed, load_settings
-from xval.store import preferences
+from xval.store import preferences, secrets
 from xval.store.database import Database, database_at
 from xval.store.vault import Vault
 from xval.workflows.budget import MonthlyBudget
@@ -30,18 +31,22 @@ class Workspace:
         self,
         purpose: str,
         mask_terms: Sequence[str] = (),
-        confidential: bool = False,
         raise_if_halted: Callable[[], None] = lambda: None,
     ) -> Gateway:
         """`purpose` is what the requests are booked to."""
         budget = MonthlyBudget(self.database, self.settings, purpose)
         renderer = Renderer(self.masker(mask_terms))
-        return Gateway(renderer, budget, self.settings.request_seconds, confidential, raise_if_halted)
+        return Gateway(renderer, budget, self.settings.request_seconds, self.may_leave, raise_if_halted)
+
+    def may_leave(self, texts: Iterable[str], sources: Sequence[Source]) -> bool:
+        """Asked afresh for each request, so that a mark also stops work that is under way."""
+        with self.database.read() as db:
+            return secrets.may_leave(db, texts, sources)
 
 
 def open_workspace(person: Person | None = None, visit_keys: Mapping[str, str] | None = None) -> Workspace:
     """Reads the settings afresh. Without a person, it acts for whoever `XVAL_USER` names, or for nobody."""
-    person = person or Person.named(os.environ.get("XVAL_USER", ""))
+    person = person or Person.at_the_computer(os.environ.get("XVAL_USER", ""))
     database = database_at(home().resolve() / "xval.db")
     with database.read() as db:
         settings, sealed = load_settings(preferences.settings(db)), preferences.sealed_keys(db, person.id)

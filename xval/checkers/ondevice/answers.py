@@ -1,15 +1,16 @@
-"""A model's answer on a claim, put together from its findings on the claim's statements."""
+"""A model's answer on a claim, put together from its conclusions on the claim's statements."""
 
 from dataclasses import dataclass
 
+from xval.checkers.ondevice.conclusions import Conclusion, Reader, find
 from xval.checkers.ondevice.doubts import Doubt
-from xval.checkers.ondevice.findings import Finding, Reader, find
 from xval.checkers.ondevice.library import Library
 from xval.checkers.ondevice.models import Model
 from xval.checkers.ondevice.passages import Closeness, Search
 from xval.checkers.ondevice.statements import Statement, statements
-from xval.core.answer import Answer, Claim
+from xval.core.cases import Claim
 from xval.core.language import language_of
+from xval.core.review import Review
 from xval.core.verdicts import Verdict
 
 _EXPLANATIONS = {
@@ -33,41 +34,43 @@ class Examiner:
     closeness: Closeness | None = None
     reads_all: bool = True  # False when a source was left out for its language
 
-    def answer(self, claim: Claim) -> Answer:
-        finding = self._together([self._find(statement) for statement in statements(claim)])
+    def answer(self, claim: Claim) -> Review:
+        conclusion = self._together([self._find(statement) for statement in statements(claim)])
         korean = language_of(claim.text) == "ko"
-        return Answer(
-            verdict=finding.verdict,
-            evidence_quote=self.library.quote(finding.passage),
-            conflicting_quote=self.library.quote(finding.conflict),
-            explanation=_EXPLANATIONS[finding.verdict][korean],
-            unsure=finding.doubt is not None,
-            uncertainty=finding.doubt.value[korean] if finding.doubt else "",
+        return Review(
+            verdict=conclusion.verdict,
+            evidence_quote=self.library.quote(conclusion.passage),
+            conflicting_quote=self.library.quote(conclusion.conflict),
+            explanation=_EXPLANATIONS[conclusion.verdict][korean],
+            unsure=conclusion.doubt is not None,
+            uncertainty=conclusion.doubt.value[korean] if conclusion.doubt else "",
         )
 
-    def _find(self, statement: Statement) -> Finding:
+    def _find(self, statement: Statement) -> Conclusion:
         search = Search(self.library, statement.text, self.closeness)
-        finding = find(self.model, self.read, self.library, search, statement.text)
-        if finding.doubt:
-            return finding
+        conclusion = find(self.model, self.read, self.library, search, statement.text)
+        if conclusion.doubt:
+            return conclusion
         # Support confirms a guess at a pronoun. Any other verdict may only show that the guess was wrong.
-        if statement.dangling or (statement.guessed and finding.verdict is not Verdict.SUPPORTED):
-            return finding._replace(doubt=Doubt.PRONOUN)
-        if finding.verdict is not Verdict.SUPPORTED and statement.is_fragment:
-            return finding._replace(doubt=Doubt.FRAGMENT)
-        if finding.verdict is Verdict.NOT_ENOUGH_INFORMATION and not self.reads_all:
-            return finding._replace(doubt=Doubt.UNREAD)
-        return finding
+        if statement.dangling or (statement.guessed and conclusion.verdict is not Verdict.SUPPORTED):
+            return conclusion._replace(doubt=Doubt.PRONOUN)
+        if conclusion.verdict is not Verdict.SUPPORTED and statement.is_fragment:
+            return conclusion._replace(doubt=Doubt.FRAGMENT)
+        if conclusion.verdict is Verdict.NOT_ENOUGH_INFORMATION and not self.reads_all:
+            return conclusion._replace(doubt=Doubt.UNREAD)
+        return conclusion
 
-    def _together(self, findings: list[Finding]) -> Finding:
+    def _together(self, conclusions: list[Conclusion]) -> Conclusion:
         """A claim is supported only when all of it is."""
-        if failed := [finding for finding in findings if finding.verdict is not Verdict.SUPPORTED]:
+        if failed := [
+            conclusion for conclusion in conclusions if conclusion.verdict is not Verdict.SUPPORTED
+        ]:
             return min(failed, key=lambda found: (bool(found.doubt), _WORST_FIRST.index(found.verdict)))
         sentences = self.library.sentences
-        used = sorted({number for finding in findings for number in finding.passage})
+        used = sorted({number for conclusion in conclusions for number in conclusion.passage})
         quoted = tuple(number for number in used if sentences[number].text == sentences[used[0]].text)
-        doubts = [finding.doubt for finding in findings if finding.doubt]
+        doubts = [conclusion.doubt for conclusion in conclusions if conclusion.doubt]
         if len(quoted) < len(used):
             doubts.append(Doubt.SCATTERED)
-        conflict = next((finding.conflict for finding in findings if finding.conflict), ())
-        return Finding(Verdict.SUPPORTED, quoted, next(iter(doubts), None), conflict)
+        conflict = next((conclusion.conflict for conclusion in conclusions if conclusion.conflict), ())
+        return Conclusion(Verdict.SUPPORTED, quoted, next(iter(doubts), None), conflict)

@@ -1,16 +1,17 @@
 """A model's files: from this computer if they are here, else from the model hub, once."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from xval.core.notices import Code, Progress, notice
 
 WEIGHTS = "model.safetensors"  # never a pickle, which can run code
 _BESIDE_WEIGHTS = ("tokenizer_config.json", "tokenizer.json", "config.json")
 _PROGRESS_STEP_MB = 10
 
 
-def model_folder(model_id: str, progress: Callable[[str], None]) -> Path:
+def model_folder(model_id: str, progress: Progress) -> Path:
     """Makes no request when the model was downloaded before, or when `model_id` is a folder."""
     if Path(model_id).is_dir():
         return Path(model_id)
@@ -21,13 +22,13 @@ def model_folder(model_id: str, progress: Callable[[str], None]) -> Path:
     names = (*_BESIDE_WEIGHTS, WEIGHTS)
     paths = [try_to_load_from_cache(model_id, name) for name in names]
     if not all(isinstance(path, str) for path in paths):
-        progress(f"Downloading the on-device model {model_id}. This happens once.")
+        progress(notice(Code.DOWNLOAD, model=model_id))
         bar = _progress_bar(model_id, progress)
         paths = [hf_hub_download(model_id, name, tqdm_class=bar) for name in names]
     return Path(str(paths[-1])).parent
 
 
-def _progress_bar(model_id: str, progress: Callable[[str], None]) -> Any:
+def _progress_bar(model_id: str, progress: Progress) -> Any:
     from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]
@@ -40,6 +41,6 @@ def _progress_bar(model_id: str, progress: Callable[[str], None]) -> Any:
             done, total = round(self.n / 1e6), round((self.total or 0) / 1e6)
             if total > 5 * _PROGRESS_STEP_MB and (done == total or done >= self.told_mb + _PROGRESS_STEP_MB):
                 self.told_mb = done
-                progress(f"Downloading the on-device model {model_id}: {done} MB of {total} MB")
+                progress(notice(Code.DOWNLOADED, model=model_id, done=done, total=total))
 
     return Bar

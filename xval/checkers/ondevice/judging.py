@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from xval.checkers.ondevice.answers import Examiner
-from xval.checkers.ondevice.findings import Reader
+from xval.checkers.ondevice.conclusions import Reader
 from xval.checkers.ondevice.hub import model_folder
 from xval.checkers.ondevice.library import Library
 from xval.checkers.ondevice.models import SEARCH_MODEL_ID, Model, reads
 from xval.checkers.ondevice.passages import Closeness, needs_meaning
 from xval.checkers.ondevice.statements import statements
-from xval.core.answer import Answer, Claim
+from xval.core.cases import Claim
+from xval.core.notices import Code, Progress, notice
+from xval.core.review import Review
 from xval.core.verdicts import Failure
 
-Progress = Callable[[str], None]
 Loaded = TypeVar("Loaded")
 
 _WORKERS = min(8, os.cpu_count() or 1)
@@ -35,7 +36,7 @@ class _Unavailable(Exception):
 
 def judge(
     model: Model, claims: Sequence[Claim], texts: Sequence[str], progress: Progress
-) -> Iterator[tuple[int, Answer]]:
+) -> Iterator[tuple[int, Review]]:
     """Each claim's position and answer, as they become ready. No answer depends on the other claims."""
     library = Library([text for text in texts if reads(model, text)])
     reads_all = len(library.texts) == len(texts)
@@ -45,19 +46,19 @@ def judge(
             by_meaning = model.multilingual and any(needs_meaning(library, s.text) for s in statements(claim))
             groups.setdefault(by_meaning, {})[index] = claim
         else:
-            yield index, Answer(failure=Failure.LANGUAGE)
+            yield index, Review(failure=Failure.LANGUAGE)
     for by_meaning, group in sorted(groups.items()):
         try:
             read = _load(model.model_id, _entailment, progress)
             closeness = _load(SEARCH_MODEL_ID, _closeness, progress) if by_meaning else None
         except _Unavailable as error:
-            yield from ((i, Answer(failure=Failure.UNAVAILABLE, failure_detail=str(error))) for i in group)
+            yield from ((i, Review(failure=Failure.UNAVAILABLE, failure_detail=str(error))) for i in group)
         else:
             yield from _answers(Examiner(model, read, library, closeness, reads_all), group)
 
 
-def _answers(examiner: Examiner, claims: dict[int, Claim]) -> Iterator[tuple[int, Answer]]:
-    running: deque[tuple[int, Future[Answer]]] = deque()
+def _answers(examiner: Examiner, claims: dict[int, Claim]) -> Iterator[tuple[int, Review]]:
+    running: deque[tuple[int, Future[Review]]] = deque()
     for index, claim in claims.items():
         running.append((index, _submit(examiner.answer, claim)))
         if len(running) > 2 * _WORKERS:  # a short queue lets other runs take turns, and a stopped run stop
@@ -83,7 +84,7 @@ def _load(model_id: str, build: Callable[[Path], Loaded], progress: Progress) ->
         if model_id not in _loaded:
             try:
                 folder = model_folder(model_id, progress)
-                progress(f"Loading the on-device model {model_id}")
+                progress(notice(Code.LOADING, model=model_id))
                 _loaded[model_id] = _submit(build, folder).result()
             except Exception as error:  # the hub, the disk and the weights each fail in their own way
                 raise _Unavailable(f"{model_id}: {' '.join(str(error).split())[:300]}") from error

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from xval.core.answer import Claim
+from xval.core.cases import Claim
 from xval.core.sentences import split_sentences
 from xval.core.terms import terms
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field, computed_field, field_validator
 
-from xval.core.result import Attempt, Usage
-from xval.core.runs import CheckerSpecs
+from xval.core.checks import CheckerSpecs
+from xval.core.review import Attempt, Usage
 from xval.core.verdicts import Failure, Worded
 
 NO_SOURCE = "Nothing here was checked against a source. Links were not opened, and a model may invent them."

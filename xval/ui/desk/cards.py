@@ -1,13 +1,11 @@
-"""The claim, and the checkers' verdict cards."""
+"""The checkers' verdict cards."""
 
 from collections.abc import Mapping, Sequence
 
-from xval.core.clock import readable
 from xval.core.markup import differences, escape, quote_in_context
 from xval.core.places import place_of
-from xval.core.result import EvidenceSpan, Review
-from xval.core.source import Source
-from xval.core.states import State, state_of
+from xval.core.review import Review
+from xval.core.source import Excerpt, Source
 from xval.core.verdicts import Reason, Status, Verdict
 from xval.workflows.reviewing.desk import Desk
 
@@ -37,34 +35,6 @@ def colours_of(reviews: Sequence[Review]) -> list[tuple[int, int, int]]:
     return [_SECOND_OF_A_KIND if name in names[:seat] else COLOURS[name] for seat, name in enumerate(names)]
 
 
-def badge(state: State) -> str:
-    return f'<span class="xval-state {state}">{state.sign} {state.words}</span>'
-
-
-def heading(desk: Desk) -> str:
-    claim, standing = desk.claim, desk.standing
-    context = f'<p class="minor">Read after: {escape(claim.context)}</p>' if claim.context else ""
-    words = f'{context}<p class="claim">{escape(claim.claim)}</p>'
-    link = f'<a href="/review?case={desk.case.id}" target="_blank" class="minor">Link</a>'
-    if desk.blind:
-        label = f'<span class="xval-state open">{desk.case.queue.words}</span>'
-        task = "Read the evidence and decide. The verdicts show afterwards."
-        return f'<p class="status">{label} {task} {link}</p>{words}'
-
-    removal = standing.removals.get(claim.scope)
-    settled = [step for step in (standing.deciding, standing.waiver, removal, standing.referral) if step]
-    steps = standing.counted if standing.disputed else []
-    lines = [f"{step.in_words}{step.note and f': “{step.note}”'}" for step in [*steps, *settled]]
-    reasons = [] if claim.settled_by == "person" else claim.reasons_in_words
-    by_models = claim.status.words if claim.status in (Status.AGREEMENT, Status.SET_ASIDE) else ""
-    unread = "no person has read this" if claim.settled_by in ("agreement", "bulk_approval") else ""
-    marks = [by_models, unread, "confidential" * desk.case.confidential, "high-risk" * claim.high_risk]
-    status = f'<p class="status">{badge(state_of(claim))} {" · ".join(filter(None, marks))} {link}</p>'
-    return (
-        status + words + "<ul>" + "".join(f"<li>{escape(line)}</li>" for line in [*reasons, *lines]) + "</ul>"
-    )
-
-
 def cards(desk: Desk) -> str:
     reviews = desk.claim.reviews
     if desk.blind:
@@ -78,31 +48,6 @@ def cards(desk: Desk) -> str:
     elif Reason.ONE_CHECKER in desk.claim.reasons:
         made.append('<div class="card"><p>No second checker read this claim.</p></div>')
     return "".join(made)
-
-
-def history(desk: Desk) -> str:
-    if desk.blind:
-        return ""
-    steps = [
-        " ".join(
-            [
-                f"{readable(step.at)}: {step.in_words}.",
-                step.note,
-                "(blind)" * step.blind,
-                "(carried over)" * step.carried_over,
-                "(imported)" * step.imported,
-            ]
-        )
-        for step in desk.history
-    ]
-    attempts = [
-        f"{readable(attempt.at)}: {attempt.model_served or attempt.model}, prompt {review.prompt_version}, "
-        f"{attempt.error.words if attempt.error else 'answered'}. {attempt.error_detail} {attempt.request_id}"
-        for review in desk.claim.reviews
-        for attempt in review.attempts
-    ]
-    items = "".join(f"<li>{escape(line)}</li>" for line in [*attempts, *steps])
-    return f'<details class="minor"><summary>History ({len(steps)})</summary><ol>{items}</ol></details>'
 
 
 def _card(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
@@ -122,9 +67,8 @@ def _card(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
     }
     lines = "".join(f'<p class="{kind}">{escape(remark)}</p>' for kind, remark in remarks.items() if remark)
     served = review.model_served or review.model
-    about = " · ".join(
-        filter(None, [served, "from the cache" * review.cached, "read excerpts" * review.excerpts_only])
-    )
+    marks = {served: True, "from the cache": review.cached, "read excerpts": review.excerpts_only}
+    about = " · ".join(filter(marks.get, marks))
     title = f"<h4>{name_of(review.checker)} {verdict}</h4>"
     return f'<div class="card {seat}">{title}{body}{lines}<p class="minor model">{escape(about)}</p></div>'
 
@@ -153,9 +97,7 @@ def _evidence(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
     return shown
 
 
-def _passage(
-    spans: Sequence[EvidenceSpan], sources: Mapping[str, Source], css_class: str, lead: str = ""
-) -> str:
+def _passage(spans: Sequence[Excerpt], sources: Mapping[str, Source], css_class: str, lead: str = "") -> str:
     source = sources[spans[0].source_hash]
     named = source.description if len(sources) > 1 or source.name or source.title else ""
     place = " · ".join(filter(None, [lead, named, place_of(source, spans[0].start)]))

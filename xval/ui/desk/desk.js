@@ -1,7 +1,12 @@
 // Keys, selections and scrolling for the desk. Its HTML comes, escaped, from Python.
 
-const BROWSING = new Set(["skip", "back", "select", "search", "more", "pdf", "reword"]);
-const NEEDS_NOTE = { waived: "the reason for the waiver", removed: "the reason for the removal", referred: "a note for the expert" };
+const BROWSING = new Set(["skip", "back", "select", "search", "more", "pdf", "reword", "rule"]);
+const NEEDS_NOTE = {
+  waived: "the reason for the waiver",
+  removed: "the reason for the removal",
+  referred: "a note for the expert",
+  noted: "your note",
+};
 // A decision needs a claim that has been on screen, and a pause since the last press: no double key decides.
 const SEEN_MS = 200;
 const PAUSE_MS = 350;
@@ -50,6 +55,7 @@ class Desk {
     this.root.classList.toggle("empty", !data.token);
     this.root.dataset.case = data.case ?? "";
     this.find(".share").hidden = !data.confidential;
+    this.find(".note").placeholder = data.keptNote ? `Your note stays: ${data.keptNote}` : "Note or reason (N)";
     this.fitToWindow();
     this.updateNavigation(data.navigation);
 

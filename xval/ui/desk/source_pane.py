@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import islice
 
-from xval.core.markup import Highlight, escape, marked, merged
+from xval.core.markup import escape, marked, merged
 from xval.core.source import Source, Span
 from xval.ui.desk.cards import name_of
 from xval.workflows.reviewing.desk import Desk
@@ -29,10 +29,8 @@ def source_pane(desk: Desk, browsing: Browsing) -> tuple[str, str]:
     current = hits[browsing.hit % len(hits)] if hits else None
     sections = []
     for hash, source in desk.sources.items():
-        highlights = _evidence(desk, hash) + (
-            [(*current[1], "hit")] if current and current[0] == hash else []
-        )
-        centres = [Span(start, end) for start, end, _ in highlights]
+        highlights = _evidence(desk, hash) + ([(current[1], "hit")] if current and current[0] == hash else [])
+        centres = [span for span, _ in highlights]
         centres += [Span(offset, offset) for opened, offset in browsing.opened if opened == hash]
         sections.append(_section(hash, source, _windows(source, centres, len(desk.sources)), highlights))
 
@@ -45,7 +43,7 @@ def source_pane(desk: Desk, browsing: Browsing) -> tuple[str, str]:
     return "".join(sections), "" if desk.blind else " ".join(legend)
 
 
-def _evidence(desk: Desk, hash: str) -> list[Highlight]:
+def _evidence(desk: Desk, hash: str) -> list[tuple[Span, str]]:
     highlights = []
     for seat, review in enumerate(desk.claim.reviews):
         named = [
@@ -53,12 +51,10 @@ def _evidence(desk: Desk, hash: str) -> list[Highlight]:
             for span in review.spans + review.conflicting_spans
         ]
         named += [(review.nearest, "nearest")] if review.nearest and not desk.blind else []
-        highlights += [(span.start, span.end, name) for span, name in named if span.source_hash == hash]
+        highlights += [(excerpt.span, name) for excerpt, name in named if excerpt.source_hash == hash]
     deciding = desk.standing.deciding
     if deciding and not desk.blind and (deciding.marked_by_person or not desk.claim.reviews):
-        highlights += [
-            (mark.start, mark.end, "evidence") for mark in deciding.marks if mark.source_hash == hash
-        ]
+        highlights += [(mark.span, "evidence") for mark in deciding.marks if mark.source_hash == hash]
     return highlights
 
 
@@ -82,7 +78,7 @@ def _windows(source: Source, centres: list[Span], sources: int) -> list[Span]:
     return merged(around) or [Span(0, min(length, _REACH // sources))]
 
 
-def _section(hash: str, source: Source, windows: list[Span], highlights: list[Highlight]) -> str:
+def _section(hash: str, source: Source, windows: list[Span], highlights: list[tuple[Span, str]]) -> str:
     def more(offset: int, label: str) -> str:
         return f'<button class="more" data-do="more" data-source="{hash}" data-offset="{offset}">{label}</button>'
 
@@ -90,8 +86,8 @@ def _section(hash: str, source: Source, windows: list[Span], highlights: list[Hi
     for window in windows:
         words = marked(source.text, window, highlights)
         pieces += [
-            more(window.start, "Show earlier text") * (window.start > 0),
+            more(window.start, "Show earlier text") if window.start else "",
             f'<div class="text" data-source="{hash}" data-start="{window.start}">{words}</div>',
-            more(window.end, "Show later text") * (window.end < len(source.text)),
+            more(window.end, "Show later text") if window.end < len(source.text) else "",
         ]
     return "".join(pieces)

@@ -10,13 +10,14 @@ from xval.checkers.messages import Tokens
 from xval.checkers.prices import likely_tokens, total, usage_of
 from xval.core.ask.models import AskResult
 from xval.core.errors import StoreError
+from xval.core.notices import notice_of
 from xval.store import questions
 from xval.store.questions import Listing as Listing
 from xval.store.questions import Stored as Stored
 from xval.workflows.asking.rounds import Asking
 from xval.workflows.asking.setup import Plan, plan
 from xval.workflows.checking.preview import Outgoing
-from xval.workflows.threads import error_in_words, in_background
+from xval.workflows.threads import in_background
 from xval.workflows.workspace import Workspace
 
 _TOKENS_PER_REPLY = 400
@@ -121,6 +122,6 @@ def _finish(workspace: Workspace, planned: Plan, id: int) -> AskResult:
             questions.save_result(db, result)
     except Exception as error:
         with suppress(StoreError), workspace.database.write() as db:
-            questions.save_stop(db, id, error_in_words(error))
+            questions.save_stop(db, id, notice_of(error))
         raise
     return result

@@ -8,7 +8,6 @@ from xval.core.cells import csv_lines
 from xval.core.clock import now
 from xval.core.errors import InputError
 from xval.core.limits import require_within
-from xval.core.people import Role
 from xval.store import questions
 from xval.workflows.dataset.exporting import checked_suffix
 from xval.workflows.workspace import Workspace
@@ -50,13 +49,6 @@ def decide(
         questions.append_decision(db, result, decision)
 
 
-def delete_question(workspace: Workspace, id: int) -> None:
-    workspace.person.require(Role.ADMIN, "delete a question")
-    with workspace.database.write() as db:
-        questions.delete(db, id)
-    workspace.database.scrub()
-
-
 def count(workspace: Workspace) -> int:
     with workspace.database.read() as db:
         return questions.count_decisions(db)
@@ -72,13 +64,15 @@ def export_lines(workspace: Workspace, suffix: str) -> Iterator[str]:
 
 def _rows(workspace: Workspace) -> Iterator[list[object]]:
     with workspace.database.read() as db:
-        for id in questions.decided_ids(db):
+        ids = questions.decided_ids(db)
+    for id in ids:
+        with workspace.database.read() as db:  # never held across a yield, as a download may be abandoned
             result = questions.load(db, id).result
-            assert result
-            for one in result.decisions:
-                picked = "" if one.picked is None else result.answers[one.picked].checker
-                yield [
-                    *(id, result.question, one.choice, one.answer, picked, one.note, one.name, one.at),
-                    *(one is result.decision, result.tier, result.decided_by, result.answer),
-                    *(getattr(answer, field) for answer in result.answers for field in _OF_EACH_ANSWER),
-                ]
+        assert result
+        for one in result.decisions:
+            picked = "" if one.picked is None else result.answers[one.picked].checker
+            yield [
+                *(id, result.question, one.choice, one.answer, picked, one.note, one.name, one.at),
+                *(one is result.decision, result.tier, result.decided_by, result.answer),
+                *(getattr(answer, field) for answer in result.answers for field in _OF_EACH_ANSWER),
+            ]

@@ -11,7 +11,7 @@ from xval.core.ask.models import AskOptions, Question
 from xval.core.ask.verifiers import Verifier, built_in, compiled
 from xval.core.errors import InputError, SetupError
 from xval.settings import home, listed
-from xval.workflows.checking.submission import checked_claim
+from xval.workflows.checking.validation import checked_claim
 from xval.workflows.workspace import Workspace
 
 _PREFERRED = ("openai", "claude", "gemini")
@@ -32,6 +32,10 @@ class Plan:
 
 def plan(workspace: Workspace, question: str, options: AskOptions) -> Plan:
     text = checked_claim(question, "The question")
+    if not workspace.may_leave([text], []):  # before it is stored, since the whole team sees questions
+        raise InputError(
+            "This question holds confidential text, and Ask has no confidential mode. Nothing was sent."
+        )
     if options.pattern:
         compiled(options.pattern)
     answerers, judge = choose_models(workspace, options)

@@ -2,92 +2,100 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from xval.checkers.messages import Tokens
 from xval.checkers.prices import usage_of
 from xval.checkers.providers import client_for
 from xval.checkers.roster import choose_checkers
+from xval.core.checks import RunState, Version
 from xval.core.errors import SetupError
-from xval.core.people import Person, Role
+from xval.core.log import Action, Step
+from xval.core.notices import Progress
+from xval.core.people import Person
 from xval.core.result import Result
-from xval.core.runs import Run, RunState
-from xval.store import claims, decisions, runs, spending
+from xval.store import checks, claims, facts, index, spending
 from xval.store.database import Connection
-from xval.workflows.checking.intake import reset_failures, store_run
-from xval.workflows.checking.results import result_of
-from xval.workflows.checking.runner import Report, execute
-from xval.workflows.checking.submission import Prepared
+from xval.workflows.checking.intake import ask_failures_again, store_version
+from xval.workflows.checking.preparation import Prepared
+from xval.workflows.checking.results import show_version
+from xval.workflows.checking.runner import execute
 from xval.workflows.threads import in_background
 from xval.workflows.workspace import Workspace, open_workspace
 
 
-def check(workspace: Workspace, prepared: Prepared, report: Report = lambda _: None) -> Result:
-    """Run to the end on this thread. The usage is what this call spent."""
+def check(workspace: Workspace, prepared: Prepared, report: Progress = lambda _: None) -> Result:
+    """Run to the end on this thread. The usage is what this call spent, and what it did not ask for is `cached`."""
+    version_id = store_version(workspace, prepared)
     with workspace.database.read() as db:
         last_request = spending.last_request_id(db)
-    run_id = store_run(workspace, prepared)
+        known = {
+            (state.claim.id, r.model)
+            for state in facts.of_version(db, version_id)
+            for r in state.claim.reviews
+        }
     try:
-        execute(workspace, run_id, report)
+        execute(workspace, version_id, report)
     except KeyboardInterrupt:
-        cancel(workspace, run_id)
+        cancel(workspace, version_id)
         raise
-    with workspace.database.write() as db:
-        decisions.note_run_seen(db, run_id, workspace.person.id)
-    with workspace.database.read() as db:
-        return result_of(db, runs.load(db, run_id), last_request)
+    result = show_version(workspace, version_id, last_request).result
+    for claim in result.claims:
+        for review in claim.reviews:
+            review.cached |= (claim.id, review.model) in known
+    return result
 
 
-def start(workspace: Workspace, prepared: Prepared) -> int:
-    """Store the run, let it go on in the background, and return its id."""
-    run_id = store_run(workspace, prepared)
-    in_background(lambda: execute(workspace, run_id))
-    return run_id
+def start(workspace: Workspace, prepared: Prepared, step: Step | None = None) -> int:
+    """Store the version, let it be checked in the background, and return its id."""
+    version_id = store_version(workspace, prepared, step)
+    in_background(lambda: execute(workspace, version_id))
+    return version_id
 
 
 def resume(
-    workspace: Workspace, run_id: int, change: Callable[[Connection, Run], object] = lambda *_: None
+    workspace: Workspace, version_id: int, change: Callable[[Connection, Version], object] = lambda *_: None
 ) -> None:
-    """Make a change that leaves claims pending, and go on with the run in the background."""
+    """Make a change that leaves claims pending, and go on with the version in the background."""
     with workspace.database.write() as db:
-        change(db, runs.load(db, run_id, workspace.person))
-        runs.change(db, run_id, state=RunState.RUNNING, progress="")
-    in_background(lambda: execute(workspace, run_id))
+        change(db, checks.load(db, version_id, workspace.person))
+        checks.set_state(db, version_id, RunState.RUNNING)
+    in_background(lambda: execute(workspace, version_id))
 
 
-def retry_failed(workspace: Workspace, run_id: int) -> None:
-    resume(workspace, run_id, reset_failures)
+def retry_failed(workspace: Workspace, version_id: int) -> None:
+    resume(workspace, version_id, ask_failures_again)
 
 
-def read_whole_source(workspace: Workspace, claim_id: int) -> None:
-    def change(db: Connection, run: Run) -> None:
-        claims.reset(db, claim_id, range(len(run.options.checkers)))
-        claims.change(db, claim_id, read_whole=True)
+def check_again(workspace: Workspace, version_id: int, claim_id: int, how: Action) -> None:
+    """`READ_WHOLE` asks the checkers anew. `CHECK_ANYWAY` makes their verdicts on a set-aside sentence count."""
 
-    resume(workspace, _run_of(workspace, claim_id), change)
+    def change(db: Connection, version: Version) -> None:
+        (state,) = facts.of_version(db, version_id, [claim_id])
+        step = Step.by(workspace.person, how)
+        step.case_id, step.check_id, step.version_id = state.case.id, version.check_id, version_id
+        step.private = version.confidential
+        claims.ask_again(
+            db, (version_id, claim_id), range(len(version.checkers)) if how == Action.READ_WHOLE else []
+        )
+        index.record(db, [step])
+        index.refresh_claims(db, version_id, [claim_id])
+
+    resume(workspace, version_id, change)
 
 
-def check_anyway(workspace: Workspace, claim_id: int) -> None:
-    """For a sentence that was set aside. The checkers gave verdicts all the same, and now those count."""
-
-    def change(db: Connection, _: Run) -> None:
-        claims.reset(db, claim_id)
-        claims.change(db, claim_id, must_check=True)
-
-    resume(workspace, _run_of(workspace, claim_id), change)
-
-
-def cancel(workspace: Workspace, run_id: int) -> None:
+def cancel(workspace: Workspace, version_id: int) -> None:
     with workspace.database.write() as db:
-        if runs.load(db, run_id, workspace.person).state != RunState.DONE:
-            runs.change(db, run_id, state=RunState.CANCELLED)
+        if checks.load(db, version_id, workspace.person).state != RunState.DONE:
+            checks.set_state(db, version_id, RunState.CANCELLED)
 
 
 def resume_interrupted() -> None:
-    """Go on with the runs that a stopped server left, each with its owner's keys."""
+    """Go on with the versions that a stopped server left, each with its maker's keys."""
     with open_workspace().database.read() as db:
-        interrupted = runs.running(db)
-    for run in interrupted:
-        resume(open_workspace(Person(run.owner, run.owner, Role.EDITOR)), run.id)
+        interrupted = checks.unguarded_running(db)
+    for version in interrupted:
+        in_background(partial(execute, open_workspace(Person(version.person, version.name)), version.id))
 
 
 def load_sdks(workspace: Workspace) -> None:
@@ -97,8 +105,3 @@ def load_sdks(workspace: Workspace) -> None:
             if not checker.on_device:
                 usage_of(checker, Tokens())
                 client_for(checker.provider, checker.key)
-
-
-def _run_of(workspace: Workspace, claim_id: int) -> int:
-    with workspace.database.read() as db:
-        return claims.handling(db, [claim_id])[claim_id].run_id

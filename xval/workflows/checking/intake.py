@@ -1,108 +1,147 @@
-"""Stores a prepared submission as a run with pending claims."""
+"""Stores a prepared submission as a version with pending claims."""
 
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Sequence
 
-from xval.core.drafts import predecessors
-from xval.core.runs import Run, RunState
-from xval.store import cases, claims, runs, sources
+from xval.core.cases import words_key
+from xval.core.checks import RunState, Version
+from xval.core.clock import now
+from xval.core.log import Action, Step
+from xval.core.source import Source
+from xval.store import cases, checks, claims, index, log, secrets, sources
 from xval.store.database import Connection
-from xval.workflows.checking.parts import add_part, case_marks
-from xval.workflows.checking.submission import Prepared
+from xval.workflows.checking.examples import is_example
+from xval.workflows.checking.preparation import Prepared, prepare
+from xval.workflows.checking.submission import version_before
 from xval.workflows.workspace import Workspace
 
 
-def reset_failures(db: Connection, run: Run) -> None:
-    by_claim = claims.reviews_by_seat(db, (claim.id for claim in claims.of_run(db, run.id)))
-    for claim_id, reviews in by_claim.items():
-        if failed := [seat for seat, review in reviews.items() if review.worth_retrying]:
-            claims.reset(db, claim_id, failed)
+def store_version(workspace: Workspace, prepared: Prepared, step: Step | None = None) -> int:
+    """Returns the version's id. An unchanged submission makes none: it sets the latest one going again.
+
+    `step` is what the person did to bring the version about, and is logged together with it.
+    """
+    while True:
+        with workspace.database.write() as db:
+            latest = version_before(db, workspace.person, prepared.given)
+            if (latest and latest.id) == (prepared.previous and prepared.previous.id):
+                version = _store(db, workspace, prepared)
+                if step:
+                    where = {"check_id": version.check_id, "version_id": version.id}
+                    index.record(db, [step.model_copy(update=where | {"private": version.confidential})])
+                return version.id
+        prepared = prepare(workspace, prepared.given)  # a colleague saved in between
 
 
-def store_run(workspace: Workspace, prepared: Prepared) -> int:
-    """The same input again resumes an unfinished run, and makes no new version of an unchanged draft."""
-    owner = workspace.person.id
-    fingerprint = prepared.fingerprint(owner)
-    with workspace.database.write() as db:
-        for source in prepared.sources:
-            sources.save(db, source, owner)
-        draft_id, previous = None, None
-        if prepared.draft:
-            known = (
-                prepared.previous.draft_id
-                if prepared.previous
-                else runs.draft_named(db, owner, prepared.draft_name)
-            )
-            draft_id = known or runs.create_draft(db, owner, prepared.draft_name)
-            previous = next(reversed(runs.versions(db, draft_id)), None)
-            same = previous if previous and runs.has_fingerprint(db, previous.id, fingerprint) else None
-        else:
-            same = runs.unfinished(db, fingerprint)
-        if same:
-            reset_failures(db, same)
-            runs.change(db, same.id, state=RunState.RUNNING, progress="")
-            return same.id
-        return _create(db, workspace, prepared, draft_id, previous)
-
-
-def _create(
-    db: Connection, workspace: Workspace, prepared: Prepared, draft_id: int | None, previous: Run | None
+def save_sources(
+    db: Connection, texts: Sequence[Source], person: str, private_to: str | None, mask_terms: Sequence[str]
 ) -> int:
-    owner, draft = workspace.person.id, prepared.draft
-    run_id = runs.create(
-        db,
-        prepared.options,
+    """Store the sources, mark the confidential ones, and return the id of their set."""
+    for source in texts:
+        sources.save(db, source, person, private_to, mask_terms)
+        if source.confidential and secrets.keep_source(db, source):
+            index.refresh_source(db, source.wording)
+    return sources.set_of(db, [source.hash for source in texts])
+
+
+def ask_failures_again(db: Connection, version: Version) -> None:
+    ids = [entry.id or 0 for entry in claims.entries(db, version.id)]
+    failed = {
+        place: seats
+        for place, reviews in claims.reviews(db, ((version.id, id) for id in ids)).items()
+        if (seats := [seat for seat, review in reviews.items() if review.worth_retrying])
+    }
+    for place, seats in failed.items():
+        claims.ask_again(db, place, seats)
+    index.refresh_claims(db, version.id, (claim_id for _, claim_id in failed))
+
+
+def _store(db: Connection, workspace: Workspace, prepared: Prepared) -> Version:
+    person, previous, terms = workspace.person, prepared.previous, prepared.options.mask_terms
+    if previous and prepared.unchanged:
+        private_to = person.id if prepared.private and not previous.private else previous.described_by
+        save_sources(db, prepared.sources, person.id, private_to, terms)
+        if not previous.confidential or previous.private:
+            ask_failures_again(db, previous)
+        checks.set_state(db, previous.id, RunState.RUNNING)
+        return previous
+
+    check_id = previous.check_id if previous else checks.create(db, person.id, prepared.given.name)
+    private_to = checks.make_private(db, check_id, person.id) if prepared.private else None
+    origin = cases.Origin(
+        save_sources(db, prepared.sources, person.id, private_to, terms),
         [source.hash for source in prepared.sources],
-        owner=previous.owner if previous else owner,
-        title=(draft and (draft.title or draft.name)) or prepared.claims[0][0].text[:80],
-        fingerprint=prepared.fingerprint(owner),
-        notes=prepared.notes,
-        draft_id=draft_id,
-        version=draft_id and ((previous and previous.version) or 0) + 1,
-        draft_text=draft and draft.text,
-        draft_hash=draft and draft.hash,
-        draft_unread_pages=draft.unread_pages if draft else (),
+        person.id,
+        private_to,
+        all(map(is_example, prepared.sources)),
+        workspace.settings.spot_check_rate,
     )
-    _add_claims(db, workspace, runs.load(db, run_id), prepared, previous)
-    if previous:
-        runs.supersede(db, previous.id)
-    if draft_id and prepared.options.confidential:
-        runs.mark_draft_confidential(db, draft_id)
-        runs.keep_secret(db, run_id, (claim.text for claim, _ in prepared.claims))
-    return run_id
+    version_id = checks.add_version(
+        db, _row(workspace, prepared) | {"check_id": check_id, "source_set": origin.source_set}
+    )
+    case_ids = _cases(db, prepared, check_id, origin)
+    claims.add(db, version_id, prepared.entries, case_ids)
+
+    if prepared.options.high_risk:
+        marked_before = bool(previous and previous.options.high_risk)
+        mark = Step.by(person, Action.HIGH_RISK)
+        mark.check_id, mark.version_id, mark.private = check_id, version_id, prepared.private
+        for case_id in {
+            id
+            for entry, id in zip(prepared.entries, case_ids, strict=True)
+            if not (entry.id and marked_before)
+        }:
+            log.append(db, mark.model_copy(update={"case_id": case_id}))
+    if prepared.private:
+        _keep_secret(db, person.id, check_id, prepared)
+    index.refresh_check(db, check_id)
+    return checks.unguarded(db, version_id)
 
 
-def _add_claims(
-    db: Connection, workspace: Workspace, run: Run, prepared: Prepared, previous: Run | None
-) -> None:
-    """Each sentence is linked to what it was in the last version, and the editor's own claims come along."""
-    earlier = claims.of_run(db, previous.id) if previous else []
-    handling = claims.handling(db, (claim.id for claim in earlier))
-    old = [claim for claim in earlier if claim.is_sentence]
-    matches = (
-        predecessors([claim.claim for claim in old], [claim.text for claim, _ in prepared.claims])
-        if old
-        else []
-    )
-    successors: dict[int | None, int | None] = {None: None}
-    for position, (claim, span) in enumerate(prepared.claims):
-        before = old[index] if matches and (index := matches[position]) is not None else None
-        marks = case_marks(workspace, run)
-        marks = replace(marks, high_risk=True) if before and before.high_risk else marks
-        claim_id = claims.add(db, run.id, cases.ensure(db, claim, run.source_hashes, marks), claim.text, span)
-        if before:
-            rounds = handling[before.id].open_rounds + 1 if before.is_finding else 0
-            claims.change(
-                db,
-                claim_id,
-                previous_id=before.id,
-                open_rounds=rounds,
-                must_check=handling[before.id].must_check,
+def _row(workspace: Workspace, prepared: Prepared) -> dict[str, object]:
+    draft, previous = prepared.draft, prepared.previous
+    named = (draft and (draft.title or draft.name)) or prepared.given.name
+    return {
+        "number": previous.number + 1 if previous else 1,
+        "created_at": now(),
+        "person": workspace.person.id,
+        "name": workspace.person.name,
+        "private": prepared.private,
+        "text_hash": prepared.text_hash,
+        "title": named or (previous.title if previous else prepared.entries[0].claim.text[:80]),
+        "options": prepared.options.model_dump(mode="json"),
+        "checkers": [checker.spec for checker in prepared.checkers],
+        "economy": prepared.economy,
+        "setup": prepared.setup,
+        "notes": [note.model_dump(mode="json") for note in prepared.notes],
+        "draft_unread_pages": draft.unread_pages if draft else [],
+        "draft_text": draft and draft.text,
+    }
+
+
+def _cases(db: Connection, prepared: Prepared, check_id: int, origin: cases.Origin) -> list[int]:
+    """Each claim's case, which follows the cases that the claim was, or for a new claim, that its words were."""
+    past: defaultdict[int | str, list[int]] = defaultdict(list)
+    for row in claims.past_of(db, check_id):
+        past[row["id"]].append(row["case_id"])
+        past[words_key(row["text"])].append(row["case_id"])
+    ids = []
+    for entry in prepared.entries:
+        ids.append(cases.ensure(db, entry.claim, origin))
+        cases.follow(db, ids[-1], past[entry.id or words_key(entry.claim.text)])
+        # What was decided on the editor's own open check of it holds in their confidential one too.
+        if prepared.private and (in_the_open := cases.find(db, entry.claim, origin.source_hashes, None)):
+            cases.follow(
+                db, ids[-1], [in_the_open] if claims.is_held_by(db, in_the_open, origin.person) else []
             )
-            successors[before.id] = claim_id
-    for part in (c for c in earlier if c.part_of in successors and (c.part_of or not c.draft_span)):
-        sentence = next(iter(claims.by_ids(db, filter(None, [successors[part.part_of]]))), None)
-        added = handling[part.id].added
-        unchanged = any(sentence and (c.id, c.claim) == (part.part_of, sentence.claim) for c in old)
-        # The extractor may word a part differently this time, which must not shed a person's rejection.
-        if added or (unchanged and part.settled_by == "person" and part.fails):
-            add_part(db, workspace, run, sentence, part.claim, added=added, previous_id=part.id)
+    return ids
+
+
+def _keep_secret(db: Connection, person: str, check_id: int, prepared: Prepared) -> None:
+    """The mark covers every version of the check, and the editor's own earlier checks of the same claims."""
+    words = {row["text"] for row in claims.past_of(db, check_id)}
+    secrets.keep_claims(db, words, prepared.sources)
+    wordings = [source.wording for source in prepared.sources]
+    for other in checks.owned_with_words(db, person, map(words_key, words), wordings):
+        checks.make_private(db, other, person)
+        index.refresh_check(db, other)

@@ -1,77 +1,143 @@
-"""A run's result as it stands now, with people's decisions applied."""
+"""A version as it stands now, with people's decisions applied."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from xval.core.gate import gate_of
+from xval.core.checks import RunState, Version
+from xval.core.clock import readable
+from xval.core.gate import gate_of, upset_since
+from xval.core.log import Action, Step, in_force
 from xval.core.result import Result, SourceSummary
-from xval.core.runs import Run, RunState
-from xval.store import claims, decisions, runs, sources, spending
+from xval.core.settlement import ClaimState
+from xval.core.source import Source
+from xval.core.verdicts import Gate
+from xval.store import checks, claims, facts, log, seen, sources, spending
 from xval.store.database import Connection
 from xval.workflows.workspace import Workspace
 
 
-class RunView(NamedTuple):
-    run: Run
+@dataclass(frozen=True)
+class View:
+    version: Version
     result: Result
+    states: list[ClaimState]
+    sources: dict[str, Source]  # by hash
+    pages_read: Step | None  # by someone who vouches for the pages that had no text
+    sign_off: Step | None  # the latest, which may be void
+    signed_off: bool
+
+    @property
+    def in_words(self) -> str:
+        return "Signed off" if self.signed_off else self.result.gate.words
+
+    @property
+    def sign_off_in_words(self) -> str:
+        if self.sign_off is None:
+            return "Not signed off. A pass is no permission to publish until a person signs off."
+        signed = f"Signed off by {self.sign_off.name} on {readable(self.sign_off.at)}."
+        return (
+            signed
+            if self.signed_off
+            else f"{signed} That sign-off is void: the text, a source or a decision changed."
+        )
 
 
-def show_run(workspace: Workspace, run_id: int) -> RunView:
+def show_version(workspace: Workspace, version_id: int, after_request: int = 0) -> View:
     """For putting on a screen: from now on this person's decisions on its claims are not blind."""
     person = workspace.person
     with workspace.database.read() as db:
-        run = runs.load(db, run_id, person)
-        view, seen = RunView(run, result_of(db, run)), decisions.has_seen_run(db, run_id, person.id)
-    if not seen:
+        view = view_of(db, checks.load(db, version_id, person), after_request)
+        known = seen.has_seen_version(db, version_id, person.id)
+    if not known:
         with workspace.database.write() as db:
-            decisions.note_run_seen(db, run_id, person.id)
+            seen.note_version(db, version_id, person.id)
     return view
 
 
-def claims_under_way(workspace: Workspace, run_id: int) -> int:
-    """The size of a run that is going on, and 0 for any other."""
+def claims_under_way(workspace: Workspace, version_id: int) -> int:
+    """The size of a version that is being checked, and 0 for any other."""
     with workspace.database.read() as db:
-        running = runs.load(db, run_id, workspace.person).state == RunState.RUNNING
-        return claims.progress(db, run_id)[1] if running else 0
+        running = checks.load(db, version_id, workspace.person).state == RunState.RUNNING
+        return claims.progress(db, version_id)[1] if running else 0
 
 
-def recent_runs(workspace: Workspace) -> list[Run]:
+def recent_checks(workspace: Workspace) -> list[Version]:
     with workspace.database.read() as db:
-        return runs.recent(db, workspace.person)
+        return checks.latest_versions(db, workspace.person, limit=12)
 
 
-def vouch_for_unread(workspace: Workspace, run_id: int) -> None:
-    """A person has read the pages that had no text, so they no longer hold the gate."""
-    workspace.person.require_name()
-    with workspace.database.write() as db:
-        runs.change(db, runs.load(db, run_id, workspace.person).id, unread_vouched_by=workspace.person.name)
+def view_of(db: Connection, version: Version, after_request: int = 0) -> View:
+    """The usage counts the requests past the id `after_request`."""
+    states = facts.of_version(db, version.id)
+    texts = {hash: sources.load(db, hash, version.described_by) for hash in version.source_hashes}
+    steps = in_force(log.on_versions(db, version.check_id))[::-1]
+    pages_read = next(
+        (s for s in steps if s.action == Action.PAGES_READ and s.version_id == version.id), None
+    )
+    result = _result(db, version, states, texts, pages_read, after_request)
+
+    sign_offs = (s for s in steps if s.action == Action.SIGN_OFF and (s.version_id or 0) <= version.id)
+    sign_off = next(sign_offs, None)
+    if sign_off and not _same_content(db, sign_off.version_id or 0, version.id):
+        sign_off = None  # it was another text's
+    stands = (
+        sign_off is not None
+        and result.gate == Gate.PASS
+        and _same_content(db, version.id, version.latest_id)
+        and not upset_since(sign_off, states)
+    )
+    return View(version, result, states, texts, pages_read, sign_off, stands)
 
 
-def result_of(db: Connection, run: Run, after_request: int = 0) -> Result:
-    found, texts = claims.of_run(db, run.id), [sources.load(db, hash) for hash in run.source_hashes]
-    gaps = [(source.label, source.page_unit, source.unread_pages) for source in texts]
+def _same_content(db: Connection, first_id: int, last_id: int) -> bool:
+    """Whether the two versions, and all between, differ in no more than their options or checkers."""
+    if first_id == last_id:
+        return True
+    first = checks.unguarded(db, first_id)
+    between = [v for v in checks.unguarded_versions(db, first.check_id) if first_id < v.id <= last_id]
+
+    def content(version: Version) -> object:
+        held = [entry.claim.text for entry in claims.entries(db, version.id)]
+        return version.draft_text, set(version.source_hashes), held
+
+    signed = content(first)
+    return all(content(version) == signed for version in between)
+
+
+def _result(
+    db: Connection,
+    version: Version,
+    states: list[ClaimState],
+    texts: dict[str, Source],
+    pages_read: Step | None,
+    after_request: int,
+) -> Result:
+    gaps = [(source.label, source.page_unit, source.unread_pages) for source in texts.values()]
     unread = [
         f"{name}: no text could be read on {unit} {', '.join(map(str, pages))}."
-        for name, unit, pages in [*gaps, ("The draft", "page", tuple(run.draft_unread_pages))]
+        for name, unit, pages in [*gaps, ("The draft", "page", tuple(version.draft_unread_pages))]
         if pages
     ]
-    notes = list(run.notes)
-    if run.unread_vouched_by:
-        notes, unread = [*notes, *unread, f"{run.unread_vouched_by} read those pages instead."], []
-    if run.state == RunState.WAITING:
-        notes.append(run.progress)
+    notes = list(map(str, version.notes))
+    if pages_read:
+        notes, unread = [*notes, *unread, f"{pages_read.name} read those pages instead."], []
+    if version.state == RunState.WAITING:
+        notes.append(str(version.progress))
+    found = [state.claim for state in states]
     return Result(
-        run_id=run.id,
+        run_id=version.id,
+        check_id=version.check_id,
+        version=version.number,
         gate=gate_of(found, all_read=not unread),
         claims=found,
-        usage=spending.usage_for(db, run.purpose, after_request),
-        checkers=run.options.checkers,
+        usage=spending.usage_for(db, version.purpose, after_request),
+        checkers=version.checkers,
         sources=[
             SourceSummary(
                 hash=hash, name=text.label, characters=len(text.text), unread_pages=list(text.unread_pages)
             )
-            for hash, text in zip(run.source_hashes, texts, strict=True)
+            for hash, text in texts.items()
         ],
-        confidential=run.confidential,
+        confidential=version.confidential,
         unread=unread,
         notes=notes,
     )

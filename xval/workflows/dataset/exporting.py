@@ -4,16 +4,21 @@ import json
 from collections.abc import Iterator
 
 from xval.core.cells import CELL_UNITS, csv_lines, fits
-from xval.core.decisions import Decision, Standing, standing_of
 from xval.core.errors import InputError
-from xval.core.scorecards import judgements_of
-from xval.store import cases, claims, decisions, labels, sources
+from xval.core.log import Action
+from xval.core.people import Person
+from xval.core.scorecards import reviews_behind_label
+from xval.core.settlement import ClaimState
+from xval.core.source import Excerpt
+from xval.store import cases, facts, labels, seen, sources
 from xval.store.database import Connection
 from xval.store.labels import Selection as Selection
-from xval.workflows.dataset.record import SOURCE_SEPARATOR, Record, SourceEntry, SpanEntry, judgement_columns
+from xval.workflows.dataset.accepting import finish_imports
+from xval.workflows.dataset.record import SOURCE_SEPARATOR, Record, SourceEntry, review_columns
 from xval.workflows.workspace import Workspace
 
 _CASES_PER_READ = 200
+_CHARACTERS_PER_READ = 5_000_000
 _AROUND_EVIDENCE = 1_500
 
 
@@ -26,26 +31,35 @@ def browse(workspace: Workspace, wanted: Selection, offset: int, limit: int) -> 
     """The newest cases first, by id. Whoever has seen a label gives no blind opinion on it."""
     with workspace.database.read() as db:
         ids = labels.newest_ids(db, workspace.person, wanted, offset, limit)
-        found = [(id, record.model_copy(update={"source": ""})) for id, record in _records(db, ids)]
+        found = [
+            (id, record.model_copy(update={"source": ""}))
+            for id, record in _records(db, workspace.person, ids)
+        ]
     with workspace.database.write() as db:
-        decisions.note_cases_seen(db, ids, workspace.person.id)
-    return found[::-1]
+        seen.note_cases(db, ids, workspace.person.id)
+    return found
 
 
-def records(workspace: Workspace, wanted: Selection) -> Iterator[tuple[int, Record]]:
-    """By case id, the oldest first."""
+def records(workspace: Workspace, wanted: Selection) -> Iterator[Record]:
+    """By case id, the oldest first. No transaction stays open between two, as a download may be abandoned."""
+    finish_imports(workspace.database)
     after = 0
     while True:
         with workspace.database.read() as db:
             ids = labels.ids_after(db, workspace.person, wanted, after, _CASES_PER_READ)
-            if not ids:
-                return
-            yield from _records(db, ids)
-        after = ids[-1]
+            found, characters = [], 0
+            for id, record in _records(db, workspace.person, ids):
+                found.append(record)
+                after, characters = id, characters + len(record.source)
+                if characters > _CHARACTERS_PER_READ:
+                    break
+        if not found:
+            return
+        yield from found
 
 
 def export_lines(workspace: Workspace, wanted: Selection, suffix: str) -> Iterator[str]:
-    found = (record for _, record in records(workspace, wanted))
+    found = records(workspace, wanted)
     if checked_suffix(suffix) == ".jsonl":
         return (record.model_dump_json() + "\n" for record in found)
     return csv_lines(list(Record.model_fields), map(_cells, found))
@@ -57,67 +71,51 @@ def checked_suffix(suffix: str) -> str:
     return suffix.lower()
 
 
-def _records(db: Connection, ids: list[int]) -> Iterator[tuple[int, Record]]:
-    histories = decisions.histories(db, ids)
-    for case in sorted(cases.by_ids(db, ids), key=lambda case: case.id):
-        standing = standing_of(histories[case.id])
-        if standing.deciding:
-            yield case.id, _record(db, case, standing, standing.deciding)
+def _records(db: Connection, person: Person, ids: list[int]) -> Iterator[tuple[int, Record]]:
+    states, confidential = facts.of_cases(db, ids), cases.visible_among(db, ids, person)
+    return ((id, _record(db, states[id][0], confidential[id])) for id in ids)
 
 
-def _record(db: Connection, case: cases.Case, standing: Standing, decision: Decision) -> Record:
-    texts = {hash: sources.load(db, hash) for hash in case.source_hashes}
-    marker = next((vote for vote in [decision, *_seconding(standing)] if vote.marked_by_person), decision)
+def _record(db: Connection, state: ClaimState, confidential: bool) -> Record:
+    case, (label, *seconding) = state.case, state.labels
+    texts = [sources.load(db, hash, case.private_to) for hash in case.source_hashes]
+    marker = next((vote for vote in state.labels if vote.marked_by_person), label)
     spans = [
-        SpanEntry(
-            source=list(texts).index(m.source_hash),
-            start=m.start,
-            end=m.end,
-            page=texts[m.source_hash].page_at(m.start),
-        )
-        for m in marker.marks
+        Excerpt.of(texts, case.source_hashes.index(mark.source_hash), mark.span) for mark in marker.marks
     ]
-    notes = [decision.note, *(f"{vote.name}: {vote.note}" for vote in _seconding(standing) if vote.note)]
-    checked = [] if decision.judgements or not case.claim_id else claims.by_ids(db, [case.claim_id])
+    remarks = sorted([*seconding, *state.standing.all(Action.NOTE)], key=lambda step: step.id)
+    notes = [
+        s.note if s.person == label.person else f"{s.name}: {s.note}" for s in [label, *remarks] if s.note
+    ]
     # Evidence in a later source is counted from the start of the `source` cell.
-    shift = (
-        sum(len(text.text + SOURCE_SEPARATOR) for text in list(texts.values())[: spans[0].source])
-        if spans
-        else 0
-    )
+    shift = sum(len(text.text) + len(SOURCE_SEPARATOR) for text in texts[: spans[0].source]) if spans else 0
     return Record(
-        source=SOURCE_SEPARATOR.join(source.text for source in texts.values()),
+        source=SOURCE_SEPARATOR.join(source.text for source in texts),
         claim=case.claim.text,
-        label=standing.label,
+        label=state.label,
         context=case.claim.context,
-        evidence=" … ".join(texts[mark.source_hash].text[mark.start : mark.end] for mark in marker.marks),
+        evidence=" … ".join(texts[span.source].text[span.start : span.end] for span in spans),
         evidence_start=shift + spans[0].start if spans else None,
         evidence_end=shift + spans[0].end if spans else None,
         evidence_page=spans[0].page if spans else None,
         evidence_from="" if not spans else "reviewer" if marker.marked_by_person else "checkers",
-        reviewer=decision.name,
-        note="\n".join(filter(None, notes)),
-        decided_at=decision.at,
-        decided_by=decision.action,
-        **decision.model_dump(include={"queued_for", "blind", "carried_over"}),
+        reviewer=label.name,
+        note="\n".join(dict.fromkeys(notes)),
+        decided_at=label.at,
+        decided_by=label.action,
+        **label.model_dump(include={"queued_for", "blind", "carried_over"}),
         example=case.example,
-        high_risk=case.high_risk,
-        confidential=case.confidential,
-        **judgement_columns(judgements_of(standing, next(iter(checked), None))),
-        source_name="; ".join(source.label for source in texts.values()),
+        high_risk=state.claim.high_risk,
+        confidential=confidential,
+        **review_columns(reviews_behind_label(state)),
+        source_name="; ".join(source.label for source in texts),
         sources=[
-            SourceEntry(**vars(source) | {"hash": hash, "characters": len(source.text)})
-            for hash, source in texts.items()
+            SourceEntry(**vars(source) | {"hash": source.hash, "characters": len(source.text)})
+            for source in texts
         ],
-        mask_terms=case.mask_terms,
+        mask_terms=sources.mask_terms_to_export(db, case.source_hashes, case.private_to),
         evidence_spans=spans,
     )
-
-
-def _seconding(standing: Standing) -> list[Decision]:
-    return [
-        vote for vote in standing.counted if vote is not standing.deciding and vote.verdict == standing.label
-    ]
 
 
 def _cells(record: Record) -> Iterator[object]:

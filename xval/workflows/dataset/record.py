@@ -5,13 +5,18 @@ import re
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, Field, SerializationInfo, field_serializer
 
-from xval.core.decisions import VERDICT_ACTIONS, Action, Judgement
+from xval.core.log import VERDICT_ACTIONS, Action
+from xval.core.people import Person
+from xval.core.review import AS_DECIDED, Review
+from xval.core.source import Excerpt
 from xval.core.verdicts import Verdict
 
 SOURCE_SEPARATOR = "\n\n"
+UNNAMED = "Imported"
 
+_OF_A_CHECKER = dict(zip(AS_DECIDED, ("", "_model", "_verdict", "_quote", "_prompt_version"), strict=True))
 _LABELS = {
     Verdict.SUPPORTED: ("supported", "supports", "entailment", "뒷받침", "뒷받침됨", "지지", "지지됨"),
     Verdict.CONTRADICTED: (
@@ -84,11 +89,14 @@ class SourceEntry(BaseModel):
     unread_pages: tuple[int, ...] = ()
 
 
-class SpanEntry(BaseModel):
-    source: int = Field(0, ge=0)
-    start: int
-    end: int
-    page: int | None = None
+def _spans(value: Any) -> Any:
+    """The first source needs no number."""
+    spans = json.loads(value) if isinstance(value, str) else value
+    return (
+        [{"source": 0} | span if isinstance(span, dict) else span for span in spans]
+        if isinstance(spans, list)
+        else spans
+    )
 
 
 class Record(BaseModel, coerce_numbers_to_str=True):
@@ -125,25 +133,35 @@ class Record(BaseModel, coerce_numbers_to_str=True):
     source_cut: Flag = False
     sources: Annotated[list[SourceEntry], InJson] = []
     mask_terms: Annotated[list[str], InJson] = []
-    evidence_spans: Annotated[list[SpanEntry], InJson] = []
+    evidence_spans: Annotated[list[Excerpt], BeforeValidator(_spans)] = []
+
+    @field_serializer("evidence_spans")
+    def _by_position(self, spans: list[Excerpt], info: SerializationInfo) -> list[dict[str, int | None]]:
+        """The hashes are in `sources`. A cell also leaves out the first source's number, and a missing page."""
+        written = [{"source": s.source, "start": s.start, "end": s.end, "page": s.page} for s in spans]
+        if not info.exclude_defaults:
+            return written
+        return [{name: value for name, value in span.items() if value or name == "start"} for span in written]
 
     @property
-    def judgements(self) -> list[Judgement]:
-        values = self.__dict__
+    def author(self) -> str:
+        """A name in a file is not the signed-in person of that name, whose own decision must stand."""
+        return f"import:{Person.named(self.reviewer.strip() or UNNAMED).id}"
+
+    @property
+    def reviews(self) -> list[Review]:
         return [
-            Judgement(**{field: values[_column(seat, field)] for field in Judgement.model_fields})
+            Review(
+                **{field: getattr(self, f"checker_{seat}{ending}") for field, ending in _OF_A_CHECKER.items()}
+            )
             for seat in (1, 2)
-            if values[_column(seat, "checker")]
+            if getattr(self, f"checker_{seat}")
         ]
 
 
-def judgement_columns(judgements: list[Judgement]) -> dict[str, Any]:
+def review_columns(reviews: list[Review]) -> dict[str, Any]:
     return {
-        _column(seat, field): value
-        for seat, judgement in enumerate(judgements, 1)
-        for field, value in judgement
+        f"checker_{seat}{ending}": getattr(review, field)
+        for seat, review in enumerate(reviews, 1)
+        for field, ending in _OF_A_CHECKER.items()
     }
-
-
-def _column(seat: int, field: str) -> str:
-    return f"checker_{seat}" if field == "checker" else f"checker_{seat}_{field}"

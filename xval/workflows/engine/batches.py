@@ -1,7 +1,7 @@
 """Bulk work at half price. A batch only fills the cache: what it leaves unanswered takes the usual path."""
 
 import time
-from collections.abc import Callable, Container
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -13,13 +13,13 @@ from xval.checkers.providers import BatchClient, client_for
 from xval.checkers.providers.failures import reply_to_error
 from xval.checkers.repair import Outcome
 from xval.checkers.roster import Checker
-from xval.core.answer import Answer
 from xval.core.errors import HaltedError
-from xval.core.result import Usage
+from xval.core.notices import Code, Progress, notice
+from xval.core.review import Review, Usage
 from xval.core.verdicts import Failure
 from xval.store import answers, spending
 from xval.workflows.engine.packets import Packet, pack
-from xval.workflows.engine.reviews import Obtained
+from xval.workflows.engine.reviews import as_given
 from xval.workflows.engine.tasks import Task
 from xval.workflows.workspace import Workspace
 
@@ -35,9 +35,7 @@ class Batches:
     checker: Checker
     contract: str
 
-    def fill_cache(
-        self, keys: dict[Task, list[str]], answered: Container[str], report: Callable[[str], None]
-    ) -> None:
+    def fill_cache(self, keys: dict[Task, list[str]], answered: Container[str], report: Progress) -> None:
         client = client_for(self.checker.provider, self.checker.key)
         if not isinstance(client, BatchClient):
             return
@@ -47,7 +45,7 @@ class Batches:
             key: (task, view) for task in keys for key, view in zip(keys[task], task.views, strict=True)
         }
         for batch_id, items in self._open().items():
-            report(f"Waiting for {self.checker.provider.company}'s batch. This can take up to a day.")
+            report(notice(Code.BATCH, company=self.checker.provider.company))
             self._store(batch_id, items, self._wait(client, batch_id), places)
 
     def _open(self) -> dict[str, Any]:
@@ -98,13 +96,16 @@ class Batches:
                 if failure == Failure.UNKNOWN_MODEL:  # a 404: the provider no longer has the batch
                     return {}
                 if (failed_looks := failed_looks + 1) == _FAILED_LOOKS:
-                    raise HaltedError(f"{failure.words}. The batch is kept: resume to look again.") from None
+                    company = self.checker.provider.company
+                    raise HaltedError(
+                        notice(Code.BATCH_UNREACHABLE, company=company, failure=failure)
+                    ) from None
             time.sleep(self.workspace.settings.batch_poll_seconds)
 
     def _store(
         self, batch_id: str, items: dict[str, Any], replies: dict[str, Reply], places: dict[str, Any]
     ) -> None:
-        valid: dict[str, Outcome[Answer]] = {}
+        valid: dict[str, Outcome[Review]] = {}
         usages = {}
         for item_id, item in items.items():
             reply = replies.get(item_id)
@@ -120,12 +121,7 @@ class Batches:
                 }
         with self.workspace.database.write() as db:
             for key, outcome in valid.items():
-                answers.keep(
-                    db,
-                    key,
-                    places[key][0].case_id,
-                    Obtained.of(outcome, self.purpose).model_dump(mode="json"),
-                )
+                answers.keep(db, key, places[key][0].case_id, self.purpose, as_given(outcome))
             for entry, usage in usages.items():
                 spending.settle(db, entry, usage)
             answers.close_batch(db, batch_id)

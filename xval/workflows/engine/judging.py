@@ -11,13 +11,13 @@ from xval.checkers.gateway import Gateway
 from xval.checkers.messages import Problem
 from xval.checkers.repair import Outcome, obtain
 from xval.checkers.roster import Checker
-from xval.core.answer import Answer
 from xval.core.clock import now
-from xval.core.result import Attempt, Review
+from xval.core.notices import Progress
+from xval.core.review import Attempt, Review
 from xval.store import answers
 from xval.workflows.engine.batches import Batches
 from xval.workflows.engine.packets import Packet, answer_keys, pack, version_of
-from xval.workflows.engine.reviews import Obtained, review_of
+from xval.workflows.engine.reviews import as_given, review_of
 from xval.workflows.engine.tasks import Task
 from xval.workflows.threads import in_parallel
 from xval.workflows.workspace import Workspace
@@ -30,7 +30,7 @@ class Judging:
     workspace: Workspace
     gateway: Gateway
     purpose: str
-    report: Callable[[str], None]
+    report: Progress
     contract: str = CONTRACT
     afresh: bool = False  # share no cached answers with any other purpose
     batch: bool = False
@@ -40,10 +40,9 @@ class Judging:
             checker, tasks, self.gateway.renderer, self.contract, self.purpose if self.afresh else ""
         )
 
-    def cached(self, keys: dict[Task, list[str]]) -> dict[str, Obtained]:
+    def cached(self, keys: dict[Task, list[str]]) -> dict[str, Review]:
         with self.workspace.database.read() as db:
-            found = answers.find(db, (key for task_keys in keys.values() for key in task_keys))
-        return {key: Obtained(**body) for key, body in found.items()}
+            return answers.find(db, (key for task_keys in keys.values() for key in task_keys), self.purpose)
 
     def run(self, checker: Checker, tasks: Sequence[Task], deliver: Deliver) -> None:
         """Each review is delivered as soon as it is complete, from any thread."""
@@ -58,7 +57,7 @@ class Judging:
             for key in task_keys:
                 waiting[key].append(task)
 
-        def arrived(new: dict[str, Obtained]) -> None:
+        def arrived(new: dict[str, Review]) -> None:
             with lock:
                 known.update(new)
                 touched = dict.fromkeys(task for key in new for task in waiting[key])
@@ -68,22 +67,15 @@ class Judging:
                     if all(k in known for k in keys[task])
                 }
             if ready:
-                deliver(
-                    {
-                        task: review_of(task, checker, parts, version, self.purpose)
-                        for task, parts in ready.items()
-                    }
-                )
+                deliver({task: review_of(task, checker, parts, version) for task, parts in ready.items()})
 
         def ask(packet: Packet) -> None:
             for outcomes in self._outcomes(checker, packet):
                 by_key = {list(packet.tasks)[id - 1]: outcome for id, outcome in outcomes.items()}
-                obtained = {key: Obtained.of(outcome, self.purpose) for key, outcome in by_key.items()}
+                obtained = {key: as_given(outcome) for key, outcome in by_key.items()}
                 with self.workspace.database.write() as db:
                     for key in (key for key, outcome in by_key.items() if not outcome.problem):
-                        answers.keep(
-                            db, key, packet.tasks[key].case_id, obtained[key].model_dump(mode="json")
-                        )
+                        answers.keep(db, key, packet.tasks[key].case_id, self.purpose, obtained[key])
                 arrived(obtained)
 
         packets = pack(checker, keys, known, self.contract)
@@ -93,7 +85,7 @@ class Judging:
                 ask, [packet for packet in packets if packet.warms_cache == first], checker.concurrency
             )
 
-    def _outcomes(self, checker: Checker, packet: Packet) -> Iterator[dict[int, Outcome[Answer]]]:
+    def _outcomes(self, checker: Checker, packet: Packet) -> Iterator[dict[int, Outcome[Review]]]:
         if not checker.on_device:
             yield from obtain(self.gateway, checker, packet.exchange(self.contract), packet.ids)
             return

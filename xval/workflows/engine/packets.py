@@ -12,7 +12,7 @@ from xval.checkers.quotes import QuoteFinder
 from xval.checkers.rendering import Renderer
 from xval.checkers.repair import Exchange
 from xval.checkers.roster import Checker
-from xval.core.answer import Answer
+from xval.core.review import Review
 from xval.workflows.engine.tasks import Task, View
 
 
@@ -34,9 +34,11 @@ class Packet:
 
     @property
     def texts(self) -> list[str]:
-        return [self.finder.sources[source].text[start:end] for source, start, end in self.view]
+        return [
+            self.finder.sources[excerpt.source].text[excerpt.start : excerpt.end] for excerpt in self.view
+        ]
 
-    def exchange(self, contract: str) -> Exchange[Answer]:
+    def exchange(self, contract: str) -> Exchange[Review]:
         claims = {id: task.claim for id, task in enumerate(self.tasks.values(), 1)}
         return review_exchange(contract, self.finder, self.view, claims)
 
@@ -57,9 +59,8 @@ def answer_keys(
         sources = task.finder.sources
         for view in task.views:
             if (task.finder, view) not in passages:
-                sent = (
-                    [[s.hash for s in sources], view] if checker.on_device else renderer.prefix(sources, view)
-                )
+                places = [[s.hash for s in sources], [(excerpt.source, *excerpt.span) for excerpt in view]]
+                sent = places if checker.on_device else renderer.prefix(sources, view)
                 passages[task.finder, view] = digest(sent)
         claim = task.claim if checker.on_device else renderer.as_json(as_item(task.claim))
         keys[task] = [digest(asked, passages[task.finder, view], claim) for view in task.views]

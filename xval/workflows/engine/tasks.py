@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from xval.checkers.messages import digest
 from xval.checkers.quotes import QuoteFinder
-from xval.core.answer import Claim
+from xval.core.cases import Claim
 from xval.core.limits import WHOLE_SOURCE_CHARACTERS
 from xval.core.source import Excerpt, Source
 from xval.documents.passages import PassageIndex, parts

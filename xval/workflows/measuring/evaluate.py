@@ -2,7 +2,6 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,14 +12,16 @@ from xval.checkers.contract import CONTRACT
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.roster import Checker, checker_named, choose_checkers, require_usable
 from xval.core.adjudication import adjudicate
+from xval.core.checks import CheckerSpecs
 from xval.core.comparison import Verdicts
-from xval.core.errors import HaltedError, InputError
-from xval.core.result import Review
-from xval.core.runs import CheckerSpecs
-from xval.store import cases, evaluations, labels, sources
+from xval.core.errors import InputError
+from xval.core.notices import Code, Notice, Progress, notice, notice_of
+from xval.core.review import Review
+from xval.store import cases, evaluations, labels, secrets, sources
+from xval.store.database import Connection
 from xval.workflows.engine.judging import Judging
 from xval.workflows.engine.tasks import Task, with_views
-from xval.workflows.threads import error_in_words, in_background, in_parallel
+from xval.workflows.threads import in_background, in_parallel
 from xval.workflows.workspace import Workspace
 
 
@@ -40,43 +41,42 @@ class Evaluation:
     checkers: list[Checker]
     case_ids: list[int]
 
-    def run(self, report: Callable[[str], None] = lambda _: None) -> None:
+    def run(self, report: Progress = lambda _: None) -> None:
         """After a stop, the same set-up goes on from the answers that had arrived."""
 
-        def say(progress: str) -> None:
+        def say(progress: Notice) -> None:
             with self.workspace.database.write() as db:
-                evaluations.change(db, self.id, progress=progress)
+                evaluations.set_progress(db, self.id, progress)
             report(progress)
 
         with FileLock(self.workspace.database.path.parent / "locks" / f"evaluation-{self.id % 10}"):
             try:
                 self._judge(say)
             except Exception as error:
-                say(f"Stopped. {error_in_words(error)}")
+                say(notice_of(error))
                 raise
         with self.workspace.database.write() as db:
-            evaluations.change(db, self.id, finished=True, progress="")
+            evaluations.finish(db, self.id)
 
     def start(self) -> None:
         in_background(self.run)
 
-    def _judge(self, say: Callable[[str], None]) -> None:
+    def _judge(self, say: Progress) -> None:
         purpose, database = f"evaluation-{self.id}", self.workspace.database
         with database.read() as db:
-            terms = sorted({term for case in cases.by_ids(db, self.case_ids) for term in case.mask_terms})
-        gateway = self.workspace.gateway(
-            purpose, terms, self.setup.with_confidential, self._raise_if_now_confidential
-        )
+            gateway = self.workspace.gateway(purpose, sources.all_mask_terms(db))
         judging = Judging(
             self.workspace, gateway, purpose, say, self.setup.contract, afresh=True, batch=self.setup.batch
         )
         by_sources = defaultdict(list)
         with database.read() as db:
-            for case in cases.by_ids(db, self.case_ids):
-                by_sources[tuple(case.source_hashes)].append(case)
+            for case in cases.by_ids(db, self.case_ids).values():
+                by_sources[case.source_hashes, case.private_to].append(case)
             finders = {
-                key: QuoteFinder([sources.load(db, hash) for hash in key], gateway.renderer)
-                for key in by_sources
+                (hashes, owner): QuoteFinder(
+                    [sources.load(db, hash, owner) for hash in hashes], gateway.renderer
+                )
+                for hashes, owner in by_sources
             }
         tasks = []
         for key, group in by_sources.items():
@@ -100,18 +100,10 @@ class Evaluation:
                 with database.write() as db:
                     evaluations.save_outcome(db, self.id, task.case_id, verdicts.model_dump_json())
             if complete:
-                say(f"{len(finished)} of {len(tasks)} cases judged")
+                say(notice(Code.JUDGED, done=len(finished), total=len(tasks)))
 
         seats = range(len(self.checkers))
         in_parallel(lambda seat: judging.run(self.checkers[seat], tasks, partial(deliver, seat)), seats, 2)
-
-    def _raise_if_now_confidential(self) -> None:
-        if not all(checker.on_device for checker in self.checkers):
-            with self.workspace.database.read() as db:
-                if cases.confidential_among(db, self.case_ids):
-                    raise HaltedError(
-                        "A case has been marked confidential meanwhile. Run the evaluation again."
-                    )
 
 
 def plan_evaluation(workspace: Workspace, setup: Setup) -> Evaluation:
@@ -128,13 +120,25 @@ def plan_evaluation(workspace: Workspace, setup: Setup) -> Evaluation:
     wanted = labels.Selection(
         evidence_only=True, with_confidential=all(checker.on_device for checker in checkers)
     )
-    with workspace.database.write() as db:
+    with workspace.database.read() as db:
         case_ids = labels.ids_after(db, workspace.person, wanted, 0, -1)
-        if not case_ids:
-            raise InputError(
-                "There is no labelled case to evaluate on. Decide some claims, or import some. Bulk approvals and "
-                "the examples never count, and confidential cases count only with on-device checkers."
-            )
+        if not wanted.with_confidential:
+            case_ids = _that_may_leave(db, case_ids)
+    if not case_ids:
+        raise InputError(
+            "There is no labelled case to evaluate on. Decide some claims, or import some. Bulk approvals and "
+            "the examples never count, and confidential cases count only with on-device checkers."
+        )
+    with workspace.database.write() as db:
         return Evaluation(
             evaluations.begin(db, setup.model_dump_json()), workspace, setup, checkers, case_ids
         )
+
+
+def _that_may_leave(db: Connection, case_ids: list[int]) -> list[int]:
+    """An open case may hold words that someone has marked confidential since."""
+    return [
+        case.id
+        for case in cases.by_ids(db, case_ids).values()
+        if secrets.may_leave(db, case.claim, [sources.load(db, hash, None) for hash in case.source_hashes])
+    ]

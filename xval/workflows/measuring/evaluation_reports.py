@@ -4,10 +4,9 @@ from pydantic import BaseModel
 
 from xval.checkers.contract import prompt_version
 from xval.core.comparison import Comparison, JudgedCase, Verdicts, compare
-from xval.core.decisions import standing_of
-from xval.core.result import Usage
-from xval.core.scorecards import judgements_of
-from xval.store import cases, decisions, evaluations, spending
+from xval.core.review import Usage
+from xval.core.scorecards import reviews_behind_label
+from xval.store import cases, evaluations, facts, spending
 from xval.workflows.measuring.evaluate import Setup
 from xval.workflows.workspace import Workspace
 
@@ -43,20 +42,21 @@ def evaluation_report(
         stored, *older = [evaluation for evaluation in evaluations.newest(db) if evaluation.id <= id]
         baseline = next((other for other in older if other.finished and not other.regressed), None)
         now, earlier = evaluations.outcomes(db, id), evaluations.outcomes(db, baseline.id) if baseline else {}
-        histories, judged = decisions.histories(db, now), []
-        for case in cases.by_ids(db, now, workspace.person):
-            standing = standing_of(histories[case.id])
-            recorded = judgements_of(standing, None)
-            before = Verdicts(models=[j.model for j in recorded], verdicts=[j.verdict for j in recorded])
-            if standing.label:
+        judged = []
+        for case_id, (state, *_) in sorted(
+            facts.of_cases(db, cases.visible_among(db, now, workspace.person)).items()
+        ):
+            recorded = reviews_behind_label(state)
+            before = Verdicts(models=[r.model for r in recorded], verdicts=[r.verdict for r in recorded])
+            if state.label:
                 judged.append(
                     JudgedCase(
-                        case_id=case.id,
-                        claim=case.claim.text,
-                        label=standing.label,
-                        now=Verdicts.model_validate_json(now[case.id]),
-                        before=Verdicts.model_validate_json(earlier[case.id])
-                        if case.id in earlier
+                        case_id=case_id,
+                        claim=state.case.claim.text,
+                        label=state.label,
+                        now=Verdicts.model_validate_json(now[case_id]),
+                        before=Verdicts.model_validate_json(earlier[case_id])
+                        if case_id in earlier
                         else before,
                     )
                 )
@@ -64,7 +64,7 @@ def evaluation_report(
     comparison = compare(judged)
     if regressions := comparison.regressions(min_accuracy, max_drop):
         with workspace.database.write() as db:
-            evaluations.change(db, id, regressed=True)
+            evaluations.mark_regressed(db, id)
     return EvaluationReport(
         evaluation=_summary(stored),
         compared_with=f"evaluation {baseline.id}" if baseline else "the verdicts recorded with each label",
@@ -76,4 +76,5 @@ def evaluation_report(
 
 def _summary(stored: evaluations.Stored) -> Summary:
     setup = Setup.model_validate_json(stored.setup)
-    return Summary(**stored._asdict(), **setup.model_dump(), prompt_version=prompt_version(setup.contract))
+    about = stored._asdict() | {"progress": str(stored.progress or "")}
+    return Summary(**about, **setup.model_dump(), prompt_version=prompt_version(setup.contract))

@@ -33,9 +33,9 @@ class Quality:
 def measure(workspace: Workspace) -> Quality:
     with workspace.database.read() as db:
         quality = Quality(costs=spending.by_month(db))
-        for card, number in labels.case_scorecards(db):
+        for card, number in labels.case_scorecards(db, workspace.person):
             _count_cases(quality, CaseCard(*card), number)
-        for card, number in labels.claim_scorecards(db):
+        for card, number in labels.claim_scorecards(db, workspace.person):
             _count_claims(quality, ClaimCard(*card), number)
     return quality
 

@@ -1,33 +1,32 @@
-"""What a person does with a case. Each step is one more row, and nothing is ever overwritten."""
+"""What a person does with a claim. Each action appends to the log, and nothing is ever overwritten.
 
-from dataclasses import dataclass, field, replace
+`seen` is the desk that was on the person's screen, which tells what they did not know when they acted.
+"""
 
-from xval.core.clock import now
-from xval.core.decisions import WAIVERS, Action, Decision, Judgement, Mark, in_force, standing_of
+from collections.abc import Sequence
+from dataclasses import replace
+
 from xval.core.errors import InputError, NotAllowedError
-from xval.core.limits import require_within
-from xval.core.people import Person, Role
-from xval.core.settlement import Lane, Queue
-from xval.core.verdicts import Verdict
-from xval.store import cases, decisions, queue
+from xval.core.log import DECISIONS, Action, Step, not_undone
+from xval.core.people import Person, Role, role_of
+from xval.core.permissions import refusal
+from xval.core.review import AS_DECIDED, Review
+from xval.core.source import Excerpt
+from xval.core.verdicts import Queue, Verdict
+from xval.settings import team
+from xval.store import cases, index, queue
+from xval.store import seen as shown
 from xval.store.database import Connection
-from xval.workflows.reviewing.desk import Desk, Filter, desk_of
+from xval.workflows.reviewing.desk import Desk, Filter, desk_now, desk_of
+from xval.workflows.reviewing.steps import Receipt, new_step, step_on
 from xval.workflows.workspace import Workspace
 
-NOTE_CHARACTERS = 4_000
-_BULK_STEP = 200  # cases to a transaction, so that colleagues' decisions get in between
 _NEEDS_A_NOTE = {
     Action.WAIVE: "Give the reason for the waiver in the note.",
-    Action.REMOVE: "Give the reason for the removal in the note.",
     Action.REFER: "Say in the note what the expert should look at.",
+    Action.NOTE: "The note is empty.",
 }
-
-
-@dataclass(frozen=True)
-class Receipt:
-    message: str
-    saved: list[tuple[int, int]] = field(default_factory=list)  # (case, decision), for `undo`
-    attention: bool = False  # the person should look at this case again before moving on
+_PASSES_ON = (Action.REFER, Action.SECOND_OPINION, Action.SHARE)
 
 
 def decide(
@@ -35,142 +34,177 @@ def decide(
     seen: Desk,
     verdict: Verdict,
     note: str = "",
-    marks: tuple[Mark, ...] = (),
+    marks: Sequence[Excerpt] = (),
     *,
-    ruling: bool = False,
+    as_expert: bool = False,
 ) -> Receipt:
-    """`seen` is the desk that was on the person's screen. A verdict from a stale one is kept beside the others."""
-    person = workspace.person
-    if ruling:
-        person.require(Role.EXPERT, "rule on a case")
-    if any(
-        not (m.source_hash in seen.sources and 0 <= m.start < m.end <= len(seen.sources[m.source_hash].text))
-        for m in marks
-    ):
-        raise InputError("Nothing was saved: the marked evidence is not in this claim's sources.")
-    by_proposal = (
-        Action.APPROVE if verdict == seen.proposal else Action.OVERRIDE if seen.proposal else Action.CHOOSE
-    )
-    decision = _verdict(person, seen, Action.RULE if ruling else by_proposal, verdict, note)
-    if marks:
-        decision.marks, decision.marked_by_person = list(marks), True
+    """Give a verdict. One from a stale screen is kept beside the others; a stale ruling is not saved.
 
+    An expert's verdict on a disputed, referred or ruled claim is a ruling. If they are a party to it,
+    it is one only with `as_expert`.
+    """
+    if as_expert:
+        workspace.person.require(Role.EXPERT, "rule on a claim")
+    ruling = seen.rules or (as_expert and seen.may_rule)
+    step = _verdict(seen, _how(seen, verdict, ruling), verdict, note, marks)
     with workspace.database.write() as db:
-        news = _news(db, workspace, seen)
+        news = _news(seen, desk_now(db, seen))
         if ruling and news:
-            return _refusal(news)
-        decision.blind = seen.blind and not decisions.has_seen_verdicts(db, seen.case.id, person.id)
-        saved = [(seen.case.id, cases.record(db, seen.case.id, decision))]
-        decisions.note_cases_seen(db, [seen.case.id], person.id)
-        standing = standing_of(decisions.history(db, seen.case.id))
-    outvoted = standing.ruling and standing.label != verdict
-    remarks = {
-        f"While this was on your screen, {news}. Nothing was overwritten.": news,
-        "Reviewers differ, so the case is disputed until an expert rules.": standing.disputed,
-        "The expert's ruling stands. Reopen the case to change it.": outvoted,
-    }
-    said = [remark for remark, applies in remarks.items() if applies]
-    return Receipt(" ".join([f"Saved: {verdict.words}.", *said]), saved, standing.disputed or bool(outvoted))
+            return _stale(news)
+        step.blind = seen.blind and not shown.has_seen_case(db, seen.case.id, step.person)
+        index.record(db, [step])
+        shown.note_cases(db, [seen.case.id], step.person)
+        now = desk_now(db, seen)
+
+    remarks = [f"Saved: {verdict.words}{', as a ruling' if ruling else ''}."]
+    if news:
+        remarks.append(f"While this was on your screen, {news}. Nothing was overwritten.")
+    if now.version and now.version.superseded:
+        remarks.append("A newer version exists. Your verdict counts there too, if this claim still stands.")
+    outvoted = now.standing.ruling is not None and now.standing.verdict != verdict
+    if outvoted:
+        remarks.append("The expert's ruling stands. Only an expert can change it.")
+    elif now.standing.disputed:
+        remarks.append("Reviewers differ, so the claim is disputed until an expert rules.")
+    elif now.state.queue == Queue.EXPERT:
+        remarks.append("It is kept as your view: this claim clears only when an expert rules.")
+    return Receipt(" ".join(remarks), attention=outvoted or now.state.queue == Queue.EXPERT)
+
+
+def renew(workspace: Workspace, seen: Desk, note: str = "") -> Receipt:
+    """Give a lapsed approval or waiver again, under this person's name, with its note and its evidence."""
+    if not (lapsed := seen.renewable):
+        raise InputError("Nothing was saved: there is no approval or waiver to renew here.")
+    if lapsed.action == Action.WAIVE:
+        return act(workspace, seen, Action.WAIVE, note or lapsed.note)
+    return decide(workspace, seen, Verdict.SUPPORTED, note or lapsed.note, _marked_evidence(seen, lapsed))
 
 
 def act(workspace: Workspace, seen: Desk, action: Action, note: str = "", share_with: str = "") -> Receipt:
-    """Waive, remove, refer, ask for a second opinion, or reopen."""
+    """Any other step on a claim: waive, refer, ask for a second opinion, reopen, note, mark or share.
+
+    `share_with` names who may see a confidential claim that is passed on, or with `UNSHARE`, who may no longer.
+    """
     if action in _NEEDS_A_NOTE and not note.strip():
         raise InputError(f"Nothing was saved. {_NEEDS_A_NOTE[action]}")
-    if action in WAIVERS and (seen.standing.referral or seen.standing.disputed):
-        raise NotAllowedError(
-            "Nothing was saved. This claim is with the experts: it can be waived once they rule."
+    step = step_on(seen, action, note)
+    if action == Action.WAIVE and not step.check_id:
+        raise InputError(
+            "Nothing was saved. A waiver belongs to one check, and no current check holds this claim."
         )
-    rejection = seen.standing.deciding if seen.standing.label == Verdict.CONTRADICTED else None
-    words_stay = action == Action.WAIVE or (action == Action.REMOVE and seen.claim.is_sentence)
-    if words_stay and rejection and rejection.person != workspace.person.id:
-        raise NotAllowedError(
-            f"Nothing was saved. {rejection.name} found this contradicted. Ask an expert, or reopen it."
-        )
-    if share_with.strip() and "@" in workspace.person.id and "@" not in share_with:
-        raise InputError("Nothing was saved. Give the address with which that person signs in.")
-    passes_on = action in (Action.REFER, Action.SECOND_OPINION)
-    if passes_on and seen.case.confidential and not share_with.strip():
-        raise InputError("Nothing was saved. This claim is confidential: name the person who may see it.")
-    decision = _decision(workspace.person, action, note)
-    decision.scope = seen.claim.scope if action == Action.REMOVE else ""
+    steps = [step]
+    if seen.confidential and action in _PASSES_ON:
+        steps = _with_sharing(seen, step, share_with)
     with workspace.database.write() as db:
-        if news := _news(db, workspace, seen):
-            return _refusal(news)
-        if passes_on and share_with.strip():
-            cases.let_see(db, seen.case.id, Person.named(share_with).id)
-        return Receipt(
-            f"Saved: you {action.words}.", [(seen.case.id, cases.record(db, seen.case.id, decision))]
-        )
-
-
-def undo(workspace: Workspace, saved: list[tuple[int, int]]) -> Receipt:
-    person = workspace.person
-    with workspace.database.write() as db:
-        for case_id, decision_id in saved:
-            if not any(
-                d.id == decision_id and d.person == person.id
-                for d in in_force(decisions.history(db, case_id))
-            ):
-                raise NotAllowedError("Only your own steps can be undone, and each only once.")
-            cases.record(
-                db, case_id, _decision(person, Action.UNDO).model_copy(update={"undoes": decision_id})
-            )
-    return Receipt("Undone. The history keeps both steps.")
-
-
-def mark_high_risk(workspace: Workspace, seen: Desk, high_risk: bool) -> Receipt:
-    with workspace.database.write() as db:
-        cases.set_high_risk(db, seen.case.id, high_risk)
-    return Receipt(
-        "Marked high-risk: it clears only once a person has read it." if high_risk else "No longer high-risk."
-    )
+        now = desk_now(db, seen)
+        if action in DECISIONS and (news := _news(seen, now)):
+            return _stale(news)
+        for each in steps:
+            if why := refusal(workspace.person, now.state, each.action):
+                raise NotAllowedError(f"Nothing was saved. {why}")
+        if action == Action.UNSHARE:
+            step.shared_with = share_with
+        step.lifts = [lifted.id for lifted in _lifted(seen, step)]
+        index.record(db, steps)
+    return Receipt(f"Saved: you {' and '.join(each.deed for each in steps)}.")
 
 
 def agreed_cases(workspace: Workspace, wanted: Filter) -> list[int]:
-    """What "Approve all agreed" would approve. Spot checks and high-risk claims are never in this lane."""
+    """What "Approve all agreed" would approve. Spot checks and high-risk claims are never in this queue."""
     with workspace.database.read() as db:
-        return queue.matching(db, workspace.person, replace(wanted, lane=Lane.AGREED), -1)
+        return queue.matching(db, workspace.person, replace(wanted, queue=Queue.AGREED), -1)
 
 
 def approve_in_bulk(workspace: Workspace, case_ids: list[int]) -> Receipt:
-    saved = []
-    for at in range(0, len(case_ids), _BULK_STEP):
-        with workspace.database.write() as db:
-            for case in cases.by_ids(db, case_ids[at : at + _BULK_STEP], workspace.person):
-                desk = desk_of(db, workspace, case.id)
-                if case.queue == Queue.AGREED and desk.claim.final_verdict:
-                    decision = _verdict(workspace.person, desk, Action.BULK, desk.claim.final_verdict, "")
-                    saved.append((case.id, cases.record(db, case.id, decision)))
-    return Receipt(f"Saved: {len(saved):,} approved in bulk.", saved)
+    """One Undo takes all of it back."""
+    gesture, waiting, approved = new_step(workspace.person, Action.BULK).gesture, case_ids[::-1], []
+
+    def approve_one(db: Connection) -> bool:
+        for case_id in cases.visible_among(db, waiting[-1:], workspace.person):
+            desk = desk_of(db, workspace.person, case_id)
+            if desk.state.queue == Queue.AGREED and desk.claim.final_verdict:
+                step = _verdict(desk, Action.BULK, desk.claim.final_verdict, "", ())
+                index.record(db, [step.model_copy(update={"gesture": gesture})])
+                approved.append(case_id)
+        del waiting[-1:]
+        return bool(waiting)
+
+    workspace.database.write_in_turns(approve_one)
+    return Receipt(f"Saved: {len(approved):,} approved in bulk.", saved=bool(approved))
 
 
-def _decision(person: Person, action: Action, note: str = "") -> Decision:
-    person.require_name()
-    require_within("The note", len(note), NOTE_CHARACTERS, "characters")
-    return Decision(action=action, person=person.id, name=person.name, at=now(), note=note.strip())
+def _how(seen: Desk, verdict: Verdict, ruling: bool) -> Action:
+    if ruling:
+        return Action.RULE
+    if not seen.proposal:
+        return Action.CHOOSE
+    return Action.APPROVE if verdict == seen.proposal else Action.OVERRIDE
 
 
-def _verdict(person: Person, seen: Desk, action: Action, verdict: Verdict, note: str) -> Decision:
-    reviews, decision = seen.claim.reviews, _decision(person, action, note)
+def _verdict(seen: Desk, action: Action, verdict: Verdict, note: str, marks: Sequence[Excerpt]) -> Step:
+    for mark in marks:
+        source = seen.sources.get(mark.source_hash)
+        if not source or not 0 <= mark.start < mark.end <= len(source.text):
+            raise InputError("Nothing was saved: the marked evidence is not in this claim's sources.")
+    if action != Action.BULK and (earlier := seen.last_own_verdict):
+        note, marks = note.strip() or earlier.note, marks or _marked_evidence(seen, earlier)
+    reviews, step = seen.claim.reviews, step_on(seen, action, note)
+    step.verdict, step.marked_by_person = verdict, bool(marks)
     quoted = [span for review in reviews if review.verdict == verdict for span in review.spans]
-    decision.verdict = verdict
-    decision.marks = list(
-        dict.fromkeys(Mark(source_hash=s.source_hash, start=s.start, end=s.end) for s in quoted)
+    step.marks = list(dict.fromkeys(marks or quoted))
+    step.reviews = [Review(**review.model_dump(include=set(AS_DECIDED))) for review in reviews]
+    plain = seen.state.queue in (Queue.WAITING, None)
+    step.queued_for = seen.state.blind_for or (
+        " ".join(seen.claim.reasons) if plain else str(seen.state.queue)
     )
-    decision.judgements = [Judgement.of(review) for review in reviews]
-    plain = seen.case.queue in (Queue.REVIEW, Queue.NONE)
-    decision.queued_for = " ".join(seen.claim.reasons) if plain else seen.case.queue
-    return decision
+    step.lifts = [lifted.id for lifted in _lifted(seen, step)]
+    return step
 
 
-def _news(db: Connection, workspace: Workspace, seen: Desk) -> str:
-    """What has been done to the case since the person saw it. It also fails if they may see it no longer."""
-    history = desk_of(db, workspace, seen.case.id).history
-    return "; ".join(decision.in_words for decision in history if decision.id > seen.revision)
+def _marked_evidence(seen: Desk, step: Step) -> list[Excerpt]:
+    return [mark for mark in step.marks if step.marked_by_person and mark.source_hash in seen.sources]
 
 
-def _refusal(news: str) -> Receipt:
-    return Receipt(
-        f"Not saved. While this was on your screen, {news}. Look again, then decide.", attention=True
-    )
+def _lifted(seen: Desk, step: Step) -> list[Step]:
+    """The steps on the screen that this one sets aside. What the person had not seen stays."""
+    standing = seen.standing
+    match step.action:
+        case Action.RULE:
+            return standing.all(Action.REFER)
+        case Action.APPROVE | Action.CHOOSE | Action.OVERRIDE:
+            return [vote for vote in seen.own_verdicts if not vote.is_ruling]
+        case Action.REOPEN:
+            return [earlier for earlier in not_undone(seen.state.history) if earlier.action in DECISIONS]
+        case Action.NOT_HIGH_RISK:
+            return standing.all(Action.HIGH_RISK)
+        case Action.UNSHARE:
+            return [share for share in standing.all(Action.SHARE) if share.shared_with == step.shared_with]
+    return []
+
+
+def _with_sharing(seen: Desk, step: Step, name: str) -> list[Step]:
+    """A confidential claim is passed on only to someone who may see it. One Undo takes both back."""
+    if not name.strip():
+        if step.action != Action.SHARE and seen.standing.all(Action.SHARE):
+            return [step]
+        raise InputError("Nothing was saved. This claim is confidential: name the person who may see it.")
+    other = Person.named(name).id
+    if seen.person.signed_in:
+        role = role_of(other, team())
+        if not role:
+            raise InputError("Nothing was saved. Give the address with which someone on this team signs in.")
+        if step.action == Action.REFER and role < Role.EXPERT:
+            raise InputError("Nothing was saved. That person is no expert, and could not rule on it.")
+    share = step.model_copy(update={"action": Action.SHARE, "shared_with": other})
+    return [share] if step.action == Action.SHARE else [step, share.model_copy(update={"note": ""})]
+
+
+def _news(seen: Desk, now: Desk) -> str:
+    """What others have decided on the claim since it was put on the screen."""
+    steps = [step for step in now.state.history if step.id > seen.revision]
+    return "; ".join(step.in_words for step in steps if step.action in (*DECISIONS, Action.UNDO))
+
+
+def _stale(news: str) -> Receipt:
+    message = f"Not saved. While this was on your screen, {news}. Look again, then decide."
+    return Receipt(message, saved=False, attention=True)

@@ -1,23 +1,30 @@
-"""One case as a reviewer sees it, and the way through the queue."""
+"""One claim as a reviewer sees it, and the way through the queue."""
 
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from xval.core.decisions import Decision, Standing, standing_of
+from xval.core.cases import Case
+from xval.core.checks import Version
 from xval.core.errors import InputError
-from xval.core.result import ClaimResult, Review
-from xval.core.settlement import settle
-from xval.core.source import Source, Span
+from xval.core.lapses import Lapse
+from xval.core.log import Action, Step, not_undone
+from xval.core.people import Person
+from xval.core.permissions import is_party, may_rule
+from xval.core.result import ClaimResult
+from xval.core.settlement import ClaimState
+from xval.core.source import Source
+from xval.core.standing import Standing
 from xval.core.verdicts import Status, Verdict
 from xval.documents.pdf_pages import Page, highlighted_pages
-from xval.store import cases, claims, decisions, queue, sources
+from xval.store import cases, checks, facts, queue, seen, sources
 from xval.store.database import Connection
 from xval.store.queue import Filter as Filter
 from xval.workflows.workspace import Workspace
 
 COUNT_UP_TO = 1_000
+_NOT_FOUND = "That claim does not exist, or it is confidential and not shared with you."
 _ON_SCREEN_SECONDS = 120
 
 # Who is looking at what. It locks nothing: it only keeps colleagues from moving in step.
@@ -26,18 +33,31 @@ _on_screen: defaultdict[Path, dict[str, tuple[int, float]]] = defaultdict(dict)
 
 @dataclass(frozen=True)
 class Desk:
-    case: cases.Case
-    claim: ClaimResult
-    history: list[Decision]
-    standing: Standing
+    person: Person
+    state: ClaimState
+    version: Version | None  # that holds the claim, if it is in one that this person may see
+    confidential: bool
     sources: dict[str, Source]  # by hash
     with_pdf: set[str]
+    rejected_elsewhere: list[Step]  # those that this person may see
     blind: bool = False
 
     @property
+    def case(self) -> Case:
+        return self.state.case
+
+    @property
+    def claim(self) -> ClaimResult:
+        return self.state.claim
+
+    @property
+    def standing(self) -> Standing:
+        return self.state.standing
+
+    @property
     def revision(self) -> int:
-        """Tells later whether anyone has decided since this was shown."""
-        return self.history[-1].id if self.history else 0
+        """Tells later whether anyone has acted since this was shown."""
+        return max((step.id for step in self.state.history), default=0)
 
     @property
     def being_checked(self) -> bool:
@@ -50,38 +70,95 @@ class Desk:
         finished = self.claim.status not in (Status.PENDING, Status.SET_ASIDE)
         return verdicts.pop() if len(verdicts) == 1 and finished and not self.blind else None
 
+    @property
+    def may_rule(self) -> bool:
+        return may_rule(self.person, self.state) and not self.blind
 
-def desk_of(db: Connection, workspace: Workspace, case_id: int, claim_id: int | None = None) -> Desk:
-    found = cases.by_ids(db, [case_id], workspace.person)
-    if not found:
-        raise InputError("That claim does not exist, or it is confidential and not shared with you.")
-    case, history = found[0], decisions.history(db, case_id)
-    standing = standing_of(history)
-    checked = claims.by_ids(db, [claim_id or case.claim_id or cases.latest_claim_id(db, case_id) or 0])
-    if checked and checked[0].case_id == case_id:
-        claim = checked[0]
-    else:  # an imported case, which no model here has read
-        claim = ClaimResult(id=0, case_id=case_id, claim=case.claim.text, context=case.claim.context)
-        settle(claim, standing, False, False)
-    texts = {hash: sources.load(db, hash) for hash in case.source_hashes}
-    return Desk(case, claim, history, standing, texts, {hash for hash in texts if sources.has_pdf(db, hash)})
+    @property
+    def rules(self) -> bool:
+        """Whether this person's verdict is a ruling without their saying so."""
+        return self.may_rule and not is_party(self.person, self.state)
+
+    @property
+    def own_verdicts(self) -> list[Step]:
+        """This person's verdicts on the claim, in any version, that they have not undone."""
+        mine = [step for step in not_undone(self.state.facts.steps) if step.person == self.person.id]
+        return [step for step in mine if step.verdict and step.action != Action.BULK]
+
+    @property
+    def last_own_verdict(self) -> Step | None:
+        """On these same words. Deciding again keeps its note and its evidence."""
+        known = self.state.facts.cases
+        return next((s for s in self.own_verdicts[::-1] if known[s.case_id].words == self.case.words), None)
+
+    @property
+    def lapsed(self) -> list[tuple[Step, Lapse]]:
+        return [] if self.being_checked or self.blind else self.standing.lapsed
+
+    @property
+    def renewable(self) -> Step | None:
+        """The lapsed approval or waiver that one key renews."""
+        steps = [step for step, _ in self.lapsed if not step.rejects and (self.rules or not step.is_ruling)]
+        return steps[-1] if steps else None
 
 
-def open_desk(workspace: Workspace, case_id: int, claim_id: int | None = None) -> Desk:
-    """With `claim_id`, as part of a run whose verdicts are on the screen anyway."""
-    person = workspace.person.id
+def desk_of(db: Connection, person: Person, case_id: int) -> Desk:
+    """The case in the check where it most needs a person, preferring those that this person may see."""
+    states = facts.of_cases(db, [case_id]).get(case_id)
+    if not states:
+        raise InputError(_NOT_FOUND)
+    visible = checks.visible_among(db, (state.facts.version_id for state in states), person)
+    state = next((state for state in states if state.facts.version_id in visible), states[0])
+    version_id = None if state.facts.retired else state.facts.version_id
+    return _desk(
+        db,
+        person,
+        state,
+        checks.load(db, version_id, person) if version_id in visible and version_id else None,
+    )
+
+
+def desk_now(db: Connection, shown: Desk) -> Desk:
+    """The same claim as it stands now. Raises `InputError` if the person may see it no longer."""
+    version_id = shown.state.facts.version_id
+    if version_id is None or shown.state.facts.retired:
+        return desk_of(db, shown.person, shown.case.id)
+    states = facts.of_version(db, version_id, [shown.claim.id])
+    if not states:
+        raise InputError(_NOT_FOUND)
+    return _desk(db, shown.person, states[0], shown.version and checks.load(db, version_id, shown.person))
+
+
+def open_case(workspace: Workspace, case_id: int) -> Desk:
+    """For the Review page, where a spot check or a second opinion is shown without its verdicts."""
+    person = workspace.person
     with workspace.database.read() as db:
-        desk, seen = (
-            desk_of(db, workspace, case_id, claim_id),
-            decisions.has_seen_verdicts(db, case_id, person),
-        )
-    _on_screen[workspace.database.path][person] = case_id, time.monotonic()
-    if claim_id is None and desk.case.queue.blind and person not in desk.standing.votes:
+        desk, known = desk_of(db, person, case_id), seen.has_seen_case(db, case_id, person.id)
+    _on_screen[workspace.database.path][person.id] = case_id, time.monotonic()
+    if desk.state.blind_for and person.id not in desk.standing.voters:
         return replace(desk, blind=True)
-    if not seen:
+    if not known:
         with workspace.database.write() as db:
-            decisions.note_cases_seen(db, [case_id], person)
+            seen.note_cases(db, [case_id], person.id)
     return desk
+
+
+def open_claim(workspace: Workspace, version: Version, state: ClaimState) -> Desk:
+    """For the Check page, which shows the version's verdicts anyway."""
+    _on_screen[workspace.database.path][workspace.person.id] = state.case.id, time.monotonic()
+    with workspace.database.read() as db:
+        return _desk(db, workspace.person, state, version)
+
+
+def _desk(db: Connection, person: Person, state: ClaimState, version: Version | None) -> Desk:
+    case, elsewhere = state.case, state.rejected_elsewhere
+    visible = cases.visible_among(db, [case.id, *(step.case_id for step in elsewhere)], person)
+    if case.id not in visible:
+        raise InputError(_NOT_FOUND)
+    texts = {hash: sources.load(db, hash, case.private_to) for hash in case.source_hashes}
+    with_pdf = {hash for hash in texts if sources.has_pdf(db, hash)}
+    rejections = [step for step in elsewhere if step.case_id in visible]
+    return Desk(person, state, version, visible[case.id], texts, with_pdf, rejections)
 
 
 def next_case(workspace: Workspace, wanted: Filter, after: Desk | None = None) -> int | None:
@@ -93,20 +170,26 @@ def next_case(workspace: Workspace, wanted: Filter, after: Desk | None = None) -
             return queue.following(db, person, wanted, queue.START)
         taken = [case for who, (case, at) in screens if who != person.id and at > recently]
         for avoid in (taken, []) if taken else ([],):
-            for position in ((after.case.urgency, after.case.id), queue.START):
+            for position in ((after.state.urgency, after.case.id), queue.START):
                 if found := queue.following(db, person, wanted, position, [after.case.id, *avoid]):
                     return found
-    return None
+        # It may still wait, in another check: a waiver holds in one check alone.
+        again = queue.following(db, person, wanted, queue.START)
+        return (
+            again
+            if again and desk_of(db, person, again).state.facts.check_id != after.state.facts.check_id
+            else None
+        )
 
 
-def lane_sizes(workspace: Workspace) -> Counter[str]:
+def queue_sizes(workspace: Workspace) -> Counter[str]:
     with workspace.database.read() as db:
-        return queue.lane_sizes(db, workspace.person)
+        return queue.sizes(db, workspace.person)
 
 
 def size_in_words(workspace: Workspace, wanted: Filter) -> str:
     if not wanted.narrows:
-        return f"{lane_sizes(workspace)[wanted.lane]:,}"
+        return f"{queue_sizes(workspace)[wanted.queue]:,}"
     with workspace.database.read() as db:
         size = queue.size(db, workspace.person, wanted, COUNT_UP_TO + 1)
     return f"over {COUNT_UP_TO:,}" if size > COUNT_UP_TO else f"{size:,}"
@@ -116,18 +199,13 @@ def original_pages(
     workspace: Workspace, desk: Desk, colours: list[tuple[int, int, int]]
 ) -> list[tuple[str, Page]]:
     """The PDF pages that hold the evidence, each with its caption. `colours` go with the reviews."""
-
-    def marks(review: Review, hash: str) -> list[Span]:
-        return [
-            Span(s.start, s.end) for s in review.spans + review.conflicting_spans if s.source_hash == hash
-        ]
-
     pages = []
     for hash in desk.with_pdf:
         spans = [
-            (span, colour)
+            (excerpt.span, colour)
             for review, colour in zip(desk.claim.reviews, colours, strict=True)
-            for span in marks(review, hash)
+            for excerpt in review.spans + review.conflicting_spans
+            if excerpt.source_hash == hash
         ]
         with workspace.database.read() as db:
             source = replace(desk.sources[hash], pdf=sources.pdf_of(db, hash))

@@ -8,7 +8,7 @@ from xval.checkers.contract import CONTRACT, review_exchange
 from xval.checkers.providers import PROVIDERS
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.roster import HOW_TO_GET_CHECKERS, Checker, checker_named
-from xval.core.answer import Claim
+from xval.core.cases import Claim
 from xval.core.errors import XvalError
 from xval.core.source import Excerpt, Source
 from xval.core.verdicts import Failure
@@ -19,7 +19,7 @@ _SAMPLE = "The bridge opened in May."
 _SECONDS = 30
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     subject: str
     ok: bool | None  # None where there is nothing to try
     message: str
@@ -29,28 +29,28 @@ class Finding(NamedTuple):
         return f"{self.subject}: {sign}. {self.message}"
 
 
-def diagnose(workspace: Workspace) -> list[Finding]:
+def diagnose(workspace: Workspace) -> list[Diagnosis]:
     faults = workspace.database.faults()
     damaged = f"{workspace.database.path} is damaged ({faults[0]}). Restore a backup." if faults else ""
-    findings = [
-        Finding("database", not faults, damaged or f"{workspace.database.path} is sound and writable.")
+    diagnoses = [
+        Diagnosis("database", not faults, damaged or f"{workspace.database.path} is sound and writable.")
     ]
     checkers = [checker_named(name, workspace.settings, workspace.keys) for name in PROVIDERS]
     for checker in checkers:
-        no_key = Finding(
+        no_key = Diagnosis(
             checker.name, None, f"No key. Set {checker.provider.key_variable}, or add one in Settings."
         )
-        findings.append(_try(workspace, checker) if checker.key else no_key)
+        diagnoses.append(_try(workspace, checker) if checker.key else no_key)
     if ondevice.installed():
-        findings.append(Finding("on-device", True, "Installed. The models download on first use."))
+        diagnoses.append(Diagnosis("on-device", True, "Installed. The models download on first use."))
     elif any(checker.key for checker in checkers):
-        findings.append(Finding("on-device", None, "Not installed. Confidential checks need it."))
+        diagnoses.append(Diagnosis("on-device", None, "Not installed. Confidential checks need it."))
     else:
-        findings.append(Finding("on-device", False, HOW_TO_GET_CHECKERS))
-    return findings
+        diagnoses.append(Diagnosis("on-device", False, HOW_TO_GET_CHECKERS))
+    return diagnoses
 
 
-def _try(workspace: Workspace, checker: Checker) -> Finding:
+def _try(workspace: Workspace, checker: Checker) -> Diagnosis:
     gateway = replace(
         workspace.gateway("doctor"), seconds=min(_SECONDS, workspace.settings.request_seconds), tries=1
     )
@@ -59,9 +59,9 @@ def _try(workspace: Workspace, checker: Checker) -> Finding:
     try:
         reply, _ = gateway.send(checker, exchange.request([1]))
     except XvalError as error:
-        return Finding(checker.name, False, str(error))
+        return Diagnosis(checker.name, False, str(error))
     if not reply.problem:
-        return Finding(checker.name, True, f"{checker.model} answered.")
+        return Diagnosis(checker.name, True, f"{checker.model} answered.")
     failure, detail = reply.problem
     advice = {
         Failure.AUTHENTICATION: f"Check the key in {checker.provider.key_variable}, or in Settings.",
@@ -69,6 +69,6 @@ def _try(workspace: Workspace, checker: Checker) -> Finding:
         Failure.CONNECTION: f"Check the network, and {checker.provider.url_variable} if it is set.",
         Failure.BAD_RESPONSE: f"Check for a proxy or a login page, and {checker.provider.url_variable} if it is set.",
     }
-    return Finding(
+    return Diagnosis(
         checker.name, False, f"{failure.words}{detail and f' ({detail})'}. {advice.get(failure, '')}".strip()
     )

@@ -5,24 +5,35 @@ import re
 from collections.abc import Mapping
 
 from xval.checkers.providers import PROVIDERS
-from xval.checkers.roster import checker_named
+from xval.checkers.roster import choose_checkers
+from xval.core.ask.citations import domain_weights
 from xval.core.errors import InputError
 from xval.core.people import Role
-from xval.core.result import Usage
+from xval.core.review import Usage
 from xval.settings import from_environment, home, listed, load_settings
 from xval.store import preferences, spending
 from xval.store.vault import Vault
 from xval.workflows.workspace import Workspace
 
 
-def save_settings(workspace: Workspace, values: Mapping[str, object]) -> None:
-    """Only what differs is saved, so that an untouched setting follows its default in later releases."""
+class UnconfirmedError(InputError):
+    """The change would have old work deleted, and has to be confirmed."""
+
+
+def save_settings(workspace: Workspace, values: Mapping[str, object], *, confirmed: bool = False) -> None:
+    """Save all of the values or none. One that would keep Check or Ask from working is refused.
+
+    Only what differs is saved, so that an untouched setting follows its default in later releases.
+    """
     workspace.person.require(Role.ADMIN, "change the settings")
     current, fixed = workspace.settings.model_dump(), from_environment()
     changed = {name: value for name, value in values.items() if name not in fixed and value != current[name]}
     settings = load_settings(current | changed)
-    for spec in listed(settings.checkers):
-        checker_named(spec, settings, {})
+    choose_checkers([], settings, dict.fromkeys(PROVIDERS, "any"))  # keys are each person's own affair
+    domain_weights(listed(settings.citation_domains))
+    before, days = workspace.settings.retention_days, settings.retention_days
+    if days and (not before or days < before) and not confirmed:
+        raise UnconfirmedError("Not saved until you confirm that old work is to be deleted.")
     with workspace.database.write() as db:
         preferences.save_settings(db, changed)
 

@@ -29,7 +29,7 @@ _NO_SUPPORT = 0.05
 _SURE_CONFLICT = 0.95
 
 
-class Finding(NamedTuple):
+class Conclusion(NamedTuple):
     verdict: Verdict
     passage: Passage = ()
     doubt: Doubt | None = None
@@ -54,7 +54,7 @@ class _Reading(NamedTuple):
         return supports / (supports + (1 - supports) * math.exp(discount))
 
 
-def find(model: Model, read: Reader, library: Library, search: Search, statement: str) -> Finding:
+def find(model: Model, read: Reader, library: Library, search: Search, statement: str) -> Conclusion:
     """Reads passages until one surely supports the statement, or none is left."""
     readings = []
     for passage, coverage in search.candidates():
@@ -66,9 +66,9 @@ def find(model: Model, read: Reader, library: Library, search: Search, statement
             if chances.supports == max(chances) and reading.support >= needed:
                 doubt = _support_doubt(reading, library, statement)
                 conflict = () if doubt else _conflict(read, library, search.rivals(passage), statement)
-                return Finding(Verdict.SUPPORTED, passage, doubt, conflict)
+                return Conclusion(Verdict.SUPPORTED, passage, doubt, conflict)
     if not readings:
-        return Finding(Verdict.NOT_ENOUGH_INFORMATION, doubt=Doubt.WEAK)
+        return Conclusion(Verdict.NOT_ENOUGH_INFORMATION, doubt=Doubt.WEAK)
     return _without_sure_support(model, readings)
 
 
@@ -92,20 +92,20 @@ def _conflict(read: Reader, library: Library, rivals: list[Passage], statement: 
     return ()
 
 
-def _without_sure_support(model: Model, readings: list[_Reading]) -> Finding:
+def _without_sure_support(model: Model, readings: list[_Reading]) -> Conclusion:
     related = [reading for reading in readings if reading.holds(_UNRELATED)]
     totals = map(sum, zip(*(reading.chances for reading in related), strict=True))
     overall = Chances(*totals) if related else Chances(supports=0, neither=1, contradicts=0)
     unsupported = all(reading.chances.supports < _NO_SUPPORT for reading in readings)
     if overall.supports == max(overall):
-        return Finding(Verdict.SUPPORTED, _tightest(related, lambda r: r.chances.supports), Doubt.WEAK)
+        return Conclusion(Verdict.SUPPORTED, _tightest(related, lambda r: r.chances.supports), Doubt.WEAK)
     if overall.contradicts == max(overall):
         sure = (
             unsupported
             and related[0].chances.contradicts >= model.sure_contradiction
             and related[0].holds(_SAME_MATTER)
         )
-        return Finding(
+        return Conclusion(
             Verdict.CONTRADICTED,
             _tightest(related, lambda r: r.chances.contradicts),
             None if sure else Doubt.WEAK,
@@ -114,10 +114,12 @@ def _without_sure_support(model: Model, readings: list[_Reading]) -> Finding:
         reading.chances.neither >= model.sure_absence and (reading.coverage or 0) <= _SAME_MATTER
         for reading in related
     ):
-        return Finding(Verdict.NOT_ENOUGH_INFORMATION)
+        return Conclusion(Verdict.NOT_ENOUGH_INFORMATION)
     # The person who gets the claim should see the passage that came nearest.
     nearest = max(readings, key=lambda reading: reading.support)
-    return Finding(Verdict.NOT_ENOUGH_INFORMATION, nearest.passage if nearest in related else (), Doubt.WEAK)
+    return Conclusion(
+        Verdict.NOT_ENOUGH_INFORMATION, nearest.passage if nearest in related else (), Doubt.WEAK
+    )
 
 
 def _tightest(readings: list[_Reading], strength: Callable[[_Reading], float]) -> Passage:

@@ -1,0 +1,51 @@
+"""A claim's words, and the case that they make together with their sources."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+# Letters and digits, and the marks that change a figure: "-5%" is not "5", nor "3.5" "35".
+_MEANINGFUL = re.compile(r"[^\W_]+|[%$€£¥₩]|(?<!\w)-(?=[$€£¥₩]?\d)|(?<=\d)[./](?=\d)")
+
+
+class Claim(NamedTuple):
+    text: str
+    context: str = ""  # the draft's words that tell what the claim refers to; never evidence
+
+
+@dataclass(frozen=True)
+class Case:
+    """What people decide and the dataset exports. It never changes."""
+
+    id: int
+    claim: Claim
+    words: str  # the `words_key` of the claim
+    source_hashes: tuple[str, ...]
+    source_wordings: frozenset[str]
+    private_to: str | None  # confidential work has cases of its own, so that no decision leaks from it
+    created_by: str
+    example: bool
+    spot_check: bool  # drawn once; it counts only if the models agree
+
+
+def words_key(text: str) -> str:
+    """The same for the same words in any spacing, letter case or punctuation."""
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("–", "-")
+    return _digest("".join(_MEANINGFUL.findall(plain)))
+
+
+def case_key(claim: Claim, source_hashes: Iterable[str], private_to: str | None) -> str:
+    """Spacing, Unicode composition and the order of the sources do not make another case."""
+    return _digest(json.dumps([*map(tidy, claim), sorted(set(source_hashes)), private_to]))
+
+
+def tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]

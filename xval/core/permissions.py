@@ -1,0 +1,51 @@
+"""What a person may do with a claim as it stands."""
+
+from xval.core.log import Action
+from xval.core.people import Person
+from xval.core.settlement import ClaimState
+from xval.core.verdicts import Queue, Verdict
+
+
+def may_rule(person: Person, state: ClaimState) -> bool:
+    return person.is_expert and (state.queue == Queue.EXPERT or state.standing.ruling is not None)
+
+
+def is_party(person: Person, state: ClaimState) -> bool:
+    """They voted on it or referred it, so a verdict of theirs is a ruling only when they say so."""
+    referrers = {step.person for step in state.standing.all(Action.REFER)}
+    return person.id in state.standing.votes or person.id in referrers
+
+
+def refusal(person: Person, state: ClaimState, action: Action) -> str:
+    """Why the person may not take this step, or "" if they may."""
+    standing, with_experts = state.standing, state.queue == Queue.EXPERT
+    rejections = [step for step in standing.rejections if step.person != person.id]
+    contradictions = [step for step in rejections if step.verdict == Verdict.CONTRADICTED]
+    match action:
+        case Action.WAIVE if with_experts:
+            return "This claim is with the experts: it can be waived once they rule."
+        case Action.WAIVE if contradictions:
+            return (
+                f"{contradictions[0].name} found this contradicted. Change it, remove it, or ask an expert."
+            )
+        case Action.WAIVE if any(
+            step.verdict == Verdict.CONTRADICTED and step.person != person.id
+            for step in state.rejected_elsewhere
+        ):
+            return "A colleague found these same words contradicted. Give a verdict, or ask an expert."
+        case Action.REOPEN if not person.is_expert and (with_experts or standing.ruling):
+            return "Only an expert can lift a ruling, a referral or a dispute."
+        case Action.REOPEN if not person.is_expert and rejections:
+            return f"{rejections[0].name} rejected this claim. If you differ, give your own verdict."
+        case Action.NOT_HIGH_RISK if not person.is_expert and any(
+            mark.person != person.id for mark in standing.all(Action.HIGH_RISK)
+        ):
+            return "Only an expert, or whoever marked it, can take the high-risk mark off."
+        case Action.SHARE | Action.UNSHARE if is_guest(person, state):
+            return "This claim was shared with you. Only those whose work it is can say who sees it."
+    return ""
+
+
+def is_guest(person: Person, state: ClaimState) -> bool:
+    shared = any(share.shared_with == person.id for share in state.standing.all(Action.SHARE))
+    return shared and person.id not in (state.case.private_to, state.case.created_by)

@@ -1,0 +1,124 @@
+"""Gathers the stored facts about claims, and has `settle` derive their states."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from xval.core.adjudication import details_of
+from xval.core.cases import Case
+from xval.core.guards import Trip
+from xval.core.result import ClaimResult
+from xval.core.review import Review
+from xval.core.settlement import ROUNDS_BEFORE_EXPERT, ClaimState, Facts, settle
+from xval.core.verdicts import Reason
+from xval.store import cases, claims, log
+from xval.store.checks import IS_LATEST
+from xval.store.database import Connection, as_list
+
+_ROWS = "SELECT claims.*, check_id FROM claims JOIN versions ON versions.id = version_id"
+
+
+def of_version(db: Connection, version_id: int, claim_ids: Iterable[int] | None = None) -> list[ClaimState]:
+    """All its claims or some, in input order, each sentence followed by the claims under it."""
+    some = "" if claim_ids is None else "AND claims.id IN (SELECT value FROM json_each(:ids))"
+    sql = f"{_ROWS} WHERE version_id = :version {some} ORDER BY position"
+    rows = db.execute(sql, {"version": version_id, "ids": as_list(claim_ids or [])}).fetchall()
+    return list(map(settle, _with_surroundings(db, _gather(db, rows))))
+
+
+def of_cases(db: Connection, case_ids: Iterable[int]) -> dict[int, list[ClaimState]]:
+    """For each case, the claims that hold it in a latest version, the one that most needs a person first.
+
+    A case that no latest version holds has one state: as the last version held it, or as it was imported.
+    """
+    ids = list(case_ids)
+    rows = db.execute(
+        f"""{_ROWS} WHERE case_id IN (SELECT value FROM json_each(?)) AND {IS_LATEST}""", [as_list(ids)]
+    ).fetchall()
+    if retired := set(ids) - {row["case_id"] for row in rows}:
+        last = "SELECT (SELECT rowid FROM claims WHERE case_id = value ORDER BY version_id DESC) FROM json_each(?)"
+        rows += db.execute(f"{_ROWS} WHERE claims.rowid IN ({last})", [as_list(retired)]).fetchall()
+    found = defaultdict(list)
+    imported = retired - {row["case_id"] for row in rows}
+    for facts in _with_surroundings(db, _gather(db, rows, imported)):
+        found[facts.case.id].append(
+            settle(replace(facts, retired=True) if facts.case.id in retired else facts)
+        )
+    return {id: sorted(states, key=lambda state: state.need) for id, states in found.items()}
+
+
+def _gather(db: Connection, rows: Sequence[sqlite3.Row], imported: Iterable[int] = ()) -> list[Facts]:
+    ids = {row["case_id"] for row in rows}.union(imported)
+    earlier, rejected = cases.earlier(db, ids), cases.with_same_words(db, ids, rejected=True)
+    related = ids.union(rejected, *earlier.values())
+    known, steps = cases.by_ids(db, related), log.on_cases(db, related)
+    reviews = claims.reviews(db, ((row["version_id"], row["id"]) for row in rows))
+    twins = defaultdict(list)
+    for id in rejected:
+        twins[known[id].words].append(id)
+
+    def facts_of(case: Case, claim: ClaimResult, check_id: int | None, version_id: int | None) -> Facts:
+        lineage = [case.id, *earlier[case.id]]
+        own = sorted((step for id in lineage for step in steps[id]), key=lambda step: step.id)
+        elsewhere = [steps[id] for id in twins[case.words] if id not in lineage]
+        rewritten = any(known[id].words != case.words for id in lineage)
+        return Facts(claim, case, check_id, version_id, own, elsewhere, known, rewritten)
+
+    found = []
+    for row in rows:
+        case = known[row["case_id"]]
+        claim = _claim(row, case, list(reviews[row["version_id"], row["id"]].values()))
+        found.append(facts_of(case, claim, row["check_id"], row["version_id"]))
+    for case in (known[id] for id in imported if id in known):
+        claim = ClaimResult(id=0, case_id=case.id, claim=case.claim.text, context=case.claim.context)
+        found.append(facts_of(case, claim, None, None))
+    return found
+
+
+def _with_surroundings(db: Connection, found: list[Facts]) -> list[Facts]:
+    """Adds what few claims have: a sentence above them, or earlier wordings."""
+    return [_with_rewrites(db, _with_sentence(db, facts)) for facts in found]
+
+
+def _with_sentence(db: Connection, facts: Facts) -> Facts:
+    claim = facts.claim
+    if not claim.part_of:
+        return facts
+    sentence = db.execute(
+        f"{_ROWS} WHERE version_id = ? AND claims.id = ?", [facts.version_id, claim.part_of]
+    )
+    first = db.execute(
+        "SELECT min(version_id) FROM claims WHERE id = ? AND text = ?", [claim.id, claim.claim]
+    )
+    return replace(facts, sentence=_gather(db, sentence.fetchall())[0], since_version=first.fetchone()[0])
+
+
+def _with_rewrites(db: Connection, facts: Facts) -> Facts:
+    if not facts.rewritten:
+        return facts
+    sql = """SELECT claims.*, check_id, words FROM claims JOIN versions ON versions.id = version_id
+             JOIN cases ON cases.id = case_id WHERE claims.id = ? AND version_id <= ? ORDER BY version_id DESC"""
+    rows = db.execute(sql, [facts.claim.id, facts.version_id])
+    last_of_each = [next(run) for _, run in groupby(rows, key=lambda row: row["words"])]
+    if len(last_of_each) <= ROUNDS_BEFORE_EXPERT:
+        return facts
+    return replace(facts, rewritten_from=_gather(db, last_of_each[1 : 1 + ROUNDS_BEFORE_EXPERT]))
+
+
+def _claim(row: sqlite3.Row, case: Case, reviews: list[Review]) -> ClaimResult:
+    trips = [Trip(Reason(reason), detail) for reason, detail in json.loads(row["trips"])]
+    return ClaimResult(
+        id=row["id"],
+        case_id=case.id,
+        claim=row["text"],
+        context=case.claim.context,
+        draft_span=claims.span_of(row),
+        part_of=row["part_of"],
+        status=row["status"],
+        reasons=[trip.reason for trip in trips],
+        reason_details=details_of(trips, reviews),
+        reviews=reviews,
+    )

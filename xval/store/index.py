@@ -1,0 +1,150 @@
+"""The derived columns that make queues, lists and figures fast. `rebuild` works all of them out again."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from xval.core.log import Action, Step
+from xval.core.scorecards import case_scorecard, claim_scorecard
+from xval.core.secrecy import viewers_of
+from xval.core.settlement import ClaimState
+from xval.core.verdicts import Reason, Status
+from xval.store import cases, checks, claims, facts, log
+from xval.store.database import Connection, as_list, update
+
+_CASES_AT_ONCE = 500
+
+
+def record(db: Connection, steps: Sequence[Step]) -> None:
+    """Append steps to the log, and update every case whose state they can move."""
+    for step in steps:
+        log.append(db, step)
+    refresh_cases(db, with_same_words_if_rejected(db, [step.case_id for step in steps if step.case_id]))
+
+
+def with_same_words_if_rejected(db: Connection, case_ids: Sequence[int]) -> list[int]:
+    """A rejection also holds back other cases with its words."""
+    rejected = set(cases.with_same_words(db, case_ids, rejected=True)).intersection(case_ids)
+    return [*case_ids, *cases.with_same_words(db, rejected)] if rejected else list(case_ids)
+
+
+def refresh_cases(db: Connection, case_ids: Iterable[int]) -> None:
+    """After anything about these cases has changed: a step, an answer, or the versions that hold them."""
+    _write_cases(db, cases.with_dependants(db, case_ids))
+
+
+def refresh_claims(db: Connection, version_id: int, claim_ids: Iterable[int]) -> None:
+    """After the reviews or the adjudication of these claims have changed."""
+    sql = "SELECT rowid, * FROM claims WHERE version_id = ? AND id IN (SELECT value FROM json_each(?))"
+    rows = db.execute(sql, [version_id, as_list(claim_ids)]).fetchall()
+    _write_claims(db, version_id, rows)
+    refresh_cases(db, (row["case_id"] for row in rows))
+
+
+def refresh_check(db: Connection, check_id: int, also: Iterable[int] = ()) -> None:
+    """After the check has gained or lost a version, or become confidential. `also` are cases that it lost."""
+    changed = _write_versions(db, check_id)
+    sql = "SELECT id FROM versions WHERE check_id = ? ORDER BY id DESC LIMIT 2"
+    last_two = [row[0] for row in db.execute(sql, [check_id])]
+    refresh_cases(db, [*claims.case_ids(db, [*changed, *last_two]), *also])
+
+
+def refresh_source(db: Connection, wording: str) -> None:
+    """After a source has been marked confidential. The mark reaches its copies in other spacing too."""
+    hashes = [row[0] for row in db.execute("SELECT hash FROM sources WHERE wording = ?", [wording])]
+    sql = """SELECT DISTINCT check_id FROM json_each(?) JOIN set_members ON hash = value
+             JOIN versions USING (source_set)"""
+    for (check_id,) in db.execute(sql, [as_list(hashes)]).fetchall():
+        refresh_check(db, check_id)
+    refresh_cases(db, cases.resting_on(db, hashes))
+
+
+def rebuild(db: Connection) -> None:
+    for (check_id,) in db.execute("SELECT id FROM checks").fetchall():
+        _write_versions(db, check_id)
+    for (id,) in db.execute("SELECT id FROM versions").fetchall():
+        _write_claims(db, id, db.execute("SELECT rowid, * FROM claims WHERE version_id = ?", [id]).fetchall())
+    _write_cases(db, [row[0] for row in db.execute("SELECT id FROM cases")])
+    db.execute(
+        """UPDATE queue_sizes SET cases = (
+               SELECT count(*) FROM cases WHERE queue = queue_sizes.queue AND coalesce(viewers, not_for) IS NULL)"""
+    )
+
+
+def _write_versions(db: Connection, check_id: int) -> list[int]:
+    """Returns the versions whose viewers changed."""
+    sql = """SELECT 1 FROM checks JOIN versions ON check_id = checks.id WHERE checks.id = ? AND (
+                 private_to IS NOT NULL
+                 OR EXISTS (SELECT 1 FROM secret_sets s WHERE s.source_set = versions.source_set))"""
+    if not db.execute(sql, [check_id]).fetchone():
+        opened = "UPDATE versions SET viewers = NULL WHERE check_id = ? AND viewers IS NOT NULL RETURNING id"
+        return [row[0] for row in db.execute(opened, [check_id]).fetchall()]
+    versions, worked = checks.unguarded_versions(db, check_id), log.worked_openly(db, check_id)
+    sql = "UPDATE versions SET viewers = ?1 WHERE id = ?2 AND viewers IS NOT ?1"
+    return [
+        version.id
+        for version in versions
+        if db.execute(sql, [_names(viewers_of(version, versions, worked)), version.id]).rowcount
+    ]
+
+
+def _write_claims(db: Connection, version_id: int, rows: Sequence[sqlite3.Row]) -> None:
+    reviews = claims.reviews(db, ((version_id, row["id"]) for row in rows))
+    (day,) = db.execute(
+        "SELECT substr(created_at, 1, 10) FROM versions WHERE id = ?", [version_id]
+    ).fetchone()
+    for row in rows:
+        finished = list(reviews[version_id, row["id"]].values()) if row["status"] != Status.PENDING else []
+        if (scorecard := claim_scorecard(day, finished)) != row["scorecard"]:
+            db.execute("UPDATE claims SET scorecard = ? WHERE rowid = ?", [scorecard, row["rowid"]])
+
+
+def _write_cases(db: Connection, case_ids: Sequence[int]) -> None:
+    for at in range(0, len(case_ids), _CASES_AT_ONCE):
+        some = case_ids[at : at + _CASES_AT_ONCE]
+        holders = defaultdict(list)
+        sql = """SELECT DISTINCT case_id, person, viewers FROM json_each(?) JOIN claims ON case_id = value
+                 JOIN versions ON versions.id = version_id"""
+        for row in db.execute(sql, [as_list(some)]):
+            holders[row["case_id"]].append(row)
+        sql = """SELECT cases.*, EXISTS (SELECT 1 FROM secret_sets s WHERE s.source_set = cases.source_set) AS secret
+                 FROM json_each(?) JOIN cases ON cases.id = value"""
+        states = facts.of_cases(db, some)
+        for row in db.execute(sql, [as_list(some)]).fetchall():
+            columns = _case_columns(states[row["id"]][0], holders[row["id"]], row["secret"])
+            if changed := {name: value for name, value in columns.items() if value != row[name]}:
+                update(db, "cases", row["id"], changed)
+
+
+def _case_columns(state: ClaimState, holders: Sequence[sqlite3.Row], secret_source: bool) -> dict[str, Any]:
+    """`holders` have the `person` and the `viewers` of each version that holds the case."""
+    case, standing = state.case, state.standing
+    own = [step for step in state.facts.steps if step.case_id == case.id and not step.imported]
+    makers = {case.created_by, *(holder["person"] for holder in holders)}
+    held_in_secret = bool(holders) and all(holder["viewers"] for holder in holders)
+    viewers = None
+    if case.private_to is not None or secret_source or held_in_secret:
+        viewers = _names(
+            makers.union(
+                *(json.loads(holder["viewers"] or "[]") for holder in holders),
+                (step.person for step in own if step.person and not step.private),
+                (share.shared_with for share in standing.all(Action.SHARE)),
+            )
+        )
+    return {
+        "queue": state.queue,
+        "urgency": state.urgency,
+        "reasons": state.blind_for or " ".join(state.claim.reasons),
+        "viewers": viewers,
+        "not_for": _names(standing.voters) if state.blind_for == Reason.SECOND_OPINION else None,
+        "people": _names(makers | {step.person for step in own}),
+        "label": state.label,
+        "decided_by": state.labels[0].action if state.labels else None,
+        "scorecard": case_scorecard(state),
+    }
+
+
+def _names(people: Iterable[str]) -> str:
+    return as_list(sorted(people))

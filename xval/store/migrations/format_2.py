@@ -1,0 +1,238 @@
+"""Format 1 to format 2: runs become versions of checks, and all that people did becomes one log.
+
+Ids of runs and cases stay, so old links keep working.
+"""
+
+import json
+import sqlite3
+from collections import defaultdict
+from typing import Any
+
+from sqlite_utils import Database
+
+from xval.core.cases import Claim, case_key, words_key
+from xval.core.checks import Options, text_hash
+from xval.core.notices import Code, notice
+from xval.store import checks, index, secrets, sources
+from xval.store.database import SCHEMA
+from xval.store.migrations.format_2_log import build_log
+
+_KEPT_AS_THEY_ARE = (
+    *("settings", "saved_keys", "source_texts", "source_pdfs", "cases_seen", "batches"),
+    *("requests", "spending", "evaluated_cases", "question_decisions"),
+)
+_VERBATIM = "iif({0} = '', NULL, json_object('code', 'verbatim', 'values', json_object('text', {0})))"
+
+
+def to_format_2(db: Database) -> None:
+    _swap_schema(db)
+    _copy_plain_tables(db)
+    _copy_sources(db)
+    _copy_runs(db)
+    _copy_cases(db)
+    _copy_claims(db)
+    build_log(db)
+    _mark_secrets(db)
+    index.rebuild(db.conn)
+    # Ids of deleted rows are never given out again, since links and bookings name them.
+    for new, old in {"versions": "runs", "cases": "cases", "questions": "questions"}.items():
+        db.execute("DELETE FROM sqlite_sequence WHERE name = ?", [new])
+        db.execute(
+            "INSERT INTO sqlite_sequence SELECT ?, seq FROM sqlite_sequence WHERE name = ?",
+            [new, f"old_{old}"],
+        )
+    for name in db.table_names():
+        if name.startswith("old_"):
+            db.table(name).drop()
+
+
+def _swap_schema(db: Database) -> None:
+    """The old tables get the prefix old_, and keep the indexes that reading them needs."""
+    for trigger in db.triggers:
+        db.execute(f"DROP TRIGGER {trigger.name}")
+    for name in db.table_names():
+        if "sqlite_" not in name:
+            for old_index in db.table(name).indexes:
+                if old_index.origin == "c":
+                    db.execute(f"DROP INDEX {old_index.name}")
+            db.rename_table(name, f"old_{name}")
+    db.table("old_claims").create_index(["run_id"])
+    db.table("old_claims").create_index(["case_id"])
+    db.table("old_decisions").create_index(["case_id"])
+    db.executescript(SCHEMA.read_text(encoding="utf-8"))
+
+
+def _copy_plain_tables(db: Database) -> None:
+    for name in _KEPT_AS_THEY_ARE:
+        if name == "spending":
+            db.execute("DELETE FROM spending")  # the triggers have added the requests up again
+        db.execute(f"INSERT INTO {name} SELECT * FROM old_{name}")
+    db.executescript(
+        f"""INSERT INTO versions_seen SELECT * FROM old_runs_seen;
+        INSERT INTO evaluations SELECT id, created_at, setup, finished, regressed, {_VERBATIM.format("progress")}
+            FROM old_evaluations;
+        INSERT INTO questions SELECT id, created_at, owner, owner_name, question, options, waiting, tier,
+            {_VERBATIM.format("stopped")}, steps, result FROM old_questions;
+        -- The answers that split sentences are lists, and have no use any more.
+        INSERT INTO answers SELECT key, case_id, json_extract(answer, '$.purpose'),
+            json_set(json_extract(answer, '$.answer'), '$.attempts', json_extract(answer, '$.attempts'))
+            FROM old_answers WHERE json_type(answer) = 'object';"""
+    )
+
+
+def _copy_sources(db: Database) -> None:
+    """A source had one description for everyone, and its masked terms were kept with its cases."""
+    db.execute(
+        "INSERT INTO sources SELECT hash, created_at, used_at, characters, opening, wording FROM old_sources"
+    )
+    terms: defaultdict[tuple[str, bool], set[str]] = defaultdict(set)
+    for hash, confidential, listed in db.execute(
+        "SELECT DISTINCT hash, confidential, mask_terms FROM old_case_sources JOIN old_cases ON id = case_id"
+    ):
+        terms[hash, bool(confidential)].update(json.loads(listed))
+    sql = """SELECT hash, person, description,
+                    EXISTS (SELECT 1 FROM old_run_sources s JOIN old_runs ON id = run_id WHERE s.hash = old_sources.hash
+                            AND owner = person AND json_extract(options, '$.confidential')) AS used_in_secret
+             FROM old_sources JOIN old_source_owners USING (hash)"""
+    secret = set(_secret_sources(db))
+    db.table("source_uses").insert_all(
+        {
+            "hash": hash,
+            "person": person,
+            "private_to": person if private else None,
+            "description": description,
+            "mask_terms": sorted(terms[hash, private]),
+        }
+        for hash, person, description, used_in_secret in db.execute(sql).fetchall()
+        for private in ([False, True] if used_in_secret or hash in secret else [False])
+    )
+
+
+def _secret_sources(db: Database) -> list[str]:
+    """The marked ones, and those that only confidential work used: ticking it for a draft left them open."""
+    sql = """SELECT hash FROM old_sources WHERE confidential UNION
+             SELECT hash FROM old_case_sources JOIN old_cases ON id = case_id GROUP BY hash HAVING min(confidential)"""
+    return [row[0] for row in db.execute(sql)]
+
+
+def _copy_runs(db: Database) -> None:
+    """A draft keeps its id as its check's. Each list of claims becomes a check of one version."""
+    db.execute("INSERT INTO checks (id, owner, name) SELECT id, owner, name FROM old_drafts")
+    for run in db.query("SELECT * FROM old_runs ORDER BY id"):
+        check_id = run["draft_id"] or checks.create(db.conn, run["owner"], "")
+        given = json.loads(run["options"])
+        given.pop("example")
+        # Format 1 stored who judged, and not whether the editor chose them. On-device ones mostly stood in.
+        named = [spec.partition(":")[0] for spec in given["checkers"]]
+        chosen = named != ["gemini", "claude"] and not any(name.startswith("local-") for name in named)
+        options = Options(**given | {"checkers": given["checkers"] if chosen else [], "economy": None})
+        if options.confidential:
+            checks.make_private(db.conn, check_id, run["owner"])
+        texts = [
+            row[0]
+            for row in db.execute("SELECT text FROM old_claims WHERE run_id = ? ORDER BY id", [run["id"]])
+        ]
+        row = {
+            **{name: run[name] for name in ("id", "created_at", "title", "state", "draft_text")},
+            "check_id": check_id,
+            "number": run["version"] or 1,
+            "person": run["owner"],
+            "name": "",  # who made a version was not recorded
+            "source_set": sources.set_of(db.conn, json.loads(run["source_hashes"])),
+            "private": options.confidential,
+            "text_hash": text_hash(run["draft_text"], texts),
+            "progress": _verbatim(run["progress"]) if run["progress"] else None,
+            "options": options.model_dump(mode="json"),
+            "checkers": given["checkers"],
+            "economy": bool(given["economy"]),
+            "setup": "",
+            "notes": [_verbatim(note) for note in json.loads(run["notes"])],
+            "draft_unread_pages": json.loads(run["draft_unread_pages"]),
+        }
+        checks.add_version(db.conn, row)
+
+
+def _verbatim(text: str) -> dict[str, Any]:
+    return notice(Code.VERBATIM, text=text).model_dump(mode="json")
+
+
+def _copy_cases(db: Database) -> None:
+    """A case is private where all the work on it was confidential from the start."""
+    sql = """SELECT *,
+        EXISTS (SELECT 1 FROM old_claims WHERE case_id = old_cases.id) AS checked,
+        (SELECT iif(min(private), min(person), NULL) FROM old_claims JOIN versions ON versions.id = run_id
+         WHERE case_id = old_cases.id) AS private_to,
+        coalesce(
+            (SELECT person FROM old_claims JOIN versions ON versions.id = run_id
+             WHERE case_id = old_cases.id ORDER BY run_id),
+            (SELECT person FROM old_case_viewers WHERE case_id = old_cases.id AND person NOT LIKE 'import:%'),
+            (SELECT person FROM old_case_people WHERE case_id = old_cases.id AND person NOT LIKE 'import:%'),
+            '') AS created_by
+        FROM old_cases"""
+
+    def case(row: sqlite3.Row) -> dict[str, Any]:
+        claim, hashes = Claim(row["claim"], row["context"]), json.loads(row["source_hashes"])
+        imported_in_secret = row["confidential"] and not row["checked"]
+        private_to = row["created_by"] if imported_in_secret else row["private_to"]
+        return {
+            **{name: row[name] for name in ("id", "claim", "context", "created_by", "example", "spot_check")},
+            "key": case_key(claim, hashes, private_to),
+            "words": words_key(claim.text),
+            "source_set": sources.set_of(db.conn, hashes),
+            "private_to": private_to,
+        }
+
+    db.table("cases").insert_all(map(case, db.execute(sql)))
+
+
+def _copy_claims(db: Database) -> None:
+    """A claim takes the id of the one that it came from, and its cases follow one another."""
+    referred = {row[0] for row in db.execute("SELECT case_id FROM old_decisions WHERE action = 'referred'")}
+    origin: dict[int, tuple[int, int, str]] = {}  # by old id: the new id, the case and the text
+    past: defaultdict[int, set[int]] = defaultdict(set)
+    for run in db.execute("SELECT id, draft_id FROM old_runs ORDER BY id").fetchall():
+        rows, taken = [], set()
+        sql = "SELECT * FROM old_claims WHERE run_id = ? ORDER BY coalesce(part_of, id), id"
+        for position, old in enumerate(db.execute(sql, [run["id"]]).fetchall()):
+            id, case_before, text_before = origin.get(old["previous_id"], (old["id"], 0, ""))
+            # Rewording used to end a referral, which must not come back to void a sign-off.
+            if id in taken or (case_before in referred and text_before != old["text"]):
+                id = old["id"]
+            taken.add(id)
+            origin[old["id"]] = id, old["case_id"], old["text"]
+            db.conn.executemany(
+                "INSERT OR IGNORE INTO successions VALUES (?, ?)",
+                [(old["case_id"], earlier) for earlier in past[id] - {old["case_id"]}],
+            )
+            past[id].add(old["case_id"])
+            trips = [
+                [why, "" if why == "checker_failed" else about] for why, about in json.loads(old["trips"])
+            ]
+            rows.append(
+                {
+                    **{name: old[name] for name in ("case_id", "draft_start", "draft_end", "status", "text")},
+                    "version_id": run["id"],
+                    "id": id,
+                    "position": position,
+                    "part_of": old["part_of"] and origin[old["part_of"]][0],
+                    "split": bool(old["part_of"] and not old["added"]),
+                    "trips": trips,
+                }
+            )
+            db.execute(
+                "INSERT INTO reviews SELECT ?, ?, seat, 0, review FROM old_reviews WHERE claim_id = ?",
+                [run["id"], id, old["id"]],
+            )
+        db.table("claims").insert_all(rows)
+
+
+def _mark_secrets(db: Database) -> None:
+    for hash in _secret_sources(db):
+        secrets.keep_source(db.conn, sources.load(db.conn, hash, None))
+    sql = """SELECT claim, source_hashes FROM old_cases WHERE confidential UNION
+             SELECT text, source_hashes FROM old_claims JOIN old_runs ON old_runs.id = run_id WHERE confidential
+             ORDER BY source_hashes"""
+    for claim, hashes in db.execute(sql).fetchall():
+        secrets.keep_claims(
+            db.conn, [claim], [sources.load(db.conn, hash, None) for hash in json.loads(hashes)]
+        )

@@ -1,0 +1,79 @@
+"""The claim at the top of the desk, with where it stands and why, and its history."""
+
+from collections.abc import Iterator
+
+from xval.core.clock import readable
+from xval.core.log import Action, Step
+from xval.core.markup import escape
+from xval.core.states import state_of
+from xval.core.verdicts import Reason, Status
+from xval.workflows.reviewing.desk import Desk
+
+# Each of these is told by a line that names the person.
+_TOLD_BY_A_STEP = (
+    Reason.LAPSED,
+    Reason.DECISION_CONFLICT,
+    Reason.REFERRED,
+    Reason.REOPENED,
+    Reason.HIGH_RISK,
+)
+
+
+def heading(desk: Desk, in_version: bool) -> str:
+    claim = desk.claim
+    context = f'<p class="minor">Read after: {escape(claim.context)}</p>' if claim.context else ""
+    words = f'{context}<p class="claim">{escape(claim.claim)}</p>'
+    link = f'<a href="/review?case={desk.case.id}" target="_blank" class="minor">Link</a>'
+    if desk.blind and desk.state.blind_for:
+        label = f'<span class="xval-state open">{desk.state.blind_for.words}</span>'
+        task = "Read the evidence and decide. The verdicts show afterwards."
+        return f'<p class="status">{label} {task} {link}</p>{words}'
+
+    if desk.version and not in_version:
+        link += (
+            f'<a href="/?run={desk.version.id}&claim={claim.id}" target="_blank" class="minor">Its check</a>'
+        )
+    by_models = claim.status in (Status.AGREEMENT, Status.SET_ASIDE) and claim.settled_by != "person"
+    marks = {
+        claim.status.words: by_models,
+        "no person has read this": claim.settled_by in ("agreement", "bulk_approval") and not claim.waived,
+        "confidential": desk.confidential,
+    }
+    state = state_of(claim)
+    badge = f'<span class="xval-state {state}">{state.sign} {state.words}</span>'
+    status = f'<p class="status">{badge} {" · ".join(mark for mark in marks if marks[mark])} {link}</p>'
+    return f"{status}{words}<ul>{''.join(f'<li>{escape(line)}</li>' for line in _lines(desk))}</ul>"
+
+
+def history(desk: Desk) -> str:
+    if desk.blind:
+        return ""
+    steps = list(map(desk.state.step_in_words, desk.state.history))
+    attempts = [
+        f"{readable(attempt.at)}: {attempt.model_served or attempt.model}, prompt {review.prompt_version}, "
+        f"{attempt.error.words if attempt.error else 'answered'}. {attempt.error_detail} {attempt.request_id}"
+        for review in desk.claim.reviews
+        for attempt in review.attempts
+    ]
+    items = "".join(f"<li>{escape(line)}</li>" for line in [*attempts, *steps])
+    return f'<details class="minor"><summary>History ({len(steps)})</summary><ol>{items}</ol></details>'
+
+
+def _lines(desk: Desk) -> Iterator[str]:
+    claim, standing = desk.claim, desk.standing
+    for reason, words in zip(claim.reasons, claim.reasons_in_words, strict=True):
+        answered = claim.settled_by == "person" and reason in desk.state.facts.claim.reasons
+        told = reason in _TOLD_BY_A_STEP and (reason != Reason.DECISION_CONFLICT or desk.lapsed)
+        if not answered and not told:
+            yield words
+    if Reason.REJECTED_BEFORE in claim.reasons:
+        yield from (f"Elsewhere, {_with_note(step)}" for step in desk.rejected_elsewhere)
+    for step, why in desk.lapsed:
+        yield f"No longer holds, since {why.words}: {_with_note(step)}"
+    steps = [*standing.counted, standing.waiver, standing.reopening, *standing.all(Action.HIGH_RISK)[-1:]]
+    steps += [step for action in (Action.REFER, Action.SHARE, Action.NOTE) for step in standing.all(action)]
+    yield from (_with_note(step) for step in steps if step)
+
+
+def _with_note(step: Step) -> str:
+    return f"{step.in_words}: “{step.note}”" if step.note else step.in_words

@@ -1,0 +1,186 @@
+"""Works out the version that a submission would make: its claims, whether it is confidential, and its checkers."""
+
+from dataclasses import dataclass, replace
+
+from xval.checkers import ondevice
+from xval.checkers.contract import CONTRACT, prompt_version
+from xval.checkers.masking import Masker
+from xval.checkers.messages import digest
+from xval.checkers.roster import Checker, choose_checkers
+from xval.core.cases import Claim, words_key
+from xval.core.checks import Entry, Options, RunState, Version
+from xval.core.drafts import draft_sentences
+from xval.core.errors import InputError, SetupError
+from xval.core.identity import identified, with_added_claims
+from xval.core.limits import CLAIMS_PER_RUN, require_within
+from xval.core.notices import Code, Notice, notice
+from xval.core.source import Source
+from xval.settings import listed
+from xval.store import checks, claims, secrets, sources
+from xval.store.database import Connection
+from xval.workflows.checking.submission import Submission, rebased, version_before
+from xval.workflows.checking.validation import checked_claims, checked_draft, checked_sources
+from xval.workflows.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Prepared:
+    given: Submission  # as it was handed in
+    previous: Version | None  # the check's latest version
+    sources: list[Source]  # `confidential` on those that are marked, or are to be
+    draft: Source | None
+    entries: list[Entry]
+    text_hash: str
+    options: Options  # with what earlier versions add
+    mask_terms: list[str]  # the check's and its sources'
+    private: bool
+    checkers: list[Checker]
+    economy: bool
+    notes: list[Notice]
+    unchanged: bool = False  # it would be `previous` over again, so it makes no version
+
+    @property
+    def setup(self) -> str:
+        """A digest of what shapes the answers, beyond the claims and the sources' text."""
+        dates = sorted((source.hash, source.date) for source in self.sources)
+        specs = [checker.spec for checker in self.checkers]
+        return digest(dates, specs, self.economy, self.options.batch, prompt_version(CONTRACT))
+
+
+def prepare(workspace: Workspace, given: Submission) -> Prepared:
+    """Reads the database, and changes nothing. Raises `XvalError` with what the editor must put right."""
+    person, settings = workspace.person, workspace.settings
+    given = submission = _checked(given)
+    with workspace.database.read() as db:
+        if previous := version_before(db, person, given):
+            submission = _checked(rebased(db, person, given, previous))
+        options, draft = submission.options, submission.draft
+        texts, notes = _marked(db, person.id, submission)
+        wordings = [s.wording for s in texts] + (
+            checks.source_wordings(db, previous.check_id) if previous else []
+        )
+        terms = sorted({*options.mask_terms, *sources.mask_terms(db, wordings)})
+        entries = _entries(db, submission, previous, workspace.masker(terms))
+        words = [entry.claim.text for entry in entries]
+        marked = options.confidential or bool(draft and draft.confidential)
+        private = (
+            marked or bool(previous and previous.confidential) or not secrets.may_leave(db, words, texts)
+        )
+
+        economy = settings.economy if options.economy is None else options.economy
+        checkers = choose_checkers(options.checkers, settings, workspace.keys, confidential=private)
+        checkers = _independent_of_author(checkers, options, economy)
+        asked_for = options.checkers or listed(settings.checkers)
+        notes = _about(checkers, asked_for, private, words + [source.text for source in texts]) + notes
+        if previous and given.base_id not in (None, previous.id):
+            notes.append(notice(Code.MERGED, number=previous.number))
+        prepared = Prepared(
+            given=given,
+            previous=previous,
+            sources=texts,
+            draft=draft,
+            entries=entries,
+            text_hash=submission.text_hash,
+            options=options,
+            mask_terms=terms,
+            private=private,
+            checkers=checkers,
+            economy=economy,
+            notes=notes,
+        )
+        if previous and (previous.confidential or not marked) and _repeats(db, prepared, previous):
+            return replace(prepared, unchanged=True)
+    return prepared
+
+
+def default_lineup(workspace: Workspace) -> tuple[list[Checker], list[Notice]]:
+    """Who would check, and what to know about that, before there is any text."""
+    checkers = choose_checkers([], workspace.settings, workspace.keys)
+    return checkers, _about(checkers, listed(workspace.settings.checkers), False, [])
+
+
+def _checked(submission: Submission) -> Submission:
+    texts = checked_sources(submission.sources)
+    if submission.draft:
+        return replace(submission, sources=texts, draft=checked_draft(submission.draft))
+    return replace(submission, sources=texts, claims=checked_claims(submission.claims))
+
+
+def _marked(db: Connection, person: str, submission: Submission) -> tuple[list[Source], list[Notice]]:
+    """The option covers each source that the editor brings. One that a colleague uses openly is not theirs."""
+    texts, notes = [], []
+    for number, source in enumerate(submission.sources, 1):
+        if submission.options.confidential and not source.confidential:
+            if sources.others_use_openly(db, source.hash, person):
+                notes.append(notice(Code.USED_OPENLY, number=number))
+            else:
+                source = replace(source, confidential=True)
+        texts.append(source)
+    return texts, notes
+
+
+def _entries(db: Connection, submission: Submission, previous: Version | None, masker: Masker) -> list[Entry]:
+    if draft := submission.draft:
+        # A private value that was cut in two could no longer be masked.
+        sentences = draft_sentences(draft.text, masker.mask(draft.text).values)
+        if not sentences:
+            raise InputError("The draft has no sentence to check.")
+        entries = [Entry(None, sentence.claim, sentence.span) for sentence in sentences]
+    else:
+        entries = [Entry(None, Claim(text)) for text in submission.claims]
+    if not previous:
+        return entries
+
+    added = list(submission.added or []) if draft else []
+    old = [e for e in claims.entries(db, previous.id) if e.is_sentence or previous.draft_text is None]
+    in_use = {entry.id for entry in added}
+    past = {
+        words_key(row["text"]): row["id"]
+        for row in claims.past_of(db, previous.check_id)
+        if not row["part_of"] and row["id"] not in in_use
+    }
+    entries = with_added_claims(identified(entries, old, past), added, old)
+    require_within("The check", len(entries), CLAIMS_PER_RUN, "claims")
+    return entries
+
+
+def _repeats(db: Connection, prepared: Prepared, previous: Version) -> bool:
+    """Whether nothing has changed. An edit on the page is judged by what the editor changed, and no more."""
+    stuck = prepared.private and not previous.private and previous.state != RunState.DONE
+    chosen = {"checkers", "high_risk", "confidential", "mask_terms", "author"}
+    same_options = prepared.options.model_dump(include=chosen) == previous.options.model_dump(include=chosen)
+    if stuck or not same_options or (prepared.draft and prepared.draft.text) != previous.draft_text:
+        return False
+    if prepared.given.base_id:
+        stored = [sources.load(db, hash, previous.described_by) for hash in previous.source_hashes]
+        same_setup = {(s.hash, s.date) for s in stored} == {(s.hash, s.date) for s in prepared.sources}
+    else:
+        same_setup = prepared.setup == previous.setup
+    held = [(entry.id, entry.claim.text) for entry in claims.entries(db, previous.id)]
+    return same_setup and held == [(entry.id, entry.claim.text) for entry in prepared.entries]
+
+
+def _independent_of_author(checkers: list[Checker], options: Options, economy: bool) -> list[Checker]:
+    if all(checker.is_family_of(options.author) for checker in checkers):
+        raise SetupError(
+            f"{options.author.words} wrote this draft, so it cannot be its only checker. Add another."
+        )
+    # In economy mode the first checker alone reads some claims.
+    return sorted(checkers, key=lambda checker: economy and checker.is_family_of(options.author))
+
+
+def _about(checkers: list[Checker], asked_for: list[str], private: bool, texts: list[str]) -> list[Notice]:
+    local = [checker for checker in checkers if checker.on_device]
+    named = {spec.partition(":")[0].strip().lower() for spec in asked_for or ["gemini", "claude"]}
+    missing = sorted(named - {checker.name for checker in checkers})
+    notes = [notice(Code.CONFIDENTIAL)] if private else []
+    if missing and not private:
+        notes.append(notice(Code.NO_KEY_FOR, checkers=", ".join(missing)))
+    if local:
+        notes.append(notice(Code.WEAKER))
+    for checker in local:
+        if not all(ondevice.reads(checker.local_model, text) for text in texts):
+            notes.append(notice(Code.LANGUAGE, checker=checker.name))
+    if len(checkers) == 1:
+        notes.append(notice(Code.ONE_CHECKER))
+    return notes

@@ -1,0 +1,64 @@
+"""Refuses input that is empty, broken or past a limit, before anything is stored or sent."""
+
+from collections.abc import Sequence
+
+from xval.core import limits
+from xval.core.cases import tidy
+from xval.core.errors import EmptyInputError, InputError
+from xval.core.source import Source
+
+_MOST_SOURCES = 200
+
+
+def checked_claim(text: str, what: str = "The claim") -> str:
+    limits.require_within(what, len(text.strip()), limits.CLAIM_CHARACTERS, "characters")
+    _require_text(what, text)
+    return text.strip()
+
+
+def checked_claims(given: Sequence[str]) -> list[str]:
+    """Without blank lines. A claim that is listed twice stands once, where it came first."""
+    texts = [text for text in given if text.strip()]
+    if not texts:
+        raise EmptyInputError("There is no claim to check. Enter at least one, each on its own line.")
+    limits.require_within("The list", len(texts), limits.CLAIMS_PER_RUN, "claims")
+    distinct: dict[str, str] = {}
+    for number, text in enumerate(texts, 1):
+        distinct.setdefault(tidy(text), checked_claim(text, f"Claim {number}"))
+    return list(distinct.values())
+
+
+def checked_draft(draft: Source) -> Source:
+    limits.require_within("The draft", len(draft.text), limits.DRAFT_CHARACTERS, "characters")
+    _require_text("The draft", draft.text)
+    return draft
+
+
+def checked_source(source: Source) -> Source:
+    limits.require_within("The source", len(source.text), limits.SOURCE_CHARACTERS, "characters")
+    _require_text(f"The source {source.name}".strip(), source.text)
+    return source
+
+
+def checked_sources(given: Sequence[Source]) -> list[Source]:
+    """A source that is given twice stands once, and is confidential if either copy is."""
+    if not given:
+        raise EmptyInputError("There is no source. Paste one, or upload a file.")
+    limits.require_within("The check", len(given), _MOST_SOURCES, "sources")
+    limits.require_within(
+        "The source text", sum(len(s.text) for s in given), limits.SOURCE_CHARACTERS, "characters"
+    )
+    unique: dict[str, Source] = {}
+    for source in map(checked_source, given):
+        if source.hash not in unique or source.confidential:
+            unique[source.hash] = source
+    return list(unique.values())
+
+
+def _require_text(what: str, text: str) -> None:
+    if not text.strip():
+        raise EmptyInputError(f"{what} is empty. Enter some text.")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"{what} holds a broken character at position {error.start:,}. Remove it.") from None

@@ -1,0 +1,100 @@
+"""Changes to one claim of a check. Each makes the next version, on top of whatever colleagues have saved."""
+
+from dataclasses import replace
+
+from xval.core.cases import Claim
+from xval.core.checks import Entry, Version
+from xval.core.drafts import without_sentence
+from xval.core.errors import EmptyInputError, InputError
+from xval.core.log import Action, Step
+from xval.core.merging import ConflictError
+from xval.core.result import ClaimResult
+from xval.store import checks
+from xval.workflows.checking import check
+from xval.workflows.checking.preparation import prepare
+from xval.workflows.checking.submission import Submission, as_submitted
+from xval.workflows.checking.validation import checked_claim
+from xval.workflows.reviewing.desk import Desk
+from xval.workflows.reviewing.steps import Receipt, new_step, step_on
+from xval.workflows.workspace import Workspace
+
+
+def for_editing(workspace: Workspace, version_id: int) -> tuple[Version, Submission]:
+    with workspace.database.read() as db:
+        version = checks.load(db, version_id, workspace.person)
+        return version, as_submitted(db, version)
+
+
+def add_claim(workspace: Workspace, version_id: int, text: str, near: ClaimResult | None = None) -> Receipt:
+    """In a draft, the claim stands under the sentence that `near` is or belongs to."""
+    content, text = for_editing(workspace, version_id)[1], checked_claim(text)
+    if content.added is None:
+        edited = replace(content, claims=[*content.claims, text])
+    else:
+        sentence = (near.part_of or near.id) if near and near.draft_span else None
+        edited = replace(content, added=[*content.added, Entry(None, Claim(text), part_of=sentence)])
+        if any((entry.part_of, entry.claim.text) == (sentence, text) for entry in content.added):
+            edited = content
+    return _save(
+        workspace, edited, new_step(workspace.person, Action.ADD), "The claim is added, and is being checked."
+    )
+
+
+def reword_claim(workspace: Workspace, seen: Desk, text: str) -> Receipt:
+    edited = _with_claim(workspace, seen, checked_claim(text))
+    return _save(workspace, edited, step_on(seen, Action.REWORD), "The new wording is being checked.")
+
+
+def remove_claim(workspace: Workspace, seen: Desk, reason: str) -> Receipt:
+    """A sentence leaves the draft's text, together with the claims added under it."""
+    if not reason.strip():
+        raise InputError("Nothing was saved. Give the reason for the removal in the note.")
+    step = step_on(seen, Action.REMOVE, reason)
+    return _save(
+        workspace, _with_claim(workspace, seen, ""), step, "Removed from the text, in a new version."
+    )
+
+
+def revert(workspace: Workspace, edit: Step, undo: Step) -> Receipt:
+    """Take back the change that `edit` made, and keep all later ones."""
+    with workspace.database.read() as db:
+        made = checks.load(db, edit.version_id or 0, workspace.person)
+        before = [
+            v for v in checks.versions(db, made.check_id, workspace.person) if v.number == made.number - 1
+        ]
+        if not before:
+            raise InputError("That cannot be undone: the version before it is no longer there.")
+        content = replace(as_submitted(db, before[0]), base_id=made.id)
+    return _save(workspace, content, undo, f"Undone, in a new version: you {edit.deed}.")
+
+
+def _with_claim(workspace: Workspace, seen: Desk, text: str) -> Submission:
+    """The version on the screen, with `text` in the claim's place, or with "" without the claim."""
+    if not seen.version:
+        raise InputError("Nothing was saved. Open the claim's check to change it.")
+    content, claim = for_editing(workspace, seen.version.id)[1], seen.claim
+    if content.draft and claim.draft_span and claim.is_sentence:
+        draft, (start, end) = content.draft.text, claim.draft_span
+        words = draft[:start] + text + draft[end:] if text else without_sentence(draft, claim.draft_span)
+        return replace(content, draft=replace(content.draft, text=words))
+    if content.added is None:
+        return replace(content, claims=[text if old == claim.claim else old for old in content.claims])
+    added = [e._replace(claim=Claim(text), split=False) if e.id == claim.id else e for e in content.added]
+    return replace(content, added=[entry for entry in added if entry.claim.text])
+
+
+def _save(workspace: Workspace, edited: Submission, step: Step, message: str) -> Receipt:
+    try:
+        prepared = prepare(workspace, edited)
+        if prepared.unchanged and step.action != Action.UNDO:
+            latest = prepared.previous.id if prepared.previous else None
+            return Receipt(
+                "Nothing changed: the latest version is like that already.", False, version_id=latest
+            )
+        return Receipt(message, version_id=check.start(workspace, prepared, step))
+    except ConflictError as error:
+        theirs = error.conflicts[0].theirs
+        change = f"changed it to “{theirs}”" if theirs else "removed it"
+        raise InputError(f"Nothing was saved: in a newer version, a colleague has {change}.") from None
+    except EmptyInputError:
+        raise InputError("Nothing was saved: a check needs at least one claim.") from None

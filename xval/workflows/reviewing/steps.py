@@ -1,0 +1,34 @@
+"""What all of a person's actions share: the step that is logged, and the receipt that they are given."""
+
+from dataclasses import dataclass
+from uuid import uuid4
+
+from xval.core.limits import require_within
+from xval.core.log import Action, Step
+from xval.core.people import Person
+from xval.workflows.reviewing.desk import Desk
+
+NOTE_CHARACTERS = 4_000
+
+
+@dataclass(frozen=True)
+class Receipt:
+    message: str
+    saved: bool = True
+    attention: bool = False  # the person should look at this claim again before moving on
+    version_id: int | None = None  # of the version that the action made
+
+
+def new_step(person: Person, action: Action, note: str = "") -> Step:
+    """A step that its maker can undo. Raises `XvalError` without a name, or for too long a note."""
+    person.require_name()
+    require_within("The note", len(note), NOTE_CHARACTERS, "characters")
+    return Step(action=action, person=person.id, name=person.name, note=note.strip(), gesture=uuid4().hex)
+
+
+def step_on(desk: Desk, action: Action, note: str = "") -> Step:
+    step, facts = new_step(desk.person, action, note), desk.state.facts
+    step.case_id, step.private = desk.case.id, desk.confidential
+    if not facts.retired:
+        step.check_id, step.version_id = facts.check_id, facts.version_id
+    return step

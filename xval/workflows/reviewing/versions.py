@@ -1,0 +1,114 @@
+"""A check as a whole: its versions, what changed between them, unread pages and the sign-off."""
+
+from typing import Literal, NamedTuple
+
+from xval.core.checks import Version
+from xval.core.clock import readable
+from xval.core.errors import NotAllowedError
+from xval.core.log import Action, Step
+from xval.core.result import ClaimResult
+from xval.core.verdicts import Gate
+from xval.store import checks, facts, index, log
+from xval.workflows.checking.results import View, view_of
+from xval.workflows.reviewing.steps import Receipt, new_step
+from xval.workflows.reviewing.undoing import undoing
+from xval.workflows.workspace import Workspace
+
+
+class Change(NamedTuple):
+    """One claim across two versions."""
+
+    before: str
+    after: str
+    finding: Literal["", "fixed", "waived", "still open", "new"]
+
+
+def list_checks(workspace: Workspace, search: str = "", limit: int = 10, offset: int = 0) -> list[View]:
+    """Each check's latest version, the newest first."""
+    with workspace.database.read() as db:
+        return [view_of(db, v) for v in checks.latest_versions(db, workspace.person, search, limit, offset)]
+
+
+def check_titles(workspace: Workspace) -> dict[int, str]:
+    with workspace.database.read() as db:
+        return {v.check_id: v.title for v in checks.latest_versions(db, workspace.person, limit=100)}
+
+
+def versions(workspace: Workspace, check_id: int) -> list[tuple[Version, Step | None]]:
+    """Oldest first, each with the step that made it, where that was one claim added, reworded or removed."""
+    with workspace.database.read() as db:
+        edits = log.edits(db, check_id)
+        return [
+            (version, edits.get(version.id)) for version in checks.versions(db, check_id, workspace.person)
+        ]
+
+
+def origin_in_words(version: Version, edit: Step | None) -> str:
+    made = (
+        f"{readable(version.created_at)}, by {version.name}" if version.name else readable(version.created_at)
+    )
+    if edit and edit.action == Action.REMOVE:
+        return f"{made}. Removed a claim: “{edit.note}”"
+    return made
+
+
+def sign_off(workspace: Workspace, version_id: int) -> Receipt:
+    with workspace.database.write() as db:
+        view = view_of(db, checks.load(db, version_id, workspace.person))
+        if view.version.superseded:
+            raise NotAllowedError(
+                "Not signed off: a newer version exists. Only the latest can be signed off."
+            )
+        if view.result.gate != Gate.PASS:
+            raise NotAllowedError("Not signed off: this version does not pass. Settle its open claims first.")
+        index.record(db, [_step_on(workspace, view.version, Action.SIGN_OFF)])
+    return Receipt("Saved: you signed off.")
+
+
+def vouch_for_unread(workspace: Workspace, version_id: int) -> Receipt:
+    """The person has read the pages that had no text, so these no longer hold this version's gate."""
+    with workspace.database.write() as db:
+        view = view_of(db, checks.load(db, version_id, workspace.person))
+        if view.result.unread:
+            index.record(db, [_step_on(workspace, view.version, Action.PAGES_READ)])
+    return Receipt("Saved: you have read the pages that had no text.")
+
+
+def withdraw_vouching(workspace: Workspace, version_id: int) -> Receipt:
+    """Anyone may, since it only shuts the gate again."""
+    workspace.person.require_name()
+    with workspace.database.write() as db:
+        if step := view_of(db, checks.load(db, version_id, workspace.person)).pages_read:
+            index.record(db, [undoing(workspace.person, step)])
+    return Receipt("Saved: the pages without text count as unread again.")
+
+
+def changes(workspace: Workspace, view: View) -> list[Change]:
+    """Against the version before: claims that changed, and claims that were or are findings."""
+    with workspace.database.read() as db:
+        earlier = [
+            v for v in checks.versions(db, view.version.check_id, workspace.person) if v.id < view.version.id
+        ]
+        old = (
+            {state.claim.id: state.claim for state in facts.of_version(db, earlier[-1].id)} if earlier else {}
+        )
+    pairs: list[tuple[ClaimResult | None, ClaimResult | None]] = [
+        (old.pop(c.id, None), c) for c in view.result.claims
+    ]
+    found = [_change(before, after) for before, after in [*pairs, *((gone, None) for gone in old.values())]]
+    return [change for change in found if change.finding or change.before != change.after] if earlier else []
+
+
+def _change(before: ClaimResult | None, after: ClaimResult | None) -> Change:
+    texts = before.claim if before else "", after.claim if after else ""
+    if not (before and before.is_finding):
+        return Change(*texts, "new" if after and after.is_finding else "")
+    if after and after.waived:
+        return Change(*texts, "waived")
+    return Change(*texts, "still open" if after and not after.cleared else "fixed")
+
+
+def _step_on(workspace: Workspace, version: Version, action: Action) -> Step:
+    step = new_step(workspace.person, action)
+    step.check_id, step.version_id, step.private = version.check_id, version.id, version.confidential
+    return step
