@@ -43,6 +43,8 @@ with messages, text.errors_shown():
         text.notice(problem, "error")
     else:
         check_plan.show_plan(workspace, prepared)
+    if prepared and prepared.private:
+        workspace.person.require_name()  # or it would be everyone's at this computer
     if prepared and run:
         st.query_params.from_dict({"run": str(check.start(workspace, prepared))})
         check_form.note_saved()

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import sqlite3
 import threading
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from xval.core.errors import HaltedError, InputError, NotAllowedError, SetupErro
 from xval.workflows.asking import ask as asking
 from xval.workflows.asking import decisions as ask_decisions
 from xval.workflows.asking.setup import plan
+from xval.workflows.upkeep import deleting
 from xval.workflows.workspace import open_workspace
 
 
@@ -73,7 +75,7 @@ def test_a_judge_that_favours_a_position_abstains_or_fails_decides_nothing(stand
     play(standin, judge, openai=said("Sydney", confidence=0.4), claude=said("Canberra"))
     result = ask()
     assert (result.tier, result.decided_by, result.answer) == ("weak", "confidence", "Canberra")
-    assert "judge" in result.notes[0]
+    assert "judge" in str(result.notes[0])
 
 
 def test_wrong_sums_lose_on_score_and_are_never_a_consensus(standin):
@@ -87,6 +89,16 @@ def test_wrong_sums_lose_on_score_and_are_never_a_consensus(standin):
     assert (result.consensus, result.decided_by, result.chosen) == (False, "verifier_score", 1)
     play(standin, openai=said("(2,4)"), claude=said("4 + 2"))
     assert not ask(SUMS).consensus
+
+
+def test_remarks_are_stored_as_codes_and_given_to_programs_as_sentences(standin, home):
+    standin.respond = lambda _: said("Canberra", "It is the capital.")
+    done = run_cli("ask", "What is the capital of Australia?", "--json")
+    assert "failed Citations" in json.loads(done.stdout)["notes"][1]
+    (stored,) = sqlite3.connect(home / "xval.db").execute("SELECT result FROM questions").fetchone()
+    assert '"failed_verifier"' in stored and not [
+        w for w in ("consensus.", "needed", "checked") if w in stored
+    ]
 
 
 def test_missing_citations_are_asked_for_with_the_exact_shortfall(standin):
@@ -209,7 +221,7 @@ def test_the_limit_stops_a_question_which_goes_on_without_paying_twice(standin, 
         ask(judge="openai:unpriced")
     workspace = open_workspace()
     (waiting,) = asking.listing(workspace, True, 0, 10)
-    assert "monthly limit" in asking.show(workspace, waiting.id).stopped
+    assert "monthly limit" in str(asking.show(workspace, waiting.id).stopped)
     assert (len(standin.calls), asking.under_way(workspace, waiting.id)) == (2, False)
 
     monkeypatch.delenv("XVAL_MONTHLY_TOKEN_LIMIT")
@@ -249,7 +261,7 @@ def test_decisions_are_appended_and_exported(standin, tmp_path):
     record = json.loads((tmp_path / "a.jsonl").read_bytes().splitlines()[0])
     assert (record["answer"], record["picked_checker"], record["reviewer"]) == ("=Sydney", "openai", "Editor")
 
-    ask_decisions.delete_question(editor, first.id)
+    deleting.delete_questions(editor, [first.id])
     assert ask_decisions.count(editor) == 0
     assert b"Australia" not in editor.database.path.read_bytes()
 

@@ -201,7 +201,10 @@ def test_written_arithmetic(text, right):
 def test_wrong_arithmetic_fails_any_answer():
     assert finding("Sums", ANY, said("Paris")) is None
     wrong = finding("Sums", ANY, said("381", "17 * 23 = 381"))
-    assert (wrong.ok, wrong.notes) == (False, ["17 * 23 = 381 does not hold: the left side is 391."])
+    assert (wrong.ok, list(map(str, wrong.notes))) == (
+        False,
+        ["17 * 23 = 381 does not hold: the left side is 391."],
+    )
 
 
 @pytest.mark.parametrize(
@@ -262,7 +265,7 @@ def test_citations(reasoning, missing, score):
     answer = said("x", reasoning)
     result = verify_citations(answer, DOMAIN_WEIGHTS)
     assert (result.ok, result.score) == (not missing, pytest.approx(score))
-    assert all(words in line for words, line in zip(missing, shortfall(answer), strict=True))
+    assert all(words in str(line) for words, line in zip(missing, shortfall(answer), strict=True))
 
 
 @pytest.mark.parametrize(
@@ -285,7 +288,7 @@ def test_format_matches_the_whole_answer_within_a_time_limit():
     assert finding("Format", ANY, said("1999")) is None
     assert finding("Format", ANY, said("1999"), r"\d{4}").ok
     assert not finding("Format", ANY, said("about 1999"), r"\d{4}").ok
-    assert "time limit" in finding("Format", ANY, said("a" * 60 + "!"), r"(a|aa)+").notes[0]
+    assert "time limit" in finding("Format", ANY, said("a" * 60 + "!"), r"(a|aa)+").in_words
 
 
 @pytest.mark.parametrize("pattern", ["(", "((a{999}){999}){999}", "a" * 501])

@@ -228,6 +228,29 @@ def test_a_source_that_a_colleague_uses_openly_stays_open(standin, acting_as):
     assert not xval.check(SOURCE, [ALSO_TRUE]).confidential and "Zebulon" not in all_seen_by("Other")
 
 
+def test_an_editors_own_source_is_marked_although_a_colleague_has_used_it_since(standin, acting_as):
+    first = xval.check(MEMO, [TRUE])
+    edit("Other", first, claims=[ALSO_TRUE])
+    xval.check(MEMO, [FALSE], confidential=True)
+    assert (
+        check_one("Something else.", MEMO)
+        and len(standin.calls) == 4
+        and "Zebulon" not in all_seen_by("Third")
+    )
+
+
+def test_quoting_an_open_source_at_length_leaves_it_open(standin, acting_as):
+    check_one()
+    xval.check_draft(SOURCE, xval.Source(f"{SOURCE} {SECRET}", confidential=True))
+    assert not xval.check(SOURCE, [FALSE]).confidential
+
+
+def test_work_begun_without_a_name_is_the_markers_alone():
+    edit("Owner", xval.check(MEMO, [SECRET]), confidential=True)
+    assert "Zebulon" in all_seen_by("Owner") and "Zebulon" not in all_seen_by("Other")
+    assert not queue_sizes(workspace_of("Other"))
+
+
 def test_sharing_names_the_person_follows_the_claim_and_can_be_taken_back(acting_as):
     first = version(f"{SECRET} The board met twice.", MEMO, confidential=True)
     with pytest.raises(InputError, match="name the person"):

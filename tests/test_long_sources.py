@@ -5,6 +5,7 @@ import pytest
 import xval
 from tests.standin import Raw, literal_judge, review
 from tests.support import TRUE, UNKNOWN, check_one, finished
+from xval.core.log import Action
 from xval.workflows.checking import check
 from xval.workflows.workspace import open_workspace
 
@@ -45,7 +46,7 @@ def test_absence_from_excerpts_goes_to_a_person_who_can_have_it_all_read(standin
     result = xval.check(long_source, [UNKNOWN])
     assert (result.gate, result.claims[0].reasons) == ("needs_review", ["excerpts_only"])
     standin.calls.clear()
-    check.read_whole_source(open_workspace(), result.claims[0].id)
+    check.check_again(open_workspace(), result.run_id, result.claims[0].id, Action.READ_WHOLE)
     assert finished(result.run_id).claims[0].final_verdict == "not_enough_information"
     sent = "".join(call.source for call in standin.to("claude"))
     assert all(paragraph in sent for paragraph in long_source.split("\n\n"))

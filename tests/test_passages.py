@@ -29,7 +29,7 @@ def sent(sources, claims):
     excerpts = PassageIndex(sources).select(claims)
     assert sum(map(cost, excerpts)) <= BUDGET
     assert all((a.source, a.end) < (b.source, b.start) for a, b in pairwise(excerpts))
-    return "\n".join(sources[source].text[start:end] for source, start, end in excerpts)
+    return "\n".join(sources[e.source].text[e.start : e.end] for e in excerpts)
 
 
 def test_short_sources_are_sent_whole():

@@ -109,7 +109,9 @@ def test_a_lapsed_approval_says_whose_it_was_and_one_key_renews_it(visit):
     decide("Colleague", version(f"{TRUE} It was late.").claims[1], "supported", "I was there.")
     version(f"{ALSO_TRUE} It was late.")
     page = opened(visit("/?run=2"), "It was late.")
-    expect(page.get_by_text("the text that it refers to has changed: Colleague overrode")).to_be_visible()
+    expect(
+        page.get_by_text("Colleague's approval no longer holds: the text that it refers to")
+    ).to_be_visible()
     press(page, "r")
     expect(button(page, "Sign off this text")).to_be_visible()
 

@@ -10,6 +10,7 @@ from xval.checkers.messages import Problem, Request, digest
 from xval.checkers.repair import Exchange, Outcome, obtain, validated
 from xval.checkers.roster import Checker
 from xval.core.ask.models import ModelAnswer, Question
+from xval.core.notices import Notice
 from xval.core.verdicts import Failure
 
 M = TypeVar("M", bound=BaseModel)
@@ -54,13 +55,13 @@ class Comparison(BaseModel):
 
 
 def answer_request(
-    question: Question, earlier: ModelAnswer | None = None, shortfall: Sequence[str] = ()
+    question: Question, earlier: ModelAnswer | None = None, shortfall: Sequence[Notice] = ()
 ) -> Request:
     data: dict[str, Any] = {"question": question.text}
     if question.pattern:
         data["answer_must_match"] = question.pattern
     if earlier:
-        data |= {"earlier_reply": earlier.model_dump(), "shortfall": list(shortfall)}
+        data |= {"earlier_reply": earlier.model_dump(), "shortfall": list(map(str, shortfall))}
     return Request(ANSWERING, ModelAnswer, data)
 
 

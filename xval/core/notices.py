@@ -1,8 +1,9 @@
 """Messages that are stored. Each is a code with values, and becomes a sentence only when it is shown."""
 
 from collections.abc import Callable
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PlainSerializer, SerializationInfo, model_validator
 
 from xval.core.verdicts import Worded
 
@@ -76,17 +77,68 @@ class Code(Worded):
     )
     UNEXPECTED = "unexpected", "Something unexpected went wrong ({kind}). All that was saved before is kept."
 
-    VERBATIM = "verbatim", "{text}"  # a sentence from a format 1 database, which stored no codes
+    # What Ask's verifiers found
+    VERIFIER_BROKE = "verifier_broke", "The verifier broke: {kind}: {error}"
+    WRONG_EQUATION = "wrong_equation", "{equation} does not hold: {fault}."
+    NO_PAIR = "no_pair", "No pair could be read in the answer."
+    WRONG_PAIR = "wrong_pair", "{pair} adds up to {sum}, not {wanted}."
+    NOT_INTEGERS = "not_integers", "{pair} is not a pair of integers."
+    ADDS_UP = "adds_up", "All that is written out adds up."
+    NOTHING_TO_ADD = "nothing_to_add", "There is no pair to add up."
+    EMPTY_ANSWER = "empty_answer", "The answer is empty."
+    DECLINED = "declined", "The model declined to answer."
+    NO_REASONING = "no_reasoning", "No reasoning is given."
+    ANSWERED = "answered", "There is an answer, with reasoning."
+    MATCHES = "matches", "The answer matches the pattern."
+    NO_MATCH = "no_match", "The answer does not match the pattern."
+    SLOW_PATTERN = "slow_pattern", "The pattern did not finish within its time limit of {seconds} seconds."
+    FEW_LINKS = "few_links", "At least 2 different links are needed; found {links}."
+    NO_PAGE_LINK = (
+        "no_page_link",
+        "At least 1 link must lead to a specific page, not to a site's root; found 0.",
+    )
+    NO_DATE = "no_date", "The reasoning needs a date written as YYYY-MM-DD; found none."
+    CITED = "cited", "{links} links, {to_pages} to a page, and a date. The links were not opened."
+
+    # Why Ask's answers are no consensus
+    FAILED_VERIFIER = (
+        "failed_verifier",
+        "The answer of {model} failed {verifier}, which rules out a consensus.",
+    )
+    SAME_MODEL = "same_model", "Both answers come from the same model, so they cannot be a consensus."
+    SAME_ANSWER = "same_answer", "Both gave the same answer."
+    JUDGE_FAILED = "judge_failed", "The judge could not compare the answers."
+    JUDGE_WAVERED = (
+        "judge_wavered",
+        "The judge changed its mind when the order was swapped, which counts as a tie.",
+    )
+    JUDGED_EQUIVALENT = "judged_equivalent", "The judge found the answers equivalent."
+    JUDGED_NEITHER = "judged_neither", "The judge found the answers different, and preferred neither."
+
+    VERBATIM = "verbatim", "{text}"  # from someone's own verifier, or from a format 1 database
 
 
 class Notice(BaseModel, frozen=True):
     code: Code
     values: dict[str, str | int | float] = {}
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_sentence(cls, given: object) -> object:
+        return {"code": Code.VERBATIM, "values": {"text": given}} if isinstance(given, str) else given
+
     def __str__(self) -> str:
         return self.code.words.format(**self.values)
 
 
+TO_STORE = "to store"  # the context in which a `PublicNotice` is dumped as its code and values
+
+
+def _dumped(given: Notice, info: SerializationInfo) -> object:
+    return given.model_dump(mode="json") if info.context == TO_STORE else str(given)
+
+
+PublicNotice = Annotated[Notice, PlainSerializer(_dumped)]  # programs are given the sentence
 Progress = Callable[[Notice], None]
 
 

@@ -47,7 +47,7 @@ def viewers_of(version: Version, versions: Sequence[Version], worked_openly: Ite
 
     Whoever worked on the check before it was marked goes on seeing the versions from that time.
     """
-    viewers = {other.person for other in versions if other.private} | ({version.owner} - {""})
+    viewers = {other.person for other in versions if other.private} | {version.owner}
     if not version.private:
         viewers |= {*worked_openly, *(other.person for other in versions)}
-    return viewers if version.private_to is None else viewers | {version.private_to}
+    return viewers if version.private_to is None else (viewers - {""}) | {version.private_to}

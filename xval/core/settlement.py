@@ -103,12 +103,13 @@ def settle(facts: Facts) -> ClaimState:
     )
     # A finding stays a finding while someone looks at it again, but nothing clears meanwhile.
     stays_a_finding = not clears and set(doubts) <= {Reason.REFERRED, Reason.STILL_FAILING, Reason.LAPSED}
+    excusable = not with_experts and not {Reason.REJECTED_BEFORE, Reason.REOPENED} & set(doubts)
     claim = facts.claim.model_copy(
         update={
             "reasons": [*facts.claim.reasons, *doubts],
             "high_risk": bool(standing.all(Action.HIGH_RISK)),
-            "waived": bool(standing.waiver) and not with_experts and Reason.REJECTED_BEFORE not in doubts,
-            "covered": _is_covered(facts, standing) and not with_experts and not elsewhere,
+            "waived": bool(standing.waiver) and excusable,
+            "covered": _is_covered(facts, standing) and excusable and not elsewhere,
         }
     )
     if verdict and (not doubts or stays_a_finding):

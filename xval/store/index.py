@@ -126,13 +126,10 @@ def _case_columns(state: ClaimState, holders: Sequence[sqlite3.Row], secret_sour
     held_in_secret = bool(holders) and all(holder["viewers"] for holder in holders)
     viewers = None
     if case.private_to is not None or secret_source or held_in_secret:
-        viewers = _names(
-            makers.union(
-                *(json.loads(holder["viewers"] or "[]") for holder in holders),
-                (step.person for step in own if step.person and not step.private),
-                (share.shared_with for share in standing.all(Action.SHARE)),
-            )
-        )
+        named = {*makers, *(step.person for step in own if not step.private)} - {""}
+        named |= {share.shared_with for share in standing.all(Action.SHARE)}
+        of_checks = [json.loads(holder["viewers"] or "[]") for holder in holders]
+        viewers = _names(named.union(*of_checks) if holders else named | {case.created_by})
     return {
         "queue": state.queue,
         "urgency": state.urgency,

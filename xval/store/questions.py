@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from xval.core.ask.models import AskDecision, AskOptions, AskResult
 from xval.core.clock import now
 from xval.core.errors import InputError
-from xval.core.notices import Notice
+from xval.core.notices import TO_STORE, Notice
 from xval.core.people import Person
 from xval.store.database import Connection, insert, update
 
@@ -68,7 +68,11 @@ def save_stop(db: Connection, id: int, why: Notice) -> None:
 
 
 def save_result(db: Connection, result: AskResult) -> None:
-    values = {"result": result.model_dump_json(), "tier": result.tier, "waiting": not result.consensus}
+    values = {
+        "result": result.model_dump_json(context=TO_STORE, exclude={"notice"}),
+        "tier": result.tier,
+        "waiting": not result.consensus,
+    }
     update(db, "questions", result.id, {"steps": "{}", "stopped": None, **values})
 
 

@@ -32,13 +32,14 @@ CREATE TABLE source_texts (
 
 CREATE TABLE source_pdfs (hash TEXT PRIMARY KEY REFERENCES sources ON DELETE CASCADE, pdf BLOB NOT NULL) STRICT;
 
--- Who brought a source, and what they said about it. `private_to` is set where that was confidential work.
+-- Who brought a source, in order, and what they said about it. `private_to` is set for confidential work.
 CREATE TABLE source_uses (
     id INTEGER PRIMARY KEY,
     hash TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
     person TEXT NOT NULL,
     private_to TEXT,
     description TEXT,
+    described INTEGER NOT NULL DEFAULT 0,  -- highest for the latest description of the source
     mask_terms TEXT NOT NULL
 ) STRICT;
 CREATE INDEX source_uses_by_source ON source_uses (hash);

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from xval.core.secrecy import claim_prints, is_copy, source_prints
 from xval.core.source import Source
 from xval.store.database import Connection, as_list
+from xval.store.sources import brought_openly_by
 
 
 def may_leave(db: Connection, texts: Iterable[str], sources: Sequence[Source]) -> bool:
@@ -15,7 +16,11 @@ def may_leave(db: Connection, texts: Iterable[str], sources: Sequence[Source]) -
         return True
     prints = [source.wording for source in sources]
     prints += [print_ for text in texts for print_ in claim_prints(text, sources)]
-    return not _among(db, prints) and not any(is_copy(s, _among(db, source_prints(s))) for s in sources)
+    if _among(db, prints):
+        return False
+    # A source that is in open use does not become secret because a confidential draft quotes much of it.
+    unknown = (source for source in sources if brought_openly_by(db, source.hash) is None)
+    return not any(is_copy(source, _among(db, source_prints(source))) for source in unknown)
 
 
 def keep_claims(db: Connection, claims: Iterable[str], sources: Sequence[Source]) -> None:

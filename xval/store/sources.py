@@ -10,18 +10,18 @@ from xval.core.errors import InputError
 from xval.core.people import Person
 from xval.core.source import Source
 from xval.store import visibility
-from xval.store.database import Connection, as_list, insert
+from xval.store.database import Connection, as_list, insert, update
 
 _DESCRIPTION = ("name", "title", "publisher", "date", "url", "official")
 _LAYOUT = ("page_unit", "page_starts", "unread_pages", "headings")
 _KEPT_IN_MEMORY = 8
 
 _MARKED = "EXISTS (SELECT 1 FROM secrets WHERE print = sources.wording)"
-_OWN_USE = "(u.person IN (:person, :unowned) OR u.private_to IN (:person, :unowned))"
+_OWN_USE = "(u.person = :person OR u.private_to IN (:person, :unowned))"
 # A person is shown the sources that they brought, and those that anyone uses openly.
 _SHOWN_USE = f"u.hash = sources.hash AND ({_OWN_USE} OR u.private_to IS NULL AND NOT {_MARKED})"
 _SHOWN_DESCRIPTION = f"""(SELECT description FROM source_uses u WHERE {_SHOWN_USE} AND description IS NOT NULL
-                          ORDER BY id DESC LIMIT 1)"""
+                          ORDER BY described DESC LIMIT 1)"""
 
 # A long source must not be read from the disk again at each key press.
 _loaded: dict[tuple[Any, ...], Source] = {}
@@ -59,19 +59,24 @@ def save(
         db.execute("INSERT OR REPLACE INTO source_pdfs VALUES (?, ?)", [source.hash, source.pdf])
 
     use = {"hash": source.hash, "person": person, "private_to": private_to}
-    sql = """DELETE FROM source_uses WHERE hash = :hash AND person = :person AND private_to IS :private_to
-             RETURNING description, mask_terms"""
-    description, terms = next(iter(db.execute(sql, use).fetchall()), (None, "[]"))
+    sql = "SELECT id, mask_terms FROM source_uses WHERE hash = :hash AND person = :person AND private_to IS :private_to"
+    id, terms = db.execute(sql, use).fetchone() or (
+        insert(db, "source_uses", use | {"mask_terms": "[]"}),
+        "[]",
+    )
+    if mask_terms:
+        update(db, "source_uses", id, {"mask_terms": as_list(sorted({*json.loads(terms), *mask_terms}))})
     if any(getattr(source, name) for name in _DESCRIPTION):
-        description = _json(source, _DESCRIPTION)
-    terms = as_list(sorted({*json.loads(terms), *mask_terms}))
-    insert(db, "source_uses", {**use, "description": description, "mask_terms": terms})
+        (latest,) = db.execute(
+            "SELECT max(described) FROM source_uses WHERE hash = ?", [source.hash]
+        ).fetchone()
+        update(db, "source_uses", id, {"description": _json(source, _DESCRIPTION), "described": latest + 1})
 
 
 def load(db: Connection, hash: str, private_to: str | None) -> Source:
     """As described in open work, or in the confidential work of `private_to`. `pdf_of` gives its PDF."""
     described = """(SELECT description FROM source_uses u WHERE u.hash = sources.hash AND private_to IS :private_to
-                    AND description IS NOT NULL ORDER BY id DESC LIMIT 1)"""
+                    AND description IS NOT NULL ORDER BY described DESC LIMIT 1)"""
     return _load(db, hash, described, {"private_to": private_to})
 
 
@@ -102,10 +107,11 @@ def set_of(db: Connection, hashes: Sequence[str]) -> int:
     return id
 
 
-def others_use_openly(db: Connection, hash: str, person: str) -> bool:
-    sql = f"""SELECT 1 FROM sources JOIN source_uses USING (hash)
-              WHERE hash = ? AND person NOT IN (?, '') AND private_to IS NULL AND NOT {_MARKED}"""
-    return bool(db.execute(sql, [hash, person]).fetchone())
+def brought_openly_by(db: Connection, hash: str) -> str | None:
+    """Who first used the source in open work. None if nobody has, or if it has been marked since."""
+    sql = f"""SELECT person FROM sources JOIN source_uses USING (hash)
+              WHERE hash = ? AND private_to IS NULL AND NOT {_MARKED} ORDER BY id"""
+    return next((person for (person,) in db.execute(sql, [hash])), None)
 
 
 def is_own_secret(db: Connection, hash: str, person: Person) -> bool:

@@ -21,7 +21,7 @@ _TONES = {Tier.CONSENSUS: "60 130 220", Tier.RECOMMENDATION: "220 180 0", Tier.W
 def outcome(result: AskResult) -> str:
     tone = _TONES.get(result.tier, "128 128 128")
     tier = f'<span class="xval-state" style="--tone: {tone}">{result.tier.words}</span>'
-    why = " ".join([f"{result.decided_by.words}.", *result.notes])
+    why = " ".join([f"{result.decided_by.words}.", *map(str, result.notes)])
     if not result.consensus and not result.decision:
         why += " It waits for a person."
     answer = f'<p class="ask-answer">{tier} {escape(result.answer or "")}</p>'
@@ -58,7 +58,7 @@ def _finding(finding: Finding) -> str:
 
 
 def _round(number: int, one: Round) -> str:
-    lines = [f"It was told: {' '.join(one.shortfall)}"] if one.shortfall else []
+    lines = [f"It was told: {' '.join(map(str, one.shortfall))}"] if one.shortfall else []
     if one.reply:
         lines += [f"Answer: {one.reply.answer}", f"Reasoning: {one.reply.reasoning}"]
     for finding in one.findings:

@@ -193,8 +193,6 @@ def submission(workspace: Workspace, base: Base | None) -> Submission:
     given += [(file.file_id, _read(file), True) for file in state["source_files"]]
     unique = {source.hash: (key, source, uploaded) for key, source, uploaded in given}
     sources = [_described(number, *item) for number, item in enumerate(unique.values(), 1)]
-    if state["confidential"] or any(source.confidential for source in sources):
-        workspace.person.require_name()
 
     upload = state.get(f"{state['mode'].lower()}_file")
     entered = Submission(sources, options=options, base_id=base.version.id if base else None)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xval.core.ask.models import Finding, ModelAnswer
 from xval.core.boundaries import PARTICLE
 from xval.core.errors import SetupError
+from xval.core.notices import Code, Notice, notice
 
 NEUTRAL_WEIGHT = 0.5
 DOMAIN_WEIGHTS = {
@@ -48,16 +49,16 @@ def domain_weights(entries: Iterable[str]) -> dict[str, float]:
     return weights
 
 
-def shortfall(answer: ModelAnswer) -> list[str]:
+def shortfall(answer: ModelAnswer) -> list[Notice]:
     """Exactly what is missing, in words fit for both the model and the editor."""
     links = _links(answer)
     missing = []
     if len(links) < 2:
-        missing.append(f"At least 2 different links are needed; found {len(links)}.")
+        missing.append(notice(Code.FEW_LINKS, links=len(links)))
     if not any(link.page for link in links):
-        missing.append("At least 1 link must lead to a specific page, not to a site's root; found 0.")
+        missing.append(notice(Code.NO_PAGE_LINK))
     if not _dates(answer):
-        missing.append("The reasoning needs a date written as YYYY-MM-DD; found none.")
+        missing.append(notice(Code.NO_DATE))
     return missing
 
 
@@ -68,7 +69,7 @@ def verify_citations(answer: ModelAnswer, weights: Mapping[str, float]) -> Findi
     return Finding(
         ok=not missing,
         score=round(0.6 * (not missing) + 0.2 * deep / count + 0.2 * weight, 4),
-        notes=missing or [f"{len(links)} links, {deep} to a page, and a date. The links were not opened."],
+        notes=missing or [notice(Code.CITED, links=len(links), to_pages=deep)],
         evidence=[*links.values(), *_dates(answer)],
     )
 

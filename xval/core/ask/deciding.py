@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from xval.core.ask.canonical import same_answer
 from xval.core.ask.models import DecidedBy, Opinion, ScoredAnswer
+from xval.core.notices import Code, Notice, notice
 
 
 class Ruling(NamedTuple):
     decided_by: DecidedBy
     chosen: int | None
-    notes: list[str]  # why it is no consensus, where the rule's own words do not say
+    notes: list[Notice]  # why it is no consensus, where the rule's own words do not say
 
 
 def needs_judge(question: str, answers: Sequence[ScoredAnswer]) -> bool:
@@ -21,7 +22,7 @@ def needs_judge(question: str, answers: Sequence[ScoredAnswer]) -> bool:
 def decide(question: str, answers: Sequence[ScoredAnswer], opinions: Sequence[Opinion] = ()) -> Ruling:
     """`opinions` count only when there is one for each order and the two say the same."""
     notes = [
-        f"The answer of {scored.model} failed {finding.verifier}, which rules out a consensus."
+        notice(Code.FAILED_VERIFIER, model=scored.model, verifier=finding.verifier)
         for scored in answers
         for finding in scored.findings
         if not finding.ok
@@ -35,26 +36,26 @@ def decide(question: str, answers: Sequence[ScoredAnswer], opinions: Sequence[Op
         len({one.model for one in answers}) == 1
         or len({(one.checker, one.model_served) for one in answers}) == 1
     ):
-        notes.append("Both answers come from the same model, so they cannot be a consensus.")
+        notes.append(notice(Code.SAME_MODEL))
 
     better, grounds = _better(*answers)
     views = {(opinion.equivalent, None if opinion.equivalent else opinion.winner) for opinion in opinions}
     if not needs_judge(question, answers):
         if not notes:
             return Ruling(DecidedBy.CANONICAL, better, [])
-        notes.insert(0, "Both gave the same answer.")
+        notes.insert(0, notice(Code.SAME_ANSWER))
     elif {opinion.shown_first for opinion in opinions if not opinion.failure} != {0, 1}:
-        notes.append("The judge could not compare the answers.")
+        notes.append(notice(Code.JUDGE_FAILED))
     elif len(views) > 1:
-        notes.append("The judge changed its mind when the order was swapped, which counts as a tie.")
+        notes.append(notice(Code.JUDGE_WAVERED))
     elif opinions[0].equivalent:
         if not notes:
             return Ruling(DecidedBy.JUDGE_EQUIVALENT, better, [])
-        notes.insert(0, "The judge found the answers equivalent.")
+        notes.insert(0, notice(Code.JUDGED_EQUIVALENT))
     elif opinions[0].winner is not None:
         return Ruling(DecidedBy.JUDGE_WINNER, opinions[0].winner, notes)
     else:
-        notes.append("The judge found the answers different, and preferred neither.")
+        notes.append(notice(Code.JUDGED_NEITHER))
     return Ruling(grounds, better, notes)
 
 

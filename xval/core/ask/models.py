@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel, Field, computed_field, field_validator
 
 from xval.core.checks import CheckerSpecs
+from xval.core.notices import PublicNotice
 from xval.core.review import Attempt, Usage
 from xval.core.verdicts import Failure, Worded
 
@@ -72,18 +73,20 @@ class Finding(BaseModel):
     verifier: str = ""
     ok: bool
     score: float = Field(ge=0, le=1)
-    notes: list[str] = []
+    notes: list[PublicNotice] = []
     evidence: list[str] = []
 
     @property
     def in_words(self) -> str:
-        return f"{self.verifier} {'passed' if self.ok else 'failed'}. {' '.join(self.notes)}".strip()
+        return (
+            f"{self.verifier} {'passed' if self.ok else 'failed'}. {' '.join(map(str, self.notes))}".strip()
+        )
 
 
 class Round(BaseModel):
     """One asking of one model. Repairs and retries are its `attempts`."""
 
-    shortfall: list[str] = []  # what the model was told that its first answer lacked
+    shortfall: list[PublicNotice] = []  # what the model was told that its first answer lacked
     reply: ModelAnswer | None = None
     failure: Failure | None = None
     failure_detail: str = ""
@@ -122,7 +125,7 @@ class ScoredAnswer(BaseModel):
         """A second round that fails, or comes out worse, does not cost the model its first answer."""
         best = max(reversed(rounds), key=lambda one: (one.reply is not None, one.ok, one.score))
         fields: dict[str, Any] = best.reply.model_dump() if best.reply else {}
-        fields |= best.model_dump(include={"failure", "failure_detail", "findings"})
+        fields |= {"failure": best.failure, "failure_detail": best.failure_detail, "findings": best.findings}
         return cls(checker=checker, model=model, ok=best.ok, score=best.score, rounds=rounds, **fields)
 
     @property
@@ -177,7 +180,7 @@ class AskResult(BaseModel):
     chosen: int | None  # position in `answers`
     answers: list[ScoredAnswer]
     opinions: list[Opinion] = []
-    notes: list[str] = []
+    notes: list[PublicNotice] = []
     usage: Usage = Field(default_factory=Usage)
     prompt_version: str = ""
     notice: str = NO_SOURCE
@@ -201,7 +204,12 @@ class AskResult(BaseModel):
 
     @property
     def in_words(self) -> str:
-        lines = [f"[{self.tier.words}] {self.answer or ''}", f"{self.decided_by.words}.", *self.notes, ""]
+        lines = [
+            f"[{self.tier.words}] {self.answer or ''}",
+            f"{self.decided_by.words}.",
+            *map(str, self.notes),
+            "",
+        ]
         for one in self.answers:
             lines.append(f"{one.model}, score {one.score:.2f}: {one.answer or ''}")
             lines += [f"  {line}" for line in [one.reasoning, *one.findings_in_words] if line]

@@ -15,6 +15,7 @@ from xval.core.ask.models import Finding, ModelAnswer, Question
 from xval.core.ask.pairs import pairs_in
 from xval.core.errors import InputError
 from xval.core.limits import require_within
+from xval.core.notices import Code, Notice, notice
 
 PATTERN_SECONDS = 0.5
 _PATTERN_CHARACTERS = 500
@@ -64,7 +65,11 @@ def verify(verifiers: Sequence[Verifier], question: Question, answer: ModelAnswe
                 continue
             finding = Finding.model_validate(verifier.verify(question, own_copy))
         except (Exception, SystemExit) as error:
-            finding = _finding([f"The verifier broke: {type(error).__name__}: {error}"], "")
+            finding = Finding(
+                ok=False,
+                score=0,
+                notes=[notice(Code.VERIFIER_BROKE, kind=type(error).__name__, error=str(error))],
+            )
         findings.append(finding.model_copy(update={"verifier": verifier.name}))
     return findings
 
@@ -82,8 +87,10 @@ def compiled(pattern: str) -> "regex.Pattern[str]":
         raise InputError(f"The pattern is not a valid regular expression: {error}.") from None
 
 
-def _finding(faults: list[str], otherwise: str, evidence: Sequence[str] = ()) -> Finding:
-    return Finding(ok=not faults, score=not faults, notes=faults or [otherwise], evidence=list(evidence))
+def _finding(faults: list[Notice], otherwise: Code, evidence: Sequence[str] = ()) -> Finding:
+    return Finding(
+        ok=not faults, score=not faults, notes=faults or [notice(otherwise)], evidence=list(evidence)
+    )
 
 
 def _equations(answer: ModelAnswer) -> list[Equation]:
@@ -96,37 +103,41 @@ def _has_sums(question: Question, answer: ModelAnswer) -> bool:
 
 def _verify_sums(question: Question, answer: ModelAnswer) -> Finding:
     equations = _equations(answer)
-    faults = [f"{written} does not hold: {fault}." for written, fault in equations if fault]
+    faults = [
+        notice(Code.WRONG_EQUATION, equation=written, fault=fault) for written, fault in equations if fault
+    ]
     evidence = [equation.written for equation in equations]
     if (total := asked_sum(question.text)) is not None:
         pairs, _ = pairs_in(answer.answer)
         if not pairs and not _HOW_MANY.search(question.text) and not _NO_LIST.search(answer.answer):
-            faults.append("No pair could be read in the answer.")
+            faults.append(notice(Code.NO_PAIR))
         for one, other in pairs:
             evidence.append(f"({one}, {other})")
             if Fraction(one) + Fraction(other) != Fraction(total):
-                faults.append(f"({one}, {other}) adds up to {one + other}, not {total}.")
+                faults.append(
+                    notice(Code.WRONG_PAIR, pair=evidence[-1], sum=str(one + other), wanted=str(total))
+                )
             elif one != int(one) and _WHOLE.search(question.text):
-                faults.append(f"({one}, {other}) is not a pair of integers.")
-    passed = "All that is written out adds up." if evidence else "There is no pair to add up."
+                faults.append(notice(Code.NOT_INTEGERS, pair=evidence[-1]))
+    passed = Code.ADDS_UP if evidence else Code.NOTHING_TO_ADD
     return _finding(faults, passed, evidence)
 
 
 def _verify_quality(_: Question, answer: ModelAnswer) -> Finding:
     faults = []
     if not re.sub(r"[\s.…?-]", "", normalised(answer.answer)):
-        faults.append("The answer is empty.")
+        faults.append(notice(Code.EMPTY_ANSWER))
     if _REFUSAL.search(normalised(answer.answer[:200]).lower()):
-        faults.append("The model declined to answer.")
+        faults.append(notice(Code.DECLINED))
     if not any(map(str.isalnum, answer.reasoning)):
-        faults.append("No reasoning is given.")
-    return _finding(faults, "There is an answer, with reasoning.")
+        faults.append(notice(Code.NO_REASONING))
+    return _finding(faults, Code.ANSWERED)
 
 
 def _verify_format(question: Question, answer: ModelAnswer) -> Finding:
     try:
         fits = compiled(question.pattern).fullmatch(answer.answer, timeout=PATTERN_SECONDS)
-        faults = [] if fits else ["The answer does not match the pattern."]
+        faults = [] if fits else [notice(Code.NO_MATCH)]
     except TimeoutError:
-        faults = [f"The pattern did not finish within its time limit of {PATTERN_SECONDS} seconds."]
-    return _finding(faults, "The answer matches the pattern.", [question.pattern])
+        faults = [notice(Code.SLOW_PATTERN, seconds=PATTERN_SECONDS)]
+    return _finding(faults, Code.MATCHES, [question.pattern])

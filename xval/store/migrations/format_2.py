@@ -12,8 +12,7 @@ from sqlite_utils import Database
 
 from xval.core.cases import Claim, case_key, words_key
 from xval.core.checks import Options, text_hash
-from xval.core.notices import Code, notice
-from xval.store import checks, index, secrets, sources
+from xval.store import cases, checks, index, secrets, sources
 from xval.store.database import SCHEMA
 from xval.store.migrations.format_2_log import build_log
 
@@ -21,7 +20,7 @@ _KEPT_AS_THEY_ARE = (
     *("settings", "saved_keys", "source_texts", "source_pdfs", "cases_seen", "batches"),
     *("requests", "spending", "evaluated_cases", "question_decisions"),
 )
-_VERBATIM = "iif({0} = '', NULL, json_object('code', 'verbatim', 'values', json_object('text', {0})))"
+_VERBATIM = "iif({0} = '', NULL, json_quote({0}))"  # a sentence is read as a notice that holds it
 
 
 def to_format_2(db: Database) -> None:
@@ -30,8 +29,7 @@ def to_format_2(db: Database) -> None:
     _copy_sources(db)
     _copy_runs(db)
     _copy_cases(db)
-    _copy_claims(db)
-    build_log(db)
+    build_log(db, _copy_claims(db))
     _mark_secrets(db)
     index.rebuild(db.conn)
     # Ids of deleted rows are never given out again, since links and bookings name them.
@@ -93,7 +91,10 @@ def _copy_sources(db: Database) -> None:
     sql = """SELECT hash, person, description,
                     EXISTS (SELECT 1 FROM old_run_sources s JOIN old_runs ON id = run_id WHERE s.hash = old_sources.hash
                             AND owner = person AND json_extract(options, '$.confidential')) AS used_in_secret
-             FROM old_sources JOIN old_source_owners USING (hash)"""
+             FROM old_sources JOIN old_source_owners USING (hash)
+             LEFT JOIN (SELECT hash, owner AS person, min(id) AS first_run FROM old_run_sources
+                        JOIN old_runs ON id = run_id GROUP BY hash, owner) USING (hash, person)
+             ORDER BY first_run"""
     secret = set(_secret_sources(db))
     db.table("source_uses").insert_all(
         {
@@ -141,19 +142,15 @@ def _copy_runs(db: Database) -> None:
             "source_set": sources.set_of(db.conn, json.loads(run["source_hashes"])),
             "private": options.confidential,
             "text_hash": text_hash(run["draft_text"], texts),
-            "progress": _verbatim(run["progress"]) if run["progress"] else None,
+            "progress": run["progress"] or None,
             "options": options.model_dump(mode="json"),
             "checkers": given["checkers"],
             "economy": bool(given["economy"]),
             "setup": "",
-            "notes": [_verbatim(note) for note in json.loads(run["notes"])],
+            "notes": json.loads(run["notes"]),
             "draft_unread_pages": json.loads(run["draft_unread_pages"]),
         }
         checks.add_version(db.conn, row)
-
-
-def _verbatim(text: str) -> dict[str, Any]:
-    return notice(Code.VERBATIM, text=text).model_dump(mode="json")
 
 
 def _copy_cases(db: Database) -> None:
@@ -185,11 +182,16 @@ def _copy_cases(db: Database) -> None:
     db.table("cases").insert_all(map(case, db.execute(sql)))
 
 
-def _copy_claims(db: Database) -> None:
-    """A claim takes the id of the one that it came from, and its cases follow one another."""
+def _copy_claims(db: Database) -> dict[int, set[int]]:
+    """A claim takes the id of the one that it came from. Returns the cases that came before each case.
+
+    Format 1 copied decisions on as it checked a claim. Only one that it had not checked yet follows its earlier
+    cases now, so that every label stays as it was.
+    """
     referred = {row[0] for row in db.execute("SELECT case_id FROM old_decisions WHERE action = 'referred'")}
     origin: dict[int, tuple[int, int, str]] = {}  # by old id: the new id, the case and the text
     past: defaultdict[int, set[int]] = defaultdict(set)
+    earlier: defaultdict[int, set[int]] = defaultdict(set)
     for run in db.execute("SELECT id, draft_id FROM old_runs ORDER BY id").fetchall():
         rows, taken = [], set()
         sql = "SELECT * FROM old_claims WHERE run_id = ? ORDER BY coalesce(part_of, id), id"
@@ -200,10 +202,9 @@ def _copy_claims(db: Database) -> None:
                 id = old["id"]
             taken.add(id)
             origin[old["id"]] = id, old["case_id"], old["text"]
-            db.conn.executemany(
-                "INSERT OR IGNORE INTO successions VALUES (?, ?)",
-                [(old["case_id"], earlier) for earlier in past[id] - {old["case_id"]}],
-            )
+            earlier[old["case_id"]] |= past[id] - {old["case_id"]}
+            if old["status"] == "pending":
+                cases.follow(db.conn, old["case_id"], past[id])
             past[id].add(old["case_id"])
             trips = [
                 [why, "" if why == "checker_failed" else about] for why, about in json.loads(old["trips"])
@@ -224,6 +225,7 @@ def _copy_claims(db: Database) -> None:
                 [run["id"], id, old["id"]],
             )
         db.table("claims").insert_all(rows)
+    return earlier
 
 
 def _mark_secrets(db: Database) -> None:

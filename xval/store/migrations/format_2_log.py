@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sqlite_utils import Database
@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from xval.core.log import DECISIONS, Action, Step
 from xval.core.review import Review
 from xval.core.source import Excerpt
-from xval.store import cases, log
+from xval.store import log
 
 _COPIED = (
     *("verdict", "person", "name", "at", "note", "case_id"),
@@ -19,7 +19,8 @@ _COPIED = (
 )
 
 
-def build_log(db: Database) -> None:
+def build_log(db: Database, earlier: Mapping[int, set[int]]) -> None:
+    """`earlier` has the cases that came before each case, in a draft's earlier versions."""
     for step in _flags(db):
         log.append(db.conn, step)
 
@@ -30,7 +31,7 @@ def build_log(db: Database) -> None:
              FROM old_sign_offs JOIN versions ON versions.id = run_id ORDER BY old_sign_offs.id"""
     for row in db.execute(sql).fetchall():
         sign_offs[row["last_decision_id"]].append(row)
-    decisions = _Decisions(db)
+    decisions = _Decisions(db, earlier)
     for id in sorted({*sign_offs, *(row[0] for row in db.execute("SELECT id FROM old_decisions"))}):
         decisions.copy(id)
         for row in sign_offs[id]:
@@ -70,8 +71,8 @@ def _flags(db: Database) -> Iterator[Step]:
 class _Decisions:
     """Copies decisions in order, and works out which earlier steps each one lifted."""
 
-    def __init__(self, db: Database) -> None:
-        self.db = db
+    def __init__(self, db: Database, earlier: Mapping[int, set[int]]) -> None:
+        self.db, self.earlier = db, earlier
         self.new_ids: dict[int, list[int]] = {}
         self.on_case: defaultdict[int, list[tuple[int, Action, str]]] = defaultdict(list)
 
@@ -100,7 +101,7 @@ class _Decisions:
         self.on_case[old["case_id"]] += [(id, step.action, step.person) for id in self.new_ids[old_id]]
 
     def _lifted_by(self, step: Step, case_id: int) -> list[int]:
-        lineage = [case_id, *cases.earlier(self.db.conn, [case_id])[case_id]]
+        lineage = [case_id, *self.earlier.get(case_id, ())]
         earlier = [entry for id in lineage for entry in self.on_case[id] if entry[1] in DECISIONS]
         if step.action == Action.REOPEN:
             return [id for id, _, _ in earlier]

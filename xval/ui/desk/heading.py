@@ -69,10 +69,19 @@ def _lines(desk: Desk) -> Iterator[str]:
     if Reason.REJECTED_BEFORE in claim.reasons:
         yield from (f"Elsewhere, {_with_note(step)}" for step in desk.rejected_elsewhere)
     for step, why in desk.lapsed:
-        yield f"No longer holds, since {why.words}: {_with_note(step)}"
+        lapsed = f"{step.name}'s {_kind(step)} no longer holds: {why.words}."
+        yield f"{lapsed} The note was: “{step.note}”" if step.note else lapsed
     steps = [*standing.counted, standing.waiver, standing.reopening, *standing.all(Action.HIGH_RISK)[-1:]]
     steps += [step for action in (Action.REFER, Action.SHARE, Action.NOTE) for step in standing.all(action)]
     yield from (_with_note(step) for step in steps if step)
+
+
+def _kind(step: Step) -> str:
+    if step.is_ruling:
+        return "ruling"
+    if step.rejects:
+        return "verdict of no evidence"
+    return "approval" if step.verdict else "waiver"
 
 
 def _with_note(step: Step) -> str:

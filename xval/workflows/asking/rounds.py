@@ -12,6 +12,7 @@ from xval.core.ask.deciding import decide, needs_judge
 from xval.core.ask.kinds import is_factual
 from xval.core.ask.models import AskResult, ModelAnswer, Opinion, Round, ScoredAnswer
 from xval.core.ask.verifiers import verify
+from xval.core.notices import TO_STORE, Notice
 from xval.store import questions, spending
 from xval.workflows.asking.setup import Plan
 from xval.workflows.threads import in_parallel
@@ -54,7 +55,7 @@ class Asking:
             rounds.append(self._round(seat, f"again{seat}", again, missing))
         return ScoredAnswer.of(checker.name, checker.model, rounds)
 
-    def _round(self, seat: int, name: str, request: Request, missing: list[str]) -> Round:
+    def _round(self, seat: int, name: str, request: Request, missing: list[Notice]) -> Round:
         def ask() -> Round:
             outcome = reply_to(self.gateway, self.plan.answerers[seat], request, ModelAnswer)
             failure, detail = outcome.problem or (None, "")
@@ -99,7 +100,7 @@ class Asking:
         step = ask()
         if not step.failure:
             with self.database.write() as db:
-                questions.save_step(db, self.stored.id, name, step.model_dump_json())
+                questions.save_step(db, self.stored.id, name, step.model_dump_json(context=TO_STORE))
         return step
 
 

@@ -39,8 +39,8 @@ def save_sources(
     """Store the sources, mark the confidential ones, and return the id of their set."""
     for source in texts:
         sources.save(db, source, person, private_to, mask_terms)
-        if source.confidential and secrets.keep_source(db, source):
-            index.refresh_source(db, source.wording)
+        if source.confidential:
+            _mark(db, source)
     return sources.set_of(db, [source.hash for source in texts])
 
 
@@ -137,10 +137,17 @@ def _cases(db: Connection, prepared: Prepared, check_id: int, origin: cases.Orig
     return ids
 
 
+def _mark(db: Connection, text: Source) -> None:
+    if secrets.keep_source(db, text):
+        index.refresh_source(db, text.wording)
+
+
 def _keep_secret(db: Connection, person: str, check_id: int, prepared: Prepared) -> None:
     """The mark covers every version of the check, and the editor's own earlier checks of the same claims."""
     words = {row["text"] for row in claims.past_of(db, check_id)}
     secrets.keep_claims(db, words, prepared.sources)
+    if prepared.draft:
+        _mark(db, prepared.draft)  # it may also be, or have been, given as a source
     wordings = [source.wording for source in prepared.sources]
     for other in checks.owned_with_words(db, person, map(words_key, words), wordings):
         checks.make_private(db, other, person)

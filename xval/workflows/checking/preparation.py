@@ -107,11 +107,11 @@ def _checked(submission: Submission) -> Submission:
 
 
 def _marked(db: Connection, person: str, submission: Submission) -> tuple[list[Source], list[Notice]]:
-    """The option covers each source that the editor brings. One that a colleague uses openly is not theirs."""
+    """The option covers each source that the editor brings. One that a colleague brought openly is not theirs."""
     texts, notes = [], []
     for number, source in enumerate(submission.sources, 1):
         if submission.options.confidential and not source.confidential:
-            if sources.others_use_openly(db, source.hash, person):
+            if sources.brought_openly_by(db, source.hash) not in (None, "", person):
                 notes.append(notice(Code.USED_OPENLY, number=number))
             else:
                 source = replace(source, confidential=True)

@@ -15,7 +15,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from xval.core.cases import Claim
 from xval.core.clock import now
@@ -70,9 +70,9 @@ def accept(workspace: Workspace, records: Iterable[Record]) -> Imported:
 
 
 def finish_imports(database: Database) -> None:
-    """Complete an import that was accepted and then stopped, or wait for one that is being added."""
+    """Complete an import that was accepted and then stopped. One that is under way is left to its process."""
     if any(path.exists() for path in _files(database)):
-        with _lock(database):
+        with suppress(Timeout), _lock(database).acquire(blocking=False):
             _files(database)[0].unlink(missing_ok=True)
             _finish(database)
 

@@ -84,9 +84,7 @@ def _record(db: Connection, state: ClaimState, confidential: bool) -> Record:
         Excerpt.of(texts, case.source_hashes.index(mark.source_hash), mark.span) for mark in marker.marks
     ]
     remarks = sorted([*seconding, *state.standing.all(Action.NOTE)], key=lambda step: step.id)
-    notes = [
-        s.note if s.person == label.person else f"{s.name}: {s.note}" for s in [label, *remarks] if s.note
-    ]
+    notes = [label.note, *(f"{step.name}: {step.note}" for step in remarks if step.note)]
     # Evidence in a later source is counted from the start of the `source` cell.
     shift = sum(len(text.text) + len(SOURCE_SEPARATOR) for text in texts[: spans[0].source]) if spans else 0
     return Record(
@@ -100,7 +98,7 @@ def _record(db: Connection, state: ClaimState, confidential: bool) -> Record:
         evidence_page=spans[0].page if spans else None,
         evidence_from="" if not spans else "reviewer" if marker.marked_by_person else "checkers",
         reviewer=label.name,
-        note="\n".join(dict.fromkeys(notes)),
+        note="\n".join(filter(None, notes)),
         decided_at=label.at,
         decided_by=label.action,
         **label.model_dump(include={"queued_for", "blind", "carried_over"}),
