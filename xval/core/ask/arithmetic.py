@@ -1,24 +1,14 @@
 """Tests arithmetic that a text writes out, such as "17 × 3 = 51". Nothing is ever executed."""
 
-import ast
-import math
-import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from xval.core.arithmetic import NUMBER, evaluate, parse
 from xval.core.ask.kinds import normalised
 
-_MOST_BITS = 20_000
-_LONGEST_SIDE = 400
-_OPERATIONS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fraction]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-}
 _SIGNS = {
     **{"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/", "equals": "="},
     **{"더하기": "+", "빼기": "-", "곱하기": "*", "나누기": "/", "x": "*", "×": "*", "÷": "/", "**": "^"},
@@ -27,8 +17,7 @@ _SPELLED_SIGN = re.compile(
     rf"(?<=[\d)%]) ?({'|'.join(map(re.escape, _SIGNS))}) ?(?=[$€£₩(]*\d|(?<!x)(?<!x )-\d)"
 )
 _BOLD = re.compile(r"(?<![\d)])(?<![\d)] )\*\*|\*\*(?! ?[-\d(])")
-_NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
-_TERM = rf"(?:-?\(){{0,9}}-?[$€£₩]?(?>{_NUMBER})[%²³]?(?:\)[²³]?){{0,9}}"
+_TERM = rf"(?:-?\(){{0,9}}-?[$€£₩]?(?>{NUMBER})[%²³]?(?:\)[²³]?){{0,9}}"
 _SIDE = rf"{_TERM}(?: ?[-+*/^] ?{_TERM})*+"
 _CHAIN = re.compile(rf"{_SIDE}(?: ?= ?{_SIDE})*+")
 # A side that goes on beyond its digits is algebra, a time, a power or a scaled figure, and is left alone.
@@ -83,7 +72,7 @@ def _fault(left: str, right: str, running: bool) -> str:
     try:
         value = _evaluate(left)
         # People chain their steps: "3 + 4 = 7 + 1 = 8".
-        stated = [right, *(re.findall(rf"\A-?(?:{_NUMBER})", right) if running else [])]
+        stated = [right, *(re.findall(rf"\A-?(?:{NUMBER})", right) if running else [])]
         if any(_agrees(value, one) for one in stated) or _agrees(_evaluate(right), left):
             return ""
         if left.count("%") + right.count("%") and _agrees(
@@ -94,7 +83,7 @@ def _fault(left: str, right: str, running: bool) -> str:
         return f"the left side is {value if whole else format(float(value), '.10g')}"
     except ZeroDivisionError:
         return "it divides by zero"
-    except (OverflowError, SyntaxError, ValueError):
+    except (OverflowError, ValueError):
         return "it is too large or too irregular to check"
 
 
@@ -107,32 +96,4 @@ def _agrees(value: Fraction, side: str) -> bool:
 
 
 def _evaluate(side: str) -> Fraction:
-    if len(side) > _LONGEST_SIDE:
-        raise OverflowError
-    # Numbers are quoted, so that the parser keeps them exact.
-    source = re.sub(rf"({_NUMBER})(%?)", lambda number: f"'{number[1]}{'e-2' * len(number[2])}'", side)
-    source = source.translate(
-        str.maketrans({"^": "**", "²": "**'2'", "³": "**'3'"} | dict.fromkeys(",$€£₩", ""))
-    )
-    return _value(ast.parse(source, mode="eval").body)
-
-
-def _value(node: ast.expr) -> Fraction:
-    match node:
-        case ast.Constant(value=str(number)):
-            return Fraction(number)
-        case ast.UnaryOp(op=ast.USub()):
-            return -_value(node.operand)
-        case ast.BinOp(op=ast.Pow()):
-            return _power(_value(node.left), _value(node.right))
-        case ast.BinOp() if type(node.op) in _OPERATIONS:
-            return _OPERATIONS[type(node.op)](_value(node.left), _value(node.right))
-    raise ValueError
-
-
-def _power(base: Fraction, exponent: Fraction) -> Fraction:
-    if max(base.numerator.bit_length(), base.denominator.bit_length()) * abs(exponent) > _MOST_BITS:
-        raise OverflowError
-    if exponent.denominator == 1:
-        return base**exponent.numerator
-    return Fraction(f"{math.pow(base, exponent):.14g}")
+    return evaluate(parse(side))
