@@ -1,5 +1,12 @@
 """The values of English and Korean number words."""
 
+from collections.abc import Iterable
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for any of the words, the longest first."""
+    return "(?:" + "|".join(sorted(words, key=len, reverse=True)) + ")"
+
 
 def _numbered(words: str, first: int, step: int = 1) -> dict[str, int]:
     return {word: first + step * index for index, word in enumerate(words.split())}
@@ -15,9 +22,10 @@ ORDINALS = {
     **_numbered("thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth", 13),
     **_numbered("twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth ninetieth", 20, 10),
 }
-_MONTHS = _numbered(
+_MONTH_NAMES = _numbered(
     "january february march april may june july august september october november december", 1
 )
+MONTHS = _MONTH_NAMES | {name[:3]: number for name, number in _MONTH_NAMES.items()} | {"sept": 9}
 NATIVE = {
     **_numbered("한 두 세 네 다섯 여섯 일곱 여덟 아홉", 1),
     **_numbered("열 스물 서른 마흔 쉰 예순 일흔 여든 아흔", 10, 10),
@@ -42,10 +50,7 @@ SCALES = {
 # A source can state a number in words that, in a claim, would hardly be a figure.
 IMPLIED = {
     **ORDINALS,
-    **_MONTHS,
-    **{month[:3]: number for month, number in _MONTHS.items()},
     **{
-        "sept": 9,
         "one": 1,
         "once": 1,
         "single": 1,
@@ -54,6 +59,9 @@ IMPLIED = {
         "double": 2,
         "doubled": 2,
         "pair": 2,
+        "couple": 2,
+        "duo": 2,
+        "trio": 3,
     },
     **{"triple": 3, "tripled": 3, "decade": 10, "dozen": 12, "half": 50, "century": 100, "hundred": 100},
     **_numbered("하나 둘 셋 넷 다섯 여섯 일곱 여덟 아홉", 1),

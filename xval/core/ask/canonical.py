@@ -12,6 +12,7 @@ from fractions import Fraction
 from xval.core.ask.kinds import asked_sum, normalised, order_in_pair_matters
 from xval.core.ask.pairs import pairs_in
 from xval.core.figures import figures_in
+from xval.core.number_words import MONTHS
 
 _OPENING = re.compile(r"\A(?:(?:the )?answer(?: is:?|:)|정?답(?:은|:)) ", re.I)
 _CLOSING = re.compile(r" ?(?:입니다|(?<=\S)이다)?(?:(?<!\.)[.。]|(?<=[^\W\d]{2})!)?\Z")
@@ -26,10 +27,6 @@ _QUANTITY = re.compile(
     r"(?P<sign>[-+]?)(?P<currency>[$€£¥₩]?)(?P<amount>[^-+$€£¥₩].*?) ?(?P<unit>%|percent|per cent|퍼센트)?"
 )
 _DOUBTFUL = re.compile(r"0\d|0,|[1-9]\d{0,2}\.\d\d0(?!\d)|.*\..*\.")  # 007; 0,500; 1.500 as Germans write it
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {"sept": 9} | {
-    name: number for number, month in enumerate(_MONTHS.split(), 1) for name in (month, month[:3])
-}
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]+)\.?", r"(?P<year>\d{4})"
 _DATES = [
     rf"{_YEAR}(?:[-/]|[.년] ?)(?P<month>\d\d?)(?:[-/]|[.월] ?)(?P<day>\d\d?)일?",
@@ -73,9 +70,7 @@ def _pairs(question: str, text: str) -> Hashable:
 def _date(text: str) -> date | None:
     for form in _DATES:
         if match := re.fullmatch(f"(?:on )?{form}", text.lower()):
-            month = (
-                int(match["month"]) if match["month"].isdecimal() else _MONTH_NUMBERS.get(match["month"], 0)
-            )
+            month = int(match["month"]) if match["month"].isdecimal() else MONTHS.get(match["month"], 0)
             try:
                 return date(int(match["year"]), month, int(match["day"]))
             except ValueError:
@@ -108,7 +103,7 @@ def _value_and_unit(amount: str) -> tuple[Fraction | None, str]:
         or not amount.lower().startswith(figures[0].written)
     ):
         return None, ""
-    written, (value,) = figures[0]
+    written, (value,), _ = figures[0]
     # "5m" may be metres, "twenty-first" is no count, and Decimal rounds beyond 28 digits.
     if re.search(r"\d[kmb]$|(?:st|[^a]nd|[^e]rd|th)$|\d.{24}", written):
         return None, ""
