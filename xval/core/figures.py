@@ -36,7 +36,7 @@ _FIGURE = re.compile(
     | (?P<korean>{_DIGITS}\s?(?:[십백천]\s?[만억조]|[십백천만억조])
         (?:\s?(?:{_DIGITS}[십백천]?|[십백천])[만억조]|\s?{_DIGITS}[십백천])*
         (?:\d{{1,4}}(?:,\d{{3}})?(?![\d.])|\s(?:\d,\d{{3}}|\d{{1,4}})(?=(?![년월일세시분])[가-힣㎡㎞]|\s[명원개건]))?)
-    | (?P<digits>{_DIGITS})(?P<scale>(?:[-\s]?{_SCALE}s?\b)+|\s?(?:bn|mn|mm|tn|[kmb])\b)?
+    | (?P<digits>{_DIGITS})(?P<scale>\)?(?:[-\s]?{_SCALE}s?\b)+|(?:\)|\s)?(?:bn|mn|mm|tn|[kmb])\b)?
     | \b(?P<english>(?:{_BELOW_100}(?:\sand\sa\shalf\b)?|(?:half\s)?a(?=\s{_SCALE}\b))
         (?:[-\s]{_SCALE}\b(?:\s(?:and\s)?{_BELOW_100}\b)?)*)(?=\b|fold\b)
     | (?<![가-힣\d])(?P<native>{any_of(list(NATIVE)[9:])}\s?{any_of(list(NATIVE)[:9])}?|{any_of(NATIVE)})(?={_COUNTER})

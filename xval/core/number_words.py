@@ -58,6 +58,7 @@ IMPLIED = {
         "both": 2,
         "double": 2,
         "doubled": 2,
+        "two": 2,
         "pair": 2,
         "couple": 2,
         "duo": 2,

@@ -1,0 +1,1 @@
+"""The ledger: how each figure of a claim follows from the evidence."""

@@ -1,0 +1,98 @@
+"""Accounts for each figure of a claim as printed, rounded or computed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from xval.core.ledger.amount import THINGS, Amount
+from xval.core.ledger.date_findings import find_day, find_whole_date
+from xval.core.ledger.dates import periods_of
+from xval.core.ledger.elsewhere import numbers_after
+from xval.core.ledger.evidence import Evidence, read_evidence
+from xval.core.ledger.findings import Finding, find, is_counted
+from xval.core.ledger.matching import Setting
+from xval.core.ledger.models import Figure, Gap, Working
+from xval.core.ledger.names import Name, names_in, possible_names_in
+from xval.core.ledger.periods import with_years
+from xval.core.ledger.polarity import speaks_of_a_negative
+from xval.core.ledger.reading import Reading, read
+from xval.core.source import Excerpt, Source, Span
+
+_PERIOD = re.compile(
+    r"\b(?:(?:a|an|per|each|every) year|annual|(?:month|week|quarter|hour|minute|day)s?\b|(?:month|week|quarter|dai)ly)"
+    r"|연간|개월|[월주일] ?평균|분기|하루|한 달|매[월주일]|시간"
+)
+_THAT_YEAR = re.compile(r"\b(?:that|the same) year\b|그 ?해|같은 해")
+
+
+def account_for(
+    claim: str,
+    evidence: Sequence[Excerpt],
+    workings: Sequence[Working],
+    sources: Sequence[Source],
+    context: str = "",
+) -> list[Figure]:
+    """The claim's figures in their order. `evidence` and `workings` are those of all the checkers.
+
+    `context` is no evidence: it only tells which year "that year" is.
+    """
+    reading = read(claim)
+    stated = read_evidence(evidence, sources)
+    findings = [
+        *_amounts(reading, stated, workings, _setting(reading, context)),
+        *((date.span, find_whole_date(date, stated)) for date in reading.dates),
+        *_changed_names(reading, stated),
+    ]
+    figures = []
+    for span, finding in sorted(findings, key=lambda pair: pair[0]):
+        start, end = reading.plain.original_span(span)
+        figures.append(Figure(written=claim[start:end], start=start, end=end, **finding._asdict()))
+    return figures
+
+
+def _setting(reading: Reading, context: str) -> Setting:
+    years = [date.years for date in reading.dates if date.years]
+    if not years and _THAT_YEAR.search(reading.plain.text):
+        years = [date.years for date in read(context).dates if date.years][-1:]
+    text = reading.plain.text
+    return Setting(
+        frozenset().union(*years),
+        periods_of(reading.dates),
+        speaks_of_a_negative(text),
+        bool(_PERIOD.search(text)),
+    )
+
+
+def _amounts(
+    reading: Reading, evidence: Evidence, workings: Sequence[Working], setting: Setting
+) -> Iterator[tuple[Span, Finding]]:
+    names = {name.span.end: name for name in possible_names_in(reading.plain)}
+    for span, group in groupby(with_years(reading), key=lambda amount: amount.span):
+        readings = list(group)
+        finding = find(readings, evidence, workings, setting)
+        name = names.get(span.end)
+        if name and finding.gap in (None, Gap.NOT_IN_EVIDENCE) and _is_name(name, readings[0], evidence):
+            continue
+        written = reading.plain.text[span.start : span.end]
+        if not finding.way and written == "one" and not is_counted(readings[0], evidence):
+            continue  # "one witness said" counts nothing
+        parts = [(part.span, find([part], evidence, (), setting)) for part in readings[0].parts]
+        if not finding.way and parts and all(found.way for _, found in parts):
+            yield from parts
+        else:
+            yield span, finding if finding.way else find_day(written, evidence) or finding
+
+
+def _is_name(name: Name, amount: Amount, evidence: Evidence) -> bool:
+    return (
+        amount.unit in ("", THINGS)
+        and amount.span.start > name.span.start
+        and name.number in numbers_after(name.word, evidence)
+    )
+
+
+def _changed_names(reading: Reading, evidence: Evidence) -> Iterator[tuple[Span, Finding]]:
+    """A name is no figure, unless the source has it only with other numbers: Article 5 for Article 6."""
+    for name in names_in(reading.plain):
+        if name.word and (numbers := numbers_after(name.word, evidence)) and name.number not in numbers:
+            yield name.span, Finding(gap=Gap.NOT_IN_SOURCE)

@@ -1,0 +1,52 @@
+"""Accounts for a claim's dates, which may stand anywhere in a source that the evidence is from."""
+
+import re
+
+from xval.core.ledger.amount import Part
+from xval.core.ledger.dates import Date
+from xval.core.ledger.elsewhere import find_date
+from xval.core.ledger.evidence import Evidence
+from xval.core.ledger.findings import Finding
+from xval.core.ledger.models import Gap, SourceNumber, Way
+
+_DAY_ALONE = re.compile(r"(\d\d?)(?:일|st|nd|rd|th)")
+_YEAR = re.compile(r"\d{4}")
+
+
+def find_whole_date(date: Date, evidence: Evidence) -> Finding:
+    places = {part: place for part in date.parts if (place := _find_part(part, evidence))}
+    if len(places) < len(set(date.parts)) or _has_other_year(date, evidence):
+        return Finding(gap=Gap.NOT_IN_SOURCE)
+    has_day = any(part.kind == "day" for part in places)  # then its place shows the month too
+    numbers = [place for part, place in reversed(places.items()) if not (has_day and part.kind == "month")]
+    is_year = [part.kind for part in date.parts] == ["year"]
+    return Finding(
+        Way.PRINTED, date.parts[0].number if is_year else None, numbers=tuple(dict.fromkeys(numbers))
+    )
+
+
+def find_day(written: str, evidence: Evidence) -> Finding | None:
+    """11일 and "the 11th" may be a date without its month."""
+    day = _DAY_ALONE.fullmatch(written)
+    places = [place for part, place in evidence.dates.items() if day and part.day == int(day[1]) > 0]
+    return Finding(Way.PRINTED, numbers=(places[0],)) if places else None
+
+
+def _find_part(part: Part, evidence: Evidence) -> SourceNumber | None:
+    if place := find_date(part, evidence):
+        return place
+    if part.kind == "quarter":  # "the three months to 31 March"
+        return evidence.dates.get(Part("month", 3 * part.number))
+    # The evidence may give a day without its month, or a count that the claim writes like a year.
+    for amount, place in evidence.amounts:
+        is_day = part.kind == "day" and amount.value == part.day and _DAY_ALONE.fullmatch(place.written)
+        if is_day or (part.kind == "year" and amount.value == part.number):
+            return place
+    return None
+
+
+def _has_other_year(date: Date, evidence: Evidence) -> bool:
+    """Where the evidence gives this very day with a year, no other year is fetched from elsewhere."""
+    day = evidence.dates.get(date.parts[-1])
+    lacks_year = any(Part("year", year) not in evidence.dates for year in date.years)
+    return bool(day and lacks_year and _YEAR.search(day.written))

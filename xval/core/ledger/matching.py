@@ -1,0 +1,109 @@
+"""Whether an amount from the evidence bears out an amount of the claim, and if not, how they differ."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from xval.core.ledger.amount import PERCENT, POINTS, THINGS, TIMES, Amount, Bound, Part, Role
+from xval.core.ledger.bounds import fits
+from xval.core.ledger.models import Gap
+
+_SLIPS_OF_SCALE = [Fraction(10) ** power for power in (-9, -6, -4, -3, -2, -1, 1, 2, 3, 4, 6, 9)]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the claim as a whole says."""
+
+    years: frozenset[int]
+    periods: frozenset[Part]
+    speaks_of_a_negative: bool
+    speaks_of_a_period: bool
+
+
+def difference(claimed: Amount, stated: Amount, setting: Setting) -> Gap | None:
+    """None where `stated` bears the claim out, and NOT_IN_EVIDENCE where it is simply another number."""
+    stated = _comparable(stated, claimed)
+    if stated.is_implied:
+        is_same = claimed.value == stated.value and claimed.unit not in (PERCENT, POINTS)
+        return None if is_same and (claimed.value > 1 or not claimed.currencies) else Gap.NOT_IN_EVIDENCE
+    gap = _other_kind(claimed, stated)
+    if not fits(claimed, stated.value, stated.bound):
+        return Gap.NOT_IN_EVIDENCE if gap else _other_value(claimed, stated)
+    if gap and claimed.value != stated.value and not claimed.currencies:
+        return Gap.NOT_IN_EVIDENCE
+    gap = gap or _other_year(claimed, stated, setting) or _other_period(claimed, stated, setting)
+    return gap or _other_sense(claimed, stated, setting)
+
+
+def _comparable(stated: Amount, claimed: Amount) -> Amount:
+    """A rise of 100% is a doubling, and a fall of 50% a halving."""
+    role, direction = stated.movement
+    if claimed.unit == TIMES and stated.unit == PERCENT and role == Role.CHANGE and direction:
+        return replace(stated, value=1 + direction * stated.value / 100, unit=TIMES, negative=False)
+    if claimed.unit == PERCENT and stated.unit == TIMES and claimed.movement.role == Role.CHANGE:
+        rose = stated.value > 1
+        movement = stated.movement._replace(role=Role.CHANGE, direction=1 if rose else -1)
+        return replace(stated, value=abs(stated.value - 1) * 100, unit=PERCENT, movement=movement)
+    return stated
+
+
+def _other_kind(claimed: Amount, stated: Amount) -> Gap | None:
+    if claimed.currencies and stated.currencies:
+        return None if claimed.currencies & stated.currencies else Gap.OTHER_CURRENCY
+    units = {claimed.unit, stated.unit}
+    if claimed.currencies:
+        return Gap.OTHER_UNIT if stated.unit else None
+    if stated.currencies and not stated.is_currency_inferred:
+        return Gap.OTHER_UNIT if claimed.unit else None
+    if PERCENT in units:
+        return None if len(units) == 1 else Gap.OTHER_UNIT
+    return None if len(units - {"", THINGS}) <= 1 else Gap.OTHER_UNIT
+
+
+def _other_value(claimed: Amount, stated: Amount) -> Gap:
+    if any(
+        fits(claimed, stated.value * slip) for slip in _SLIPS_OF_SCALE if claimed.is_scaled or slip < 1
+    ) and (claimed.is_scaled or stated.is_scaled or stated.heading_scale > 1):
+        return Gap.OTHER_SCALE
+    if claimed.bound != Bound.NONE and abs(stated.value - claimed.value) <= claimed.value / 5:
+        return Gap.OUTSIDE_BOUND
+    return Gap.NOT_IN_EVIDENCE
+
+
+def _other_year(claimed: Amount, stated: Amount, setting: Setting) -> Gap | None:
+    # In "rose from 50 to 56 in 2019", the 50 is not of 2019.
+    wanted = claimed.years or (frozenset() if claimed.movement.role == Role.START else setting.years)
+    if not stated.years or not stated.other_years or wanted & stated.years:
+        return None
+    # A fiscal year may be named for the year in which it starts or the year in which it ends.
+    is_far = claimed.years and all(abs(year - own) > 1 for year in setting.years for own in stated.years)
+    return Gap.OTHER_YEAR if is_far or wanted & stated.other_years else None
+
+
+def _other_period(claimed: Amount, stated: Amount, setting: Setting) -> Gap | None:
+    is_of_another = (
+        stated.periods and setting.periods & stated.other_periods and not setting.periods & stated.periods
+    )
+    return Gap.OTHER_PERIOD if is_of_another and claimed.movement.role != Role.START else None
+
+
+def _other_sense(claimed: Amount, stated: Amount, setting: Setting) -> Gap | None:
+    (role, direction), (stated_role, stated_direction) = claimed.movement, stated.movement
+    if role == Role.CHANGE and stated_role == Role.LEVEL and claimed.unit != TIMES:
+        return Gap.LEVEL_NOT_CHANGE
+    # A cell's trend against last year says nothing about a longer span, or about a change that it holds.
+    is_trend = stated_role == Role.NONE and role == Role.LEVEL and len(setting.years) <= 1
+    if (role == stated_role or is_trend) and direction * stated_direction < 0 and not stated.negative:
+        return Gap.OTHER_DIRECTION
+    if claimed.negative:
+        is_negative = (
+            stated.negative or stated.polarity < 0 or (stated_role, stated_direction) == (Role.CHANGE, -1)
+        )
+        return None if is_negative else Gap.OTHER_SIGN
+    if claimed.polarity and stated.polarity:
+        return None if claimed.polarity == stated.polarity else Gap.OTHER_SIGN
+    if not stated.negative or stated.is_deduction:
+        return None
+    if role == Role.CHANGE and stated.unit in (PERCENT, POINTS):
+        return None if direction < 0 else Gap.OTHER_DIRECTION
+    return None if setting.speaks_of_a_negative and claimed.polarity <= 0 else Gap.OTHER_SIGN
