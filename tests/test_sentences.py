@@ -23,6 +23,27 @@ def sentences(text):
         (" ", ["WHO는 2020. 3. 11. 대유행을 선언했다.", "정부는 대응했다."]),
         (" ", ["기간은 2023. 6. 19.(월) ~ 6. 25.(일)이다.", "신청은 무료다."]),
         ("\n", ["# Results", "Sales rose."]),
+        (
+            "\n",
+            [
+                "City council approves a new budget for schools after long night of debate",
+                "Officials agreed.",
+            ],
+        ),
+        ("\n", ["The Bridge That Nobody Wanted Finally Opens To Traffic In Northern Leeds", "It cost $5m."]),
+        ("\n", ["정부, 내년 청년 주거 지원 예산 30% 늘려…역대 최대 규모", "정부는 예산안을 발표했다."]),
+        ("\n", ["서울 아파트값 12주 연속 상승세 이어가며 거래량도 크게 증가", "서울 아파트값이 또 올랐다."]),
+        (
+            " ",
+            ["The committee that met on Tuesday in the old town hall questioned Mayor\nJohnson.", "He left."],
+        ),
+        (
+            " ",
+            [
+                "정부는 내년 청년 주거 지원 예산을 올해보다 크게 늘린 역대\n최대 규모로 편성했다.",
+                "야당은 반대했다.",
+            ],
+        ),
         ("\n", ["Results", "Sales rose."]),
         ("\n", ["1. Sales rose in every region last year", "2. Costs fell", "- Staff left"]),
         ("\n", ["제3조(목적) 이 법은 국민을 보호한다.", "① 국가는 책임을 진다."]),

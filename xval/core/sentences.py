@@ -4,6 +4,7 @@ import re
 
 import sentencex
 
+from xval.core.boundaries import PARTICLE
 from xval.core.source import Span
 
 # A line break ends a sentence unless the line was merely wrapped: a long line that stops
@@ -13,6 +14,14 @@ _ITEM = re.compile(r"\s*(?:[-*+•◦▪‣·※○●□■◇◆▶>|#①-⑳]
 _WRAPPED_LINE = 24
 _LONGEST_ROW = 600
 _UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|of|to|in|by|for|and|or|with|from|at|that))$")
+_CARRIES_ON = re.compile(
+    r"(?:\b(?:as|on|is|was|were|said|told|than|his|her|their|its)|[을를은는에며]|에서|으로|하고|[-;(])\n"
+    rf"|\n(?:{PARTICLE}{{1,3}}|[했한된됐]다)[ .]"
+)
+_OPENS_SENTENCE = re.compile(r"[\"“]?(?:The|An?|It|He|She|They|We|This|There|In|On|At|After|But) ")
+_READS_AS_PROSE = re.compile(
+    rf"\A{_OPENS_SENTENCE.pattern}|[a-z]{{3}}[.!?] |다\. |\b(?:was|were|had|said)\b|[가-힣][은는] .*[을를] "
+)
 _FIGURE_ENDS_SENTENCE = re.compile(r"\d\d\.\s")
 _TIME_OR_AMOUNT = re.compile(r"[ap]\.m\. (?:\w+day\b|[A-Z]{1,3}T\b|UTC)|(?i:approx|est|ca)\. [\d$]")
 _NOTE_MARK = re.compile("[⁰¹²³⁴-⁹]+")
@@ -53,15 +62,18 @@ def sentences_around(text: str, span: Span, reach: int = 600) -> Span:
 
 def _blocks(text: str) -> list[Span]:
     blocks: list[Span] = []
-    previous = ""
+    previous, previous_start, opens_paragraph = "", 0, True
     for match in _LINE.finditer(text):
         line = match[0].strip()
         adjacent = bool(blocks) and text[blocks[-1].end : match.start()] in ("\n", "\r\n", "\r")
-        if adjacent and _wraps(previous, line):
+        stands_alone = adjacent and blocks[-1].start == previous_start
+        is_headline = stands_alone and line and _is_headline(previous, line, opens_paragraph)
+        opens_paragraph = not adjacent
+        if adjacent and _wraps(previous, line) and not is_headline:
             blocks[-1] = Span(blocks[-1].start, match.end())
         else:
             blocks.append(Span(*match.span()))
-        previous = line
+        previous, previous_start = line, match.start()
     return blocks
 
 
@@ -81,6 +93,21 @@ def _wraps(line: str, following: str) -> bool:
     if following[0].isupper():
         return bool(_UNFINISHED.search(line[-8:])) or len(line) >= 60
     return True
+
+
+def _is_headline(line: str, following: str, opens_paragraph: bool) -> bool:
+    """Tells a long headline from the first line of a wrapped paragraph."""
+    if (
+        following[0].islower()
+        or _UNFINISHED.search(line[-8:])
+        or _CARRIES_ON.search(f"{line[-20:]}\n{following[:8]}")
+    ):
+        return False
+    # Wrapped lines are about equally wide.
+    if _OPENS_SENTENCE.match(following) or len(following) > 1.5 * len(line):
+        return True
+    runs_on = following[-1] not in ".!?。\"”’'" and len(following) > 0.7 * len(line)
+    return opens_paragraph and not runs_on and not _READS_AS_PROSE.search(line)
 
 
 def _boundaries(body: str) -> list[int]:
