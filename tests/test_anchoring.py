@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xval import anchor
+from xval.core.anchoring import anchor_each, disputed_spans
 from xval.core.folding import Folded
 
 
@@ -29,6 +30,10 @@ def found(quote, text, claim=""):
         ("-1.5 points", "−1.5 points"),
         ("Austria 8.9 12", "Austria | 8.9 | 12"),
         ("wait... what", "wait… what"),
+        ("it can't be Egypt’s", "it can\ufffdt be Egypt\ufffd\ufffd\ufffds"),
+        ("it fell—briefly – in 2019–20", "it fell\ufffdbriefly \ufffd in 2019\ufffd20"),
+        ("the “legal” route", "the \ufffdlegal\ufffd route"),
+        ("M\ufffddecins left", "M\ufffddecins left"),
         ("100m² flat", "100㎡ flat"),
     ],
 )
@@ -78,6 +83,10 @@ def test_typography_is_ignored_and_offsets_are_the_originals(quote, original):
         ("five people", "twenty five people"),
         ("able to pay", "un\u00ad\nable to pay"),
         ("5% 성장", "△5% 성장"),
+        ("we can", "we can\ufffdt go"),
+        ("by -5 points", "by \ufffd5 points"),
+        ("12 days", "1\ufffd2 days"),
+        ("he will resign", "he will re\ufffdsign"),
         ("", "anything"),
         ("...", "wait..."),
     ],
@@ -96,6 +105,40 @@ def test_parts_anchor_one_by_one():
         "The mill closed.",
         "Forty people left.",
     ]
+
+
+def test_each_quote_of_a_list_anchors_on_its_own():
+    sources = [
+        Folded("The mill closed in May. They will not sell it. Forty people lost their jobs."),
+        Folded("It rained."),
+    ]
+    quotes = [
+        "It rained",
+        "Forty people lost their jobs ... The mill closed in May",
+        "their jobs ... The mill",
+        "closed in May. They will ... sell it. Forty people",
+    ]
+    anchors = anchor_each(quotes, sources)
+    assert [(one.source, [span.start for span in one.spans]) for one in anchors] == [
+        (1, [0]),
+        (0, [47, 0]),
+        (0, []),
+        (0, []),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claim", "words", "marked"),
+    [
+        ("Sales rose 21% in May.", ["in May", "21%"], ["21%", "in May"]),
+        ("Sales rose 21% in May.", ["rose 21%", "21% in"], ["rose 21% in"]),
+        ("Sales rose 21% in May.", ["1%", "June", ""], []),
+        ("It is the mayor’s plan.", ["Mayor's"], ["mayor’s"]),
+        ("매출이 21% 늘었다.", ["매출"], ["매출"]),
+    ],
+)
+def test_disputed_words_anchor_in_the_claim(claim, words, marked):
+    assert [claim[start:end] for start, end in disputed_spans(claim, words)] == marked
 
 
 def test_of_several_occurrences_the_one_that_fits_the_claim_is_taken():

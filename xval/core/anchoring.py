@@ -16,6 +16,7 @@ from xval.core.terms import overlap
 _ELLIPSIS = re.compile(r"[\[(]\s*(?:\.{3}|…+|중략)\s*[\])]|\.{3,}|(?:\. ){2,}\.|[…⋯]+")
 _SKIPPED_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]*[^\W{UNSPACED}][^\s{UNSPACED}]*")
 _MEANINGFUL_PUNCTUATION = "%‰#&@"
+_WORDS_OF_A_QUOTE = 4  # shorter parts could be rearranged to say anything
 _MOST_OCCURRENCES = 1_000  # counting stops here, so that "the" costs no more than a real quote
 
 
@@ -42,9 +43,15 @@ def anchor(quote: str, text: str, claim: str = "") -> Anchor:
     return anchor_among(quote, [fold(text)], claim)
 
 
-def anchor_among(quote: str, sources: Sequence[Folded], claim: str = "") -> Anchor:
-    """Like `anchor`, over several sources. A quote never anchors across two of them."""
-    found = [(index, spans) for index, source in enumerate(sources) for spans in _places(quote, source)]
+def anchor_among(
+    quote: str, sources: Sequence[Folded], claim: str = "", *, any_order: bool = False
+) -> Anchor:
+    """Like `anchor`, over several sources. A quote never anchors across two of them.
+
+    With `any_order`, long parts that an ellipsis joins may stand in another order in the source, as
+    separate quotes may.
+    """
+    found = [(n, spans) for n, source in enumerate(sources) for spans in _places(quote, source, any_order)]
     if not found:
         return Anchor()
 
@@ -57,22 +64,45 @@ def anchor_among(quote: str, sources: Sequence[Folded], claim: str = "") -> Anch
     return Anchor(spans, len(found), index)
 
 
-def _places(quote: str, source: Folded) -> list[tuple[Span, ...]]:
+def anchor_each(quotes: Sequence[str], sources: Sequence[Folded], claim: str = "") -> list[Anchor]:
+    """One anchor for each quote of a list. Each is found on its own, in any source and any order."""
+    return [anchor_among(quote, sources, claim, any_order=True) for quote in quotes]
+
+
+def disputed_spans(claim: str, words: Sequence[str]) -> list[Span]:
+    """Where the disputed words stand in the claim, in order. Overlaps are joined; words not found are dropped.
+
+    Words that stand in it several times are marked each time, since nothing tells which is meant.
+    """
+    folded = Folded(claim)
+    spans: list[Span] = []
+    for span in sorted(span for quote in words for place in _places(quote, folded, True) for span in place):
+        if spans and span.start < spans[-1].end:
+            spans[-1] = Span(spans[-1].start, max(span.end, spans[-1].end))
+        else:
+            spans.append(span)
+    return spans
+
+
+def _places(quote: str, source: Folded, any_order: bool) -> list[tuple[Span, ...]]:
     parts = [part for part in _ELLIPSIS.split(quote) if any(character.isalnum() for character in part)]
     if not parts:
         return []
     whole = _occurrences(quote, source)  # the source may hold an ellipsis of its own
     if whole or len(parts) == 1:
         return [(span,) for span in whole or _occurrences(parts[0], source)]
-    return _chains([_occurrences(part, source) for part in parts], source.original)
-
-
-def _chains(occurrences: list[list[Span]], text: str) -> list[tuple[Span, ...]]:
-    """The parts in order, each followed by the nearest occurrence of the next."""
+    occurrences = [_occurrences(part, source) for part in parts]
     for earlier, later in pairwise(occurrences):
         # One short skip anywhere is enough to refuse: another occurrence must not launder a hidden "not".
-        if any(_skips_few_words(text, span, _next_after(span, later)) for span in earlier):
+        if any(_skips_few_words(source.original, span, _next_after(span, later)) for span in earlier):
             return []
+    chains = _chains(occurrences)
+    stand_alone = all(occurrences) and all(len(part.split()) >= _WORDS_OF_A_QUOTE for part in parts)
+    return [tuple(spans[0] for spans in occurrences)] if any_order and stand_alone and not chains else chains
+
+
+def _chains(occurrences: list[list[Span]]) -> list[tuple[Span, ...]]:
+    """The parts in order, each followed by the nearest occurrence of the next."""
     chains: list[tuple[Span, ...]] = [(span,) for span in occurrences[0]]
     for later in occurrences[1:]:
         tightest = {following: chain for chain in chains if (following := _next_after(chain[-1], later))}

@@ -21,6 +21,12 @@ INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufffe\x02"
 _PAD, _GAP, _SIGN = "\ufdd0", "\ufdd1", "\ufdd2"
 _BLANK = rf"[\s|{INVISIBLE}{_PAD}]"  # the bar between table cells is layout, like a space
 _ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
+# A wrong encoding leaves U+FFFD for a curly quotation mark or a dash. Before a number it may have
+# been a sign or a currency, so there it stays.
+_LOST_MARK = re.compile(
+    r"(?=\ufffd)(?<!\ufffd)(?:(?P<dash>(?<=\w)\ufffd{1,3}(?!(?:[stdm]|re|ve|ll)\b)(?=\w)|(?<=\s)\ufffd{1,3}(?=\s))"
+    r"|\ufffd{1,3}(?![\d\ufffd]))"
+)
 _QUOTE_RUN = re.compile(rf"[{QUOTES}](?:{_BLANK}*[{QUOTES}])+")
 _NUMBER_GAP = re.compile(
     rf"\d[.,]?[{INVISIBLE}{_PAD}]*[\s|](?={_BLANK}*[.,]?\d)"
@@ -40,7 +46,9 @@ class Folded:
 
     def __init__(self, original: str) -> None:
         self.original = original
-        self.plain = _ENTITY.sub(_decode_entity, original)  # as long as the original
+        self.plain = _LOST_MARK.sub(
+            _guess_mark, _ENTITY.sub(_decode_entity, original)
+        )  # as long as the original
         marked = _QUOTE_RUN.sub(lambda run: '"'.ljust(len(run[0]), _PAD), self.plain)
         marked = _NUMBER_GAP.sub(lambda gap: gap[0][:-1] + _GAP, marked)
         self._marked = _NUMBER_DASH.sub(_SIGN, marked)
@@ -88,6 +96,10 @@ def plain_text(text: str) -> str:
 
 def _decode_entity(entity: re.Match[str]) -> str:
     return html.unescape(html.unescape(entity[0])).ljust(len(entity[0]), _PAD)
+
+
+def _guess_mark(lost: re.Match[str]) -> str:
+    return ("—" if lost["dash"] else "'").ljust(len(lost[0]), _PAD)
 
 
 @cache
