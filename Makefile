@@ -1,7 +1,7 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
-BENCHMARKS ?= quotes recorded documents masking checking app long_jobs ondevice_speed ondevice
+BENCHMARKS ?= quotes recorded replayed documents masking checking app long_jobs ondevice_speed ondevice
 
 .PHONY: run test lint bench
 

@@ -43,6 +43,13 @@ with right:
             ("Agreed as supported", quality.wrongly_cleared),
         ],
     )
+    st.subheader("How often people overturn a claim that was supported with a doubt")
+    st.text(str(quality.doubts_upheld))
+    text.minor(
+        "Such claims go to a person. An admin can turn that off in Settings."
+        if workspace.settings.heed_doubts
+        else "Such claims clear without a person, since an admin has turned that rule off in Settings."
+    )
     st.subheader("How often the models disagree")
     st.text(str(quality.disagreement))
     if quality.disagreement_by_week:

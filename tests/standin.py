@@ -45,7 +45,9 @@ class Raw:
 
 def review(verdict, quote="", **more):
     return {
-        "evidence_quote": quote,
+        "evidence": quote if isinstance(quote, list) else [quote] if quote else [],
+        "workings": [],
+        "disputed_words": [],
         "explanation": "See the quote.",
         "verdict": verdict,
         "uncertainty": "",
@@ -59,7 +61,10 @@ def literal_judge(call, claim):
     if claim.rstrip(".") in call.source:
         return review("supported", claim)
     if match := re.search(pattern, call.source):
-        return review("contradicted", match[0])
+        figures = [
+            figure for figure in re.findall(r"\d+", claim) if figure not in re.findall(r"\d+", match[0])
+        ]
+        return review("contradicted", match[0], disputed_words=figures)
     return review("not_enough_information")
 
 

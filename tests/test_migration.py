@@ -43,7 +43,9 @@ def dump(path):
 
 
 def labels():
-    return [json.loads(line) for line in exported(".jsonl", "Writer", with_confidential=True).splitlines()]
+    """In the columns that the release had."""
+    rows = map(json.loads, exported(".jsonl", "Writer", with_confidential=True).splitlines())
+    return [{name: row[name] for name in EXPECTED["labels"][0]} for row in rows]
 
 
 def latest(title):

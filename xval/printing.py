@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import click
 
+from xval.core.ledger.lines import in_words
 from xval.core.result import Result
 from xval.core.review import Review
 from xval.core.states import state_of
@@ -45,7 +46,12 @@ def result(result: Result, workspace: Workspace, as_json: bool) -> None:
         return click.echo(result.model_dump_json(indent=2))
     for claim in result.claims:
         lines = [f"[{state_of(claim).words}] {claim.claim}"]
-        lines += [f"  {line}" for line in [*claim.reasons_in_words, *map(_review, claim.reviews)]]
+        if claim.disputed:
+            lines.append(
+                "  Disputed: " + ", ".join(f"“{claim.claim[start:end]}”" for start, end in claim.disputed)
+            )
+        about = [*claim.reasons_in_words, *map(in_words, claim.figures), *map(_review, claim.reviews)]
+        lines += [f"  {line}" for line in about]
         say("\n".join(("    " if claim.part_of else "") + line for line in lines))
     say("\n".join(["", *result.unread, *result.notes, f"Gate: {result.gate}"]))
     say(f"{result.not_read_by_a_person} of {len(result.claims)} claims have not been read by a person.")

@@ -26,6 +26,11 @@ class Settings(BaseModel, frozen=True, allow_inf_nan=False, str_strip_whitespace
         10_000_000, ge=0, title="Monthly tokens for models without a known price"
     )
     spot_check_rate: float = Field(0.1, ge=0, le=1, title="Share of agreements queued as spot checks")
+    heed_doubts: bool = Field(
+        True,
+        title="Send a claim to a person if a checker supports it with a doubt",
+        description="From the next check on.",
+    )
     mask_personal_data: bool = Field(
         True, title="Mask e-mail addresses and phone, card, account and resident numbers"
     )

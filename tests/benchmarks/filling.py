@@ -10,7 +10,7 @@ from xval.core.checks import Entry, RunState
 from xval.core.clock import now
 from xval.core.guards import Trip
 from xval.core.log import Action, Step
-from xval.core.review import AS_DECIDED, Attempt, Review
+from xval.core.review import Attempt, Review
 from xval.core.sentences import split_sentences
 from xval.core.source import Excerpt, Source
 from xval.core.verdicts import Reason, Status, Verdict
@@ -67,7 +67,7 @@ def _reviews(db, generator, place, source, span):
             checker=checker,
             model=model,
             verdict=generator.choices(list(Verdict), [5, 1, 2])[0],
-            evidence_quote=source.text[span.start : span.end],
+            evidence=[source.text[span.start : span.end]],
             explanation="The source says so in these words.",
             anchored=True,
             spans=[Excerpt.of([source], 0, span)],
@@ -83,6 +83,6 @@ def _reviews(db, generator, place, source, span):
 
 
 def _decide(db, reviews, **where):
-    said = [Review(**review.model_dump(include=set(AS_DECIDED))) for review in reviews]
+    said = [review.as_decided() for review in reviews]
     given = {"verdict": reviews[-1].verdict, "marks": reviews[-1].spans, "reviews": said}
     log.append(db, Step(action=Action.CHOOSE, person="a", name="A", gesture=str(where), **given, **where))

@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from xval.checkers.rendering import Renderer
-from xval.core.anchoring import Anchor, anchor_among, fold
+from xval.core.anchoring import Anchor, anchor_among, fold, splices
 from xval.core.guards import SourceFacts
 from xval.core.nearest import nearest_passage
 from xval.core.source import Excerpt, Source
+
+
+class Found(NamedTuple):
+    spans: list[Excerpt]  # one for each quote that anchors, or for each part of one with an ellipsis
+    missing: list[str]
+    occurrences: int  # of the quote that stands in the most places
 
 
 class QuoteFinder:
@@ -17,18 +24,34 @@ class QuoteFinder:
         self.unmask = renderer.masker.unmask
         self._renderer = renderer
 
-    def anchor(self, quote: str, claim: str) -> Anchor:
+    def find(self, quotes: Sequence[str], claim: str) -> Found:
+        """Each quote on its own, in any source and order. Of several places, the one that fits `claim` best."""
+        spans: list[Excerpt] = []
+        missing, occurrences = [], 0
+        for quote in filter(None, quotes):
+            anchor = self._anchor(quote, claim)
+            text, others = (
+                self.sources[anchor.source].text,
+                [e.span for e in spans if e.source == anchor.source],
+            )
+            if anchor.anchored and not any(
+                splices(text, span, other) for span in anchor.spans for other in others
+            ):
+                spans += [Excerpt.of(self.sources, anchor.source, span) for span in anchor.spans]
+                occurrences = max(occurrences, anchor.occurrences)
+            else:
+                missing.append(quote)
+        return Found(spans, missing, occurrences)
+
+    def nearest(self, quote: str) -> Excerpt | None:
+        return nearest_passage(self.unmask(quote), self.sources)
+
+    def _anchor(self, quote: str, claim: str) -> Anchor:
         original = self.unmask(quote)
-        found = anchor_among(original, self.facts.folded, claim)
+        found = anchor_among(original, self.facts.folded, claim, any_order=True)
         if found.anchored or original == quote:
             return found
         # A placeholder stands for a value in all its spellings, so only the masked text can tell.
         masked = [self._renderer.masked(source) for source in self.sources]
-        found = anchor_among(quote, [fold(text.text) for text in masked], claim)
+        found = anchor_among(quote, [fold(text.text) for text in masked], claim, any_order=True)
         return replace(found, spans=tuple(masked[found.source].original_span(span) for span in found.spans))
-
-    def spans(self, found: Anchor) -> list[Excerpt]:
-        return [Excerpt.of(self.sources, found.source, span) for span in found.spans]
-
-    def nearest(self, quote: str) -> Excerpt | None:
-        return nearest_passage(self.unmask(quote), self.sources)

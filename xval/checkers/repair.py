@@ -18,7 +18,14 @@ T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 
 REPAIRS = 2
-_MENDABLE = (Failure.CUT_OFF, Failure.EMPTY, Failure.INVALID, Failure.LEFT_OUT, Failure.QUOTE_NOT_FOUND)
+_MENDABLE = (
+    Failure.CUT_OFF,
+    Failure.EMPTY,
+    Failure.INVALID,
+    Failure.LEFT_OUT,
+    Failure.QUOTE_NOT_FOUND,
+    Failure.BAD_WORKING,
+)
 
 
 @dataclass

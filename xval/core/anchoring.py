@@ -15,6 +15,7 @@ from xval.core.terms import overlap
 
 _ELLIPSIS = re.compile(r"[\[(]\s*(?:\.{3}|…+|중략)\s*[\])]|\.{3,}|(?:\. ){2,}\.|[…⋯]+")
 _SKIPPED_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]*[^\W{UNSPACED}][^\s{UNSPACED}]*")
+_CLAUSE_ENDS = re.compile(r"[.!?;:。]\W*\s|[|\t]|\n\s*\n")
 _MEANINGFUL_PUNCTUATION = "%‰#&@"
 _WORDS_OF_A_QUOTE = 4  # shorter parts could be rearranged to say anything
 _MOST_OCCURRENCES = 1_000  # counting stops here, so that "the" costs no more than a real quote
@@ -108,6 +109,14 @@ def _chains(occurrences: list[list[Span]]) -> list[tuple[Span, ...]]:
         tightest = {following: chain for chain in chains if (following := _next_after(chain[-1], later))}
         chains = [(*chain, following) for following, chain in tightest.items()]
     return chains
+
+
+def splices(text: str, one: Span, other: Span) -> bool:
+    """Whether two quotes from one clause leave out just a few words between them, which could be a "not"."""
+    before, after = sorted((one, other))
+    return _skips_few_words(text, before, after) and not _CLAUSE_ENDS.search(
+        text, before.end - 1, after.start
+    )
 
 
 def _next_after(span: Span, candidates: list[Span]) -> Span | None:

@@ -4,9 +4,12 @@ import hashlib
 import json
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from xval.core.source import Span
 
 # Letters and digits, and the marks that change a figure: "-5%" is not "5", nor "3.5" "35".
 _MEANINGFUL = re.compile(r"[^\W_]+|[%$€£¥₩]|(?<!\w)-(?=[$€£¥₩]?\d)|(?<=\d)[./](?=\d)")
@@ -41,6 +44,19 @@ def words_key(text: str) -> str:
 def case_key(claim: Claim, source_hashes: Iterable[str], private_to: str | None) -> str:
     """Spacing, Unicode composition and the order of the sources do not make another case."""
     return _digest(json.dumps([*map(tidy, claim), sorted(set(source_hashes)), private_to]))
+
+
+def respaced(spans: Iterable[Span], text: str, other: str) -> list[Span]:
+    """Spans in `text`, moved to the same characters of `other`, which may differ from it in white space alone."""
+    if text == other:
+        return list(spans)
+    here, there = (
+        [at for at, character in enumerate(each) if not character.isspace()] for each in (text, other)
+    )
+    if len(here) != len(there):
+        return []
+    counted = ((bisect_left(here, start), bisect_left(here, end)) for start, end in spans)
+    return [Span(there[first], there[last - 1] + 1) for first, last in counted if first < last]
 
 
 def tidy(text: str) -> str:

@@ -40,6 +40,12 @@ _OPENS_WITH_NAME = re.compile(
     r"|The (?:\w+ ){1,2}(?:of|in|at) )"
     rf"(?!{_CALENDAR})[A-Z]"
 )
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_RULE = re.compile(r"[|:\s]*-{2,}[-|:\s]*")
+_PERIOD = re.compile(
+    r"(?<![\d$€£₩.,])(?:19|20)\d\d(?:[-–/]\d\d)?(?![\d%])|\b[QH][1-4]\b|\bFY ?\d\d\b|[1-4]분기|[’']000"
+)
+_WORDS_OF_A_HEADING = 5
 _SENTENCES_BACK = 3
 _CONTEXT_CHARACTERS = 1_000
 
@@ -61,7 +67,7 @@ def draft_sentences(draft: str, unbroken: Sequence[Span] = ()) -> list[Sentence]
         text = " ".join(draft[span.start : span.end].split())
         if not any(character.isalnum() for character in text):
             continue
-        is_row = "|" in line or "\t" in line
+        is_row = _is_row(line)
         header = (header or text) if is_row else ""
         lead_in = lead_in if is_item or is_row else text
         if line.startswith("#"):
@@ -78,6 +84,36 @@ def draft_sentences(draft: str, unbroken: Sequence[Span] = ()) -> list[Sentence]
                 f"The draft has more than {CLAIMS_PER_RUN:,} sentences, which is the limit. Split it."
             )
     return sentences
+
+
+def table_headers(draft: str) -> set[Span]:
+    """The rows that only name a table's columns: above a rule, or with no figure but years above a row of figures."""
+    found, lines = set(), list(_LINE.finditer(draft))
+    for above, line, below in zip([None, *lines], lines, lines[1:], strict=False):
+        opens_table = _is_row(line[0]) and not (above and _is_row(above[0]) and _adjoin(draft, above, line))
+        heads_it = _RULE.fullmatch(below[0]) or (_is_row(below[0]) and _names_columns(line[0], below[0]))
+        if opens_table and heads_it and _adjoin(draft, line, below) and not _holds_amount(line[0]):
+            found.add(Span(*line.span()))
+    return found
+
+
+def _is_row(line: str) -> bool:
+    return "|" in line or "\t" in line
+
+
+def _adjoin(draft: str, line: re.Match[str], below: re.Match[str]) -> bool:
+    return draft.count("\n", line.end(), below.start()) == 1
+
+
+def _holds_amount(text: str) -> bool:
+    return any(map(str.isdigit, _PERIOD.sub("", text)))
+
+
+def _names_columns(row: str, below: str) -> bool:
+    """No cell is a sentence, and some column has a figure under it."""
+    return _holds_amount(below) and all(
+        len(cell.split()) <= _WORDS_OF_A_HEADING for cell in re.split(r"[|\t]", row)
+    )
 
 
 def points_back(sentence: str) -> bool:

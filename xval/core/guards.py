@@ -52,8 +52,6 @@ class SourceFacts:
 def tripped_guards(claim: str, quotes: Sequence[str], sources: SourceFacts) -> list[Trip]:
     """`quotes` are the evidence of the checkers that say `supported`."""
     trips = []
-    if figures := sources.missing_figures(claim):
-        trips.append(Trip(Reason.FIGURE_MISSING, ", ".join(figures)))
     if unfound := [speech for speech in quoted_speech(claim) if not _stands_in(speech, sources)]:
         trips.append(Trip(Reason.SPEECH_MISSING, ", ".join(f"“{speech}”" for speech in unfound)))
     if any(_too_slight(quote, claim) for quote in quotes):

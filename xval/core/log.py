@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from xval.core.clock import now
 from xval.core.people import Person
 from xval.core.review import Review
-from xval.core.source import Excerpt
+from xval.core.source import Excerpt, Span
 from xval.core.verdicts import Verdict, Worded
 
 
@@ -69,6 +69,7 @@ class Step(BaseModel):
     verdict: Verdict | None = None
     marks: list[Excerpt] = []
     marked_by_person: bool = False  # otherwise the marks are the quotes of the checkers that agreed
+    disputed: list[Span] = []  # the words that fail, in the text of its case
     reviews: list[Review] = []  # what the checkers had said
     queued_for: str = ""
     blind: bool = False

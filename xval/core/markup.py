@@ -1,14 +1,16 @@
 """Text as HTML with stretches of it marked. Every slice is escaped before it is wrapped."""
 
 import html
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from xval.core.cases import respaced
 from xval.core.nearest import differing_words
 from xval.core.result import ClaimResult
 from xval.core.sentences import sentences_around
-from xval.core.source import Excerpt, Source, Span
+from xval.core.source import Excerpt, Source, Span, merged
 from xval.core.states import sentence_states
+from xval.core.verdicts import Reason
 
 
 def escape(text: object) -> str:
@@ -17,7 +19,7 @@ def escape(text: object) -> str:
 
 
 def marked(text: str, window: Span, highlights: Sequence[tuple[Span, str]]) -> str:
-    """Each highlight comes with a CSS class. Where they overlap, the mark carries all their classes."""
+    """Each highlight comes with CSS classes. Where they overlap, the mark carries all their classes."""
     inside = [
         (*span, name) for span, name in highlights if span.start < window.end and span.end > window.start
     ]
@@ -26,28 +28,48 @@ def marked(text: str, window: Span, highlights: Sequence[tuple[Span, str]]) -> s
     )
     pieces = []
     for start, end in pairwise(cuts):
-        classes = " ".join(sorted({name for first, last, name in inside if first <= start and end <= last}))
+        classes = " ".join(
+            sorted(
+                {
+                    name
+                    for first, last, names in inside
+                    if first <= start and end <= last
+                    for name in names.split()
+                }
+            )
+        )
         piece = escape(text[start:end])
         pieces.append(f'<mark class="{classes}">{piece}</mark>' if classes else piece)
     return "".join(pieces)
 
 
-def merged(spans: Iterable[Span]) -> list[Span]:
-    joined: list[Span] = []
-    for span in sorted(spans):
-        if joined and span.start <= joined[-1].end:
-            joined[-1] = Span(joined[-1].start, max(joined[-1].end, span.end))
-        else:
-            joined.append(span)
-    return joined
+def quote_in_context(excerpts: Sequence[Excerpt], source: Source, css_class: str) -> str:
+    """One source's own whole sentences, so that what its quotes skip or cut off can be seen."""
+    highlights = [(excerpt.span, css_class) for excerpt in excerpts]
+    windows = merged(sentences_around(source.text, excerpt.span) for excerpt in excerpts)
+    return " […] ".join(marked(source.text, window, highlights) for window in windows)
 
 
-def quote_in_context(spans: Sequence[Excerpt], sources: Mapping[str, Source], css_class: str) -> str:
-    """The source's own whole sentences, so that what a quote skips or cuts off can be seen."""
-    text = sources[spans[0].source_hash].text
-    highlights = [(excerpt.span, css_class) for excerpt in spans]
-    windows = merged(sentences_around(text, excerpt.span) for excerpt in spans)
-    return " […] ".join(marked(text, window, highlights) for window in windows)
+def by_source(excerpts: Iterable[Excerpt]) -> dict[str, list[Excerpt]]:
+    """By the source's hash, each source's in their order there."""
+    grouped: dict[str, list[Excerpt]] = {}
+    for excerpt in sorted(excerpts, key=lambda excerpt: (excerpt.source, excerpt.start)):
+        grouped.setdefault(excerpt.source_hash, []).append(excerpt)
+    return grouped
+
+
+def marked_claim(claim: ClaimResult, text: str) -> str:
+    """The claim's words as `text` spaces them, with what is disputed underlined: by a person, or else by each checker."""
+    if claim.settled_by == "person":
+        marks = {"disputed": claim.disputed_spans}
+    else:
+        marks = {f"disputed by{seat}": review.disputed_spans for seat, review in enumerate(claim.reviews)}
+        if Reason.FIGURE_MISSING in claim.reasons:
+            marks["disputed"] = [Span(figure.start, figure.end) for figure in claim.figures if not figure.way]
+    highlights = [
+        (span, name) for name, spans in marks.items() if spans for span in respaced(spans, claim.claim, text)
+    ]
+    return marked(text, Span(0, len(text)), highlights)
 
 
 def differences(text: str, other: str) -> str:
@@ -65,7 +87,7 @@ def marked_draft(draft: str, claims: Sequence[ClaimResult]) -> str:
             pieces += [
                 escape(draft[position : span.start]),
                 f'<span class="sentence {state}" data-claim="{sentence.id}" data-sign="{state.sign}" '
-                f'title="{state.words}">{escape(draft[span.start : span.end])}</span>',
+                f'title="{state.words}">{marked_claim(sentence, draft[span.start : span.end])}</span>',
             ]
             position = span.end
     return "".join([*pieces, escape(draft[position:])])

@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, computed_field, field_serializer
+from pydantic import BaseModel, computed_field
 
+from xval.core.ledger.models import Figure
 from xval.core.review import Review, Usage
-from xval.core.source import Span
+from xval.core.source import NamedSpan, Span, merged
 from xval.core.verdicts import Gate, Reason, Status, Verdict
 
 
@@ -14,7 +15,7 @@ class ClaimResult(BaseModel):
     case_id: int
     claim: str
     context: str = ""
-    draft_span: Span | None = None
+    draft_span: NamedSpan | None = None
     part_of: int | None = None  # the id of the sentence under which this claim was added
     status: Status = Status.PENDING
     final_verdict: Verdict | None = None
@@ -25,10 +26,8 @@ class ClaimResult(BaseModel):
     waived: bool = False
     covered: bool = False  # a part whose whole sentence a person has decided or waived
     reviews: list[Review] = []
-
-    @field_serializer("draft_span")
-    def _with_names(self, span: Span | None) -> dict[str, int] | None:
-        return span._asdict() if span else None
+    figures: list[Figure] = []  # the ledger
+    disputed_spans: list[NamedSpan] = []  # in `claim`, as the person who rejected it saved them
 
     @property
     def is_sentence(self) -> bool:
@@ -55,6 +54,13 @@ class ClaimResult(BaseModel):
     def doubted(self) -> bool:
         """A checker is sure that the sources do not support it."""
         return any(r.verdict not in (None, Verdict.SUPPORTED) and not r.unsure for r in self.reviews)
+
+    @property
+    def disputed(self) -> list[Span]:
+        """The words that fail: as the person who decided saved them, or else as the checkers point at them."""
+        if self.settled_by == "person":
+            return self.disputed_spans
+        return merged(span for review in self.reviews for span in review.disputed_spans)
 
     @property
     def is_finding(self) -> bool:

@@ -1,8 +1,10 @@
 """A checker's answer on one claim, and what it took to get it."""
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
-from xval.core.source import Excerpt
+from xval.core.ledger.models import Working
+from xval.core.source import Excerpt, NamedSpan
+from xval.core.uncertainty import is_doubt
 from xval.core.verdicts import Failure, Verdict
 
 
@@ -43,11 +45,13 @@ class Attempt(BaseModel):
 class Review(BaseModel):
     """The one form of an answer: from the checker, in the cache, in a result and beside a decision."""
 
-    # What the checker said: a verdict with its quote, or a failure with its cause.
+    # What the checker said: a verdict with its quotes, or a failure with its cause.
     verdict: Verdict | None = None
     failure: Failure | None = None
     failure_detail: str = ""
-    evidence_quote: str = ""
+    evidence: list[str] = Field(default_factory=list)
+    workings: list[Working] = Field(default_factory=list)
+    disputed_words: list[str] = Field(default_factory=list)
     conflicting_quote: str = ""  # a passage that says the opposite of the evidence
     explanation: str = ""
     uncertainty: str = ""
@@ -55,11 +59,13 @@ class Review(BaseModel):
     factual: bool = True
 
     # What code found out about it.
-    anchored: bool = False
+    anchored: bool = False  # there are quotes, and every one stands in a source
+    not_found: list[str] = Field(default_factory=list)
     occurrences: int = 0
     spans: list[Excerpt] = Field(default_factory=list)
     conflicting_spans: list[Excerpt] = Field(default_factory=list)
-    nearest: Excerpt | None = None  # for a quote that did not anchor
+    nearest: Excerpt | None = None  # to the first quote that was not found
+    disputed_spans: list[NamedSpan] = Field(default_factory=list)  # in the claim
     foreign_figures: list[str] = Field(default_factory=list)  # in the explanation, but in neither text
 
     # How it was obtained.
@@ -72,6 +78,29 @@ class Review(BaseModel):
     schema_version: str = ""
     attempts: list[Attempt] = Field(default_factory=list)
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def evidence_quote(self) -> str:
+        return " ... ".join(self.evidence)
+
+    @property
+    def doubt(self) -> str:
+        """The stated uncertainty, unless it only says that there is none."""
+        return self.uncertainty if self.uncertainty and is_doubt(self.uncertainty) else ""
+
+    @property
+    def doubts_support(self) -> bool:
+        """An unsure on-device answer goes to a person in any case, and is told apart."""
+        return self.verdict == Verdict.SUPPORTED and not self.unsure and bool(self.doubt)
+
+    def to_store(self) -> str:
+        return self.model_dump_json(exclude_defaults=True, exclude={"evidence_quote"})
+
+    def as_decided(self) -> "Review":
+        """What the log keeps of it beside a person's verdict."""
+        kept = {"checker", "model", "verdict", "evidence", "uncertainty", "unsure", "prompt_version"}
+        return Review(**self.model_dump(include=kept))
+
     @property
     def outcome_in_words(self) -> str:
         if self.verdict:
@@ -82,9 +111,10 @@ class Review(BaseModel):
     def quote_in_words(self) -> str:
         if not self.anchored:
             return "quote not found in the source"
-        return "quote found in the source" + (
-            f", in {self.occurrences:,} places" if self.occurrences > 1 else ""
-        )
+        if len(self.evidence) > 1:
+            return "quotes found in the source"
+        places = f", in {self.occurrences:,} places" if self.occurrences > 1 else ""
+        return f"quote found in the source{places}"
 
     @property
     def worth_retrying(self) -> bool:
@@ -92,8 +122,4 @@ class Review(BaseModel):
 
     @property
     def quote_holds(self) -> bool:
-        return self.anchored or (self.verdict == Verdict.NOT_ENOUGH_INFORMATION and not self.evidence_quote)
-
-
-# What the log keeps of a review beside a person's verdict, and the dataset exports.
-AS_DECIDED = ("checker", "model", "verdict", "evidence_quote", "prompt_version")
+        return self.anchored or (self.verdict == Verdict.NOT_ENOUGH_INFORMATION and not self.evidence)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from xval.core.log import Action
 from xval.core.review import Review
 from xval.core.settlement import ClaimState
-from xval.core.verdicts import Reason
+from xval.core.verdicts import Reason, Verdict
 
 
 class CaseCard(NamedTuple):
@@ -19,6 +19,7 @@ class CaseCard(NamedTuple):
     spot_check: bool
     blind: bool
     first_two_votes: Sequence[str | None]
+    doubted: bool  # every checker said supported, and one stated a doubt
 
 
 class ReviewCard(NamedTuple):
@@ -48,12 +49,15 @@ def case_scorecard(state: ClaimState) -> str | None:
     ]
     if not read or state.case.example:
         return None
+    reviews = reviews_behind_label(state)
+    supported = all(review.verdict == Verdict.SUPPORTED for review in reviews)
     card = CaseCard(
         state.label,
-        [(review.model or review.checker, review.verdict) for review in reviews_behind_label(state)],
+        [(review.model or review.checker, review.verdict) for review in reviews],
         read[0].queued_for == Reason.SPOT_CHECK,
         read[0].blind,
         [step.verdict for step in read if not step.is_ruling][:2],
+        supported and any(review.doubts_support for review in reviews),
     )
     return json.dumps(card, separators=(",", ":"))
 
@@ -63,7 +67,7 @@ def claim_scorecard(day: str, reviews: Sequence[Review]) -> str | None:
     fresh = [
         ReviewCard(
             review.model,
-            review.anchored if review.evidence_quote else None,
+            review.anchored if review.evidence else None,
             [attempt.error for attempt in review.attempts] or [review.failure],
         )
         for review in reviews

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from xval.core.cases import Case
+from xval.core.cases import Case, respaced, tidy
 from xval.core.clock import readable
 from xval.core.lapses import Lapse, evidence_of, lapse_of
 from xval.core.log import EDITS, Action, Step, not_undone
 from xval.core.result import ClaimResult
+from xval.core.source import Span
 from xval.core.standing import Standing, standing_of
 from xval.core.verdicts import Queue, Reason, Status, Verdict
 
@@ -32,6 +33,12 @@ class Facts:
     retired: bool = False  # no check's latest version holds its case
     sentence: "Facts | None" = None  # that it was added under
     since_version: int = 0  # from which on it has stood under that sentence
+
+    def disputed_by(self, step: Step) -> list[Span]:
+        """The words that a verdict disputes, in this claim's text. None if that has changed since."""
+        then = self.cases[step.case_id].claim.text
+        same = bool(step.disputed) and tidy(then) == tidy(self.claim.claim)
+        return respaced(step.disputed, then, self.claim.claim) if same else []
 
 
 @dataclass(frozen=True)
@@ -107,6 +114,7 @@ def settle(facts: Facts) -> ClaimState:
     claim = facts.claim.model_copy(
         update={
             "reasons": [*facts.claim.reasons, *doubts],
+            "disputed_spans": facts.disputed_by(standing.deciding) if standing.deciding else [],
             "high_risk": bool(standing.all(Action.HIGH_RISK)),
             "waived": bool(standing.waiver) and excusable,
             "covered": _is_covered(facts, standing) and excusable and not elsewhere,

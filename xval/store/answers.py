@@ -21,7 +21,7 @@ def find(db: Connection, keys: Iterable[str], purpose: str) -> dict[str, Review]
 def keep(db: Connection, key: str, case_id: int, purpose: str, review: Review) -> None:
     """Nothing is kept for a case whose source was deleted meanwhile."""
     sql = "INSERT OR REPLACE INTO answers SELECT ?, id, ?, ? FROM cases WHERE id = ?"
-    db.execute(sql, [key, purpose, review.model_dump_json(exclude_defaults=True), case_id])
+    db.execute(sql, [key, purpose, review.to_store(), case_id])
 
 
 def add_batch(db: Connection, id: str, purpose: str, checker: str, items: Any) -> None:

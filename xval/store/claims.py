@@ -10,6 +10,7 @@ from xval.core.cases import Claim
 from xval.core.checks import Entry
 from xval.core.review import Review
 from xval.core.source import Span
+from xval.core.verdicts import Status
 from xval.store.database import Connection, as_list
 
 Place = tuple[int, int]  # a version's id and a claim's
@@ -78,20 +79,23 @@ def save_review(db: Connection, place: Place, seat: int, review: Review) -> None
     for (body,) in db.execute(sql, [*place, seat]):
         earlier = [a for a in Review.model_validate_json(body).attempts if a not in review.attempts]
         review = review.model_copy(update={"attempts": earlier + review.attempts})
-    body = review.model_dump_json(exclude_defaults=True)
+    body = review.to_store()
     db.execute("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, 0, ?)", [*place, seat, body])
 
 
 def save_adjudication(db: Connection, place: Place, outcome: Adjudication) -> None:
-    sql = "UPDATE claims SET status = ?, trips = ? WHERE version_id = ? AND id = ?"
-    db.execute(sql, [outcome.status, json.dumps(outcome.trips), *place])
+    sql = "UPDATE claims SET status = ?, trips = ?, figures = ? WHERE version_id = ? AND id = ?"
+    figures = [figure.model_dump(mode="json", exclude_defaults=True) for figure in outcome.figures]
+    db.execute(
+        sql, [outcome.status, json.dumps(outcome.trips), json.dumps(figures, ensure_ascii=False), *place]
+    )
 
 
 def ask_again(db: Connection, place: Place, seats: Iterable[int]) -> None:
     """Make the claim pending again, without the reviews of those seats."""
     sql = "UPDATE reviews SET asked_again = 1 WHERE version_id = ? AND claim_id = ? AND seat = ?"
     db.executemany(sql, [(*place, seat) for seat in seats])
-    db.execute("UPDATE claims SET status = 'pending', trips = '[]' WHERE version_id = ? AND id = ?", place)
+    save_adjudication(db, place, Adjudication(Status.PENDING))
 
 
 def pending(db: Connection, version_id: int) -> set[int]:

@@ -121,4 +121,5 @@ def _claim(row: sqlite3.Row, case: Case, reviews: list[Review]) -> ClaimResult:
         reasons=[trip.reason for trip in trips],
         reason_details=details_of(trips, reviews),
         reviews=reviews,
+        figures=json.loads(row["figures"]),
     )

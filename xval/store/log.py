@@ -11,7 +11,7 @@ from xval.core.people import Person
 from xval.store import visibility
 from xval.store.database import Connection, as_list, insert
 
-_LISTS = ("lifts", "marks", "reviews")
+_LISTS = ("lifts", "marks", "disputed", "reviews")
 _NOT_UNDONE = """NOT EXISTS (
     SELECT 1 FROM steps undo WHERE undo.action = 'undone' AND json_extract(undo.lifts, '$[0]') = +steps.id)"""
 
@@ -21,7 +21,7 @@ def append(db: Connection, step: Step) -> int:
 
 
 def row_of(step: Step) -> dict[str, Any]:
-    lists = step.model_dump(mode="json", include=set(_LISTS), exclude_defaults=True)
+    lists = step.model_dump(mode="json", include=set(_LISTS), exclude_defaults=True, round_trip=True)
     row = step.model_dump(mode="json", exclude={"id", *_LISTS})
     return row | {name: json.dumps(lists.get(name, []), ensure_ascii=False) for name in _LISTS}
 

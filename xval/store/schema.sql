@@ -142,7 +142,7 @@ CREATE TABLE successions (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX successions_by_earlier ON successions (earlier);
 
--- One row for each version that holds the claim. `status` and `trips` are what the guards found in its reviews.
+-- One row for each version that holds the claim. `status`, `trips` and `figures` are what code found in its reviews.
 CREATE TABLE claims (
     version_id INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
     id INTEGER NOT NULL,
@@ -154,6 +154,7 @@ CREATE TABLE claims (
     draft_end INTEGER,
     status TEXT NOT NULL DEFAULT 'pending',
     trips TEXT NOT NULL DEFAULT '[]',
+    figures TEXT NOT NULL DEFAULT '[]',
     text TEXT NOT NULL,
     -- The index
     scorecard TEXT,
@@ -196,6 +197,7 @@ CREATE TABLE steps (
     carried_over INTEGER NOT NULL,
     note TEXT NOT NULL,
     marks TEXT NOT NULL,
+    disputed TEXT NOT NULL,
     reviews TEXT NOT NULL
 ) STRICT;
 CREATE INDEX steps_by_case ON steps (case_id, verdict);

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from xval.core.checks import RunState, Version
-from xval.core.markup import escape, marked_draft
+from xval.core.markup import escape, marked_claim, marked_draft
 from xval.core.notices import Code
 from xval.core.result import ClaimResult, Result
 from xval.core.states import State, sentence_states, state_of
@@ -120,9 +120,9 @@ def _listing(version: Version, result: Result, selected: ClaimResult) -> str:
 
 def _row(claim: ClaimResult) -> str:
     state = state_of(claim)
-    words = claim.claim if len(claim.claim) < 150 else f"{claim.claim[:140]}…"
+    words = marked_claim(claim, claim.claim) if len(claim.claim) < 150 else escape(f"{claim.claim[:140]}…")
     attributes = f'class="row {state}" data-claim="{claim.id}" data-sign="{state.sign}" title="{state.words}"'
-    return f"<div {attributes}>{escape(words)}</div>"
+    return f"<div {attributes}><span>{words}</span></div>"
 
 
 def _onward(claims: list[ClaimResult], desk: Desk, decided: bool) -> int:

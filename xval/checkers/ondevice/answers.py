@@ -39,7 +39,7 @@ class Examiner:
         korean = language_of(claim.text) == "ko"
         return Review(
             verdict=conclusion.verdict,
-            evidence_quote=self.library.quote(conclusion.passage),
+            evidence=[self.library.quote(conclusion.passage)] if conclusion.passage else [],
             conflicting_quote=self.library.quote(conclusion.conflict),
             explanation=_EXPLANATIONS[conclusion.verdict][korean],
             unsure=conclusion.doubt is not None,

@@ -56,6 +56,10 @@ def line_of(figure: Figure, translate: Callable[[str], str] = str) -> list[Piece
     return _fill(template, values)
 
 
+def in_words(figure: Figure) -> str:
+    return "".join(piece.text for piece in line_of(figure))
+
+
 def _basis(figure: Figure, translate: Callable[[str], str]) -> list[Piece]:
     """The source's numbers. A scale that they share is named once, and not at all for a ratio."""
     scales = {number.scale for number in figure.numbers}

@@ -61,6 +61,7 @@ def _swap_schema(db: Database) -> None:
 
 
 def _copy_plain_tables(db: Database) -> None:
+    """The cache is left behind: it holds answers to another contract, which no request can meet again."""
     for name in _KEPT_AS_THEY_ARE:
         if name == "spending":
             db.execute("DELETE FROM spending")  # the triggers have added the requests up again
@@ -70,11 +71,7 @@ def _copy_plain_tables(db: Database) -> None:
         INSERT INTO evaluations SELECT id, created_at, setup, finished, regressed, {_VERBATIM.format("progress")}
             FROM old_evaluations;
         INSERT INTO questions SELECT id, created_at, owner, owner_name, question, options, waiting, tier,
-            {_VERBATIM.format("stopped")}, steps, result FROM old_questions;
-        -- The answers that split sentences are lists, and have no use any more.
-        INSERT INTO answers SELECT key, case_id, json_extract(answer, '$.purpose'),
-            json_set(json_extract(answer, '$.answer'), '$.attempts', json_extract(answer, '$.attempts'))
-            FROM old_answers WHERE json_type(answer) = 'object';"""
+            {_VERBATIM.format("stopped")}, steps, result FROM old_questions;"""
     )
 
 
@@ -220,12 +217,24 @@ def _copy_claims(db: Database) -> dict[int, set[int]]:
                     "trips": trips,
                 }
             )
-            db.execute(
-                "INSERT INTO reviews SELECT ?, ?, seat, 0, review FROM old_reviews WHERE claim_id = ?",
-                [run["id"], id, old["id"]],
-            )
+            for seat, review in db.execute(
+                "SELECT seat, review FROM old_reviews WHERE claim_id = ?", [old["id"]]
+            ):
+                db.execute(
+                    "INSERT INTO reviews VALUES (?, ?, ?, 0, ?)", [run["id"], id, seat, _review(review)]
+                )
         db.table("claims").insert_all(rows)
     return earlier
+
+
+def _review(stored: str) -> str:
+    """It had one quote, and now has a list."""
+    review = json.loads(stored)
+    if quote := review.pop("evidence_quote", ""):
+        review |= (
+            {"evidence": [quote]} if review.get("anchored") else {"evidence": [quote], "not_found": [quote]}
+        )
+    return json.dumps(review, ensure_ascii=False)
 
 
 def _mark_secrets(db: Database) -> None:

@@ -89,7 +89,8 @@ class _Decisions:
             private=old["confidential"],
             marks=[Excerpt(hashes.index(mark["source_hash"]), **mark) for mark in json.loads(old["marks"])],
             reviews=[
-                Review(evidence_quote=said.pop("quote"), **said) for said in json.loads(old["judgements"])
+                Review(evidence=[said["quote"]] if said["quote"] else [], **said)
+                for said in json.loads(old["judgements"])
             ],
         )
         if step.action == Action.UNDO:

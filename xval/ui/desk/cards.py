@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from xval.core.markup import differences, escape, quote_in_context
+from xval.core.markup import by_source, differences, escape, quote_in_context
 from xval.core.places import place_of
 from xval.core.review import Review
 from xval.core.source import Excerpt, Source
@@ -63,7 +63,7 @@ def _card(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
         "explanation": review.explanation,
         "alert": figures
         and f"⚠ This explanation brings a figure that is in neither claim nor source: {figures}",
-        "minor": review.uncertainty and f"Uncertainty: {review.uncertainty}",
+        "doubt" if review.doubts_support else "minor": review.doubt and f"Its doubt: {review.doubt}",
     }
     lines = "".join(f'<p class="{kind}">{escape(remark)}</p>' for kind, remark in remarks.items() if remark)
     served = review.model_served or review.model
@@ -74,17 +74,16 @@ def _card(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
 
 
 def _evidence(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
-    if review.anchored:
-        shown = _passage(review.spans, sources, seat, f"{review.quote_in_words.capitalize()}")
-    elif review.evidence_quote:
-        near = review.nearest
+    found = review.quote_in_words.capitalize() if review.anchored else ""
+    shown = _passage(review.spans, sources, seat, found)
+    for number, quote in enumerate(review.not_found):
+        near = None if number else review.nearest
         real = sources[near.source_hash].text[near.start : near.end] if near else ""
-        quote = differences(review.evidence_quote, real) if real else escape(review.evidence_quote)
-        shown = f'<p class="alert">⚠ {review.quote_in_words.capitalize()}</p><blockquote>{quote}</blockquote>'
+        shown += f'<p class="alert">⚠ {review.quote_in_words.capitalize()}</p>'
+        shown += f"<blockquote>{differences(quote, real) if real else escape(quote)}</blockquote>"
         if real:
-            shown += '<p class="minor">The nearest real passage:</p>'
-            shown += f"<blockquote>{differences(real, review.evidence_quote)}</blockquote>"
-    else:
+            shown += f'<p class="minor">The nearest real passage:</p><blockquote>{differences(real, quote)}</blockquote>'
+    if not review.evidence:
         shown = (
             "<p>No evidence in the source.</p>"
             if review.quote_holds
@@ -98,8 +97,15 @@ def _evidence(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
 
 
 def _passage(spans: Sequence[Excerpt], sources: Mapping[str, Source], css_class: str, lead: str = "") -> str:
-    source = sources[spans[0].source_hash]
-    named = source.description if len(sources) > 1 or source.name or source.title else ""
-    place = " · ".join(filter(None, [lead, named, place_of(source, spans[0].start)]))
-    quote = quote_in_context(spans, sources, css_class)
-    return f'<blockquote data-jump="{css_class}">{quote}</blockquote><p class="minor">{escape(place)}</p>'
+    """One block for each source that is quoted."""
+    blocks = []
+    for hash, excerpts in by_source(spans).items():
+        source = sources[hash]
+        named = source.description if len(sources) > 1 or source.name or source.title else ""
+        place = " · ".join(filter(None, ["" if blocks else lead, named, place_of(source, excerpts[0].start)]))
+        quote = quote_in_context(excerpts, source, css_class)
+        jump = f"""[data-source='{hash}'] mark.{css_class}"""
+        blocks.append(
+            f'<blockquote data-jump="{jump}">{quote}</blockquote><p class="minor">{escape(place)}</p>'
+        )
+    return "".join(blocks)

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from xval.ui import session, text
-from xval.ui.desk import cards, decision_bar, events, heading
+from xval.ui.desk import cards, decision_bar, events, heading, ledger
 from xval.ui.desk.sitting import Sitting
 from xval.ui.desk.source_pane import source_pane
 from xval.workflows.reviewing.desk import Desk, original_pages
@@ -77,6 +77,7 @@ def _about(desk: Desk, sitting: Sitting, in_version: bool) -> dict[str, Any]:
         "colours": [] if desk.blind else cards.colours_of(claim.reviews),
         "parts": {
             "heading": heading.heading(desk, in_version),
+            "ledger": ledger.ledger(desk),
             "cards": cards.cards(desk),
             "history": heading.history(desk),
             "approve": decision_bar.first_buttons(desk, ruling),

@@ -12,17 +12,34 @@ const SEEN_MS = 200;
 const PAUSE_MS = 350;
 const ANSWER_MS = 6000;
 
+// The marks, with the part of `selected` that lies in `block` in place of any that it touches.
+function withSelected(marks, block, selected) {
+  const [range, lead] = [new Range(), new Range()];
+  range.selectNodeContents(block);
+  if (block.contains(selected.startContainer)) range.setStart(selected.startContainer, selected.startOffset);
+  if (block.contains(selected.endContainer)) range.setEnd(selected.endContainer, selected.endOffset);
+  lead.setStart(block, 0);
+  lead.setEnd(range.startContainer, range.startOffset);
+  // Spreading a string counts code points, as the stored offsets do.
+  const start = Number(block.dataset.start ?? 0) + [...lead.toString()].length;
+  const words = range.toString();
+  const mark = { source_hash: block.dataset.source, start, end: start + [...words].length, range, words };
+  const apart = (other) => other.source_hash !== mark.source_hash || other.end < mark.start || other.start > mark.end;
+  return words.trim() ? [...marks.filter(apart), mark] : marks;
+}
+
 class Desk {
   constructor(root) {
     this.root = root;
     this.html = {};
     this.marks = [];
+    this.disputed = [];
     this.data = {};
     this.pressedAt = this.shownAt = -Infinity;
     this.onKey = (event) => this.key(event);
     document.addEventListener("keydown", this.onKey, true);
     root.addEventListener("click", (event) => this.click(event));
-    this.part("source").addEventListener("mouseup", () => setTimeout(() => this.markSelection()));
+    root.addEventListener("mouseup", () => setTimeout(() => this.markSelection()));
   }
 
   find(selector) {
@@ -67,7 +84,7 @@ class Desk {
       }
     }
     if (moved) this.find(".reading").scrollTop = 0;
-    if (moved || (changed.source && this.lastDone !== "more")) this.jumpTo(this.part("source").querySelector(".hit") ? ".hit" : "mark");
+    if (moved || (changed.source && this.lastDone !== "more")) this.jumpTo(this.part("source").querySelector(".hit") ? ".hit" : "mark.seat0, mark.seat1, mark.evidence, mark.nearest");
   }
 
   // Only the desk is redrawn after a key press, so the count in the navigation is kept up from here.
@@ -91,6 +108,13 @@ class Desk {
     pane.scrollTop = mark ? pane.scrollTop + offset - pane.clientHeight / 3 : 0;
   }
 
+  pointAt(selector) {
+    const pane = this.part("source");
+    for (const mark of pane.querySelectorAll(".pointed")) mark.classList.remove("pointed");
+    for (const mark of pane.querySelectorAll(selector)) mark.classList.add("pointed");
+    this.jumpTo(selector);
+  }
+
   say(message, kind) {
     const line = this.find(".message");
     line.textContent = message;
@@ -104,6 +128,7 @@ class Desk {
     }
     this.afterNote = null;
     this.setMarks([]);
+    this.setDisputed([]);
   }
 
   key(event) {
@@ -132,10 +157,11 @@ class Desk {
   }
 
   click(event) {
-    const target = event.target.closest("[data-do], [data-claim], [data-jump], .clear");
+    const target = event.target.closest("[data-do], [data-claim], [data-jump], .clear, .clear-words");
     if (!target) return;
     if (target.matches(".clear")) this.setMarks([]);
-    else if (target.dataset.jump) this.jumpTo(`mark.${target.dataset.jump}`);
+    else if (target.matches(".clear-words")) this.setDisputed([]);
+    else if (target.dataset.jump) this.pointAt(target.dataset.jump);
     else if (target.dataset.claim) this.act({ do: "select", claim: target.dataset.claim });
     else if (event.detail < 2 || BROWSING.has(target.dataset.do)) this.act(target.dataset, event.detail === 1);
   }
@@ -159,7 +185,8 @@ class Desk {
     const id = (this.awaited = `${Date.now()}-${Math.random()}`);
     const marks = this.marks.map(({ source_hash, start, end }) => ({ source_hash, start, end }));
     this.lastDone = details.do;
-    this.send({ ...details, id, token: this.data.token, note: note.value, share: this.find(".share").value, marks });
+    const disputed = this.disputed.map(({ start, end }) => ({ start, end }));
+    this.send({ ...details, id, token: this.data.token, note: note.value, share: this.find(".share").value, marks, disputed });
     if (!BROWSING.has(details.do)) this.say("Saving…", "info");
     setTimeout(() => {
       if (this.awaited !== id) return;
@@ -168,25 +195,25 @@ class Desk {
     }, ANSWER_MS);
   }
 
+  // A selection in the source marks evidence, and one in the claim marks the words that are wrong.
   markSelection() {
     const selection = getSelection();
     if (selection.isCollapsed) return;
     const selected = selection.getRangeAt(0);
+    const claim = this.find(".claim");
+    if (claim?.contains(selection.anchorNode)) return this.setDisputed(withSelected(this.disputed, claim, selected));
+    if (!this.part("source").contains(selection.anchorNode)) return;
     for (const block of this.part("source").querySelectorAll(".text")) {
-      if (!selected.intersectsNode(block)) continue;
-      const [range, lead] = [new Range(), new Range()];
-      range.selectNodeContents(block);
-      if (block.contains(selected.startContainer)) range.setStart(selected.startContainer, selected.startOffset);
-      if (block.contains(selected.endContainer)) range.setEnd(selected.endContainer, selected.endOffset);
-      lead.setStart(block, 0);
-      lead.setEnd(range.startContainer, range.startOffset);
-      // Spreading a string counts code points, as the stored offsets do.
-      const start = Number(block.dataset.start) + [...lead.toString()].length;
-      const words = range.toString();
-      const mark = { source_hash: block.dataset.source, start, end: start + [...words].length, range, words };
-      const apart = (other) => other.source_hash !== mark.source_hash || other.end < mark.start || other.start > mark.end;
-      if (words.trim()) this.setMarks([...this.marks.filter(apart), mark]);
+      if (selected.intersectsNode(block)) this.setMarks(withSelected(this.marks, block, selected));
     }
+  }
+
+  setDisputed(disputed) {
+    this.disputed = disputed;
+    CSS.highlights?.set("xval-disputed", new Highlight(...disputed.map((mark) => mark.range)));
+    const line = this.find(".words");
+    line.textContent = disputed.length ? `You dispute: ${disputed.map((mark) => `“${mark.words}”`).join(", ")} ` : "";
+    if (disputed.length) line.insertAdjacentHTML("beforeend", '<button class="clear-words">Clear</button>');
   }
 
   setMarks(marks) {

@@ -81,7 +81,8 @@ def _decide(workspace: Workspace, event: dict[str, Any], desk: Desk, as_expert: 
     marks = [
         Excerpt.of(texts, hashes.index(m["source_hash"]), Span(m["start"], m["end"])) for m in event["marks"]
     ]
-    return deciding.decide(workspace, desk, verdict, note, marks, as_expert=as_expert)
+    disputed = [Span(words["start"], words["end"]) for words in event["disputed"]]
+    return deciding.decide(workspace, desk, verdict, note, marks, disputed=disputed, as_expert=as_expert)
 
 
 def _undo(workspace: Workspace, sitting: Sitting, route: Route) -> None:

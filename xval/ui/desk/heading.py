@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from xval.core.clock import readable
 from xval.core.log import Action, Step
-from xval.core.markup import escape
+from xval.core.markup import escape, marked_claim
 from xval.core.states import state_of
 from xval.core.verdicts import Reason, Status
 from xval.workflows.reviewing.desk import Desk
@@ -22,7 +22,8 @@ _TOLD_BY_A_STEP = (
 def heading(desk: Desk, in_version: bool) -> str:
     claim = desk.claim
     context = f'<p class="minor">Read after: {escape(claim.context)}</p>' if claim.context else ""
-    words = f'{context}<p class="claim">{escape(claim.claim)}</p>'
+    text = escape(claim.claim) if desk.blind else marked_claim(claim, claim.claim)
+    words = f'{context}<p class="claim" title="Select the words that are wrong, to save them with your verdict">{text}</p>'
     link = f'<a href="/review?case={desk.case.id}" target="_blank" class="minor">Link</a>'
     if desk.blind and desk.state.blind_for:
         label = f'<span class="xval-state open">{desk.state.blind_for.words}</span>'
@@ -64,7 +65,8 @@ def _lines(desk: Desk) -> Iterator[str]:
     for reason, words in zip(claim.reasons, claim.reasons_in_words, strict=True):
         answered = claim.settled_by == "person" and reason in desk.state.facts.claim.reasons
         told = reason in _TOLD_BY_A_STEP and (reason != Reason.DECISION_CONFLICT or desk.lapsed)
-        if not answered and not told:
+        in_the_ledger = reason == Reason.FIGURE_MISSING and claim.figures
+        if not (answered or told or in_the_ledger):
             yield words
     if Reason.REJECTED_BEFORE in claim.reasons:
         yield from (f"Elsewhere, {_with_note(step)}" for step in desk.rejected_elsewhere)

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, field
 from itertools import islice
 
-from xval.core.markup import escape, marked, merged
-from xval.core.source import Source, Span
+from xval.core.markup import escape, marked
+from xval.core.source import Source, Span, merged
 from xval.ui.desk.cards import name_of
+from xval.ui.desk.ledger import numbers
 from xval.workflows.reviewing.desk import Desk
 
 _SHOWN_WHOLE = 15_000
@@ -52,6 +53,7 @@ def _evidence(desk: Desk, hash: str) -> list[tuple[Span, str]]:
         ]
         named += [(review.nearest, "nearest")] if review.nearest and not desk.blind else []
         highlights += [(excerpt.span, name) for excerpt, name in named if excerpt.source_hash == hash]
+    highlights += [(excerpt.span, name) for excerpt, name in numbers(desk) if excerpt.source_hash == hash]
     deciding = desk.standing.deciding
     if deciding and not desk.blind and (deciding.marked_by_person or not desk.claim.reviews):
         highlights += [(mark.span, "evidence") for mark in deciding.marks if mark.source_hash == hash]

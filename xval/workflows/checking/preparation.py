@@ -36,6 +36,7 @@ class Prepared:
     private: bool
     checkers: list[Checker]
     economy: bool
+    heed_doubts: bool
     notes: list[Notice]
     unchanged: bool = False  # it would be `previous` over again, so it makes no version
 
@@ -44,7 +45,9 @@ class Prepared:
         """A digest of what shapes the answers, beyond the claims and the sources' text."""
         dates = sorted((source.hash, source.date) for source in self.sources)
         specs = [checker.spec for checker in self.checkers]
-        return digest(dates, specs, self.economy, self.options.batch, prompt_version(CONTRACT))
+        return digest(
+            dates, specs, self.economy, self.heed_doubts, self.options.batch, prompt_version(CONTRACT)
+        )
 
 
 def prepare(workspace: Workspace, given: Submission) -> Prepared:
@@ -86,6 +89,7 @@ def prepare(workspace: Workspace, given: Submission) -> Prepared:
             private=private,
             checkers=checkers,
             economy=economy,
+            heed_doubts=settings.heed_doubts,
             notes=notes,
         )
         if previous and (previous.confidential or not marked) and _repeats(db, prepared, previous):

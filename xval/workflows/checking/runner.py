@@ -9,9 +9,10 @@ from filelock import FileLock
 
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.roster import checker_named, require_usable
-from xval.core.adjudication import Adjudication, adjudicate, needs_second_reading
+from xval.core.adjudication import Adjudication, Adjudicator, Kind
 from xval.core.cases import Claim
 from xval.core.checks import RunState, Version
+from xval.core.drafts import table_headers
 from xval.core.errors import HaltedError, StoreError
 from xval.core.log import Action
 from xval.core.notices import Code, Notice, Progress, notice, notice_of
@@ -71,6 +72,8 @@ class _Pass:
         terms = sorted({*terms, *version.options.mask_terms})
         self.gateway = workspace.gateway(version.purpose, terms, self._raise_if_halted)
         self.finder = QuoteFinder(texts, self.gateway.renderer)
+        self.adjudicator = Adjudicator(texts, self.finder.facts, heed_doubts=workspace.settings.heed_doubts)
+        self.headers = table_headers(version.draft_text or "")
         self.judging = Judging(
             workspace, self.gateway, version.purpose, self._say, batch=version.options.batch
         )
@@ -132,21 +135,22 @@ class _Pass:
         self.report(notice(Code.CHECKED, done=finished, total=total))
 
     def _outcome(self, state: ClaimState) -> Adjudication | None:
-        claim, known = state.claim, self.finder.facts
+        claim = state.claim
         if claim.status != Status.PENDING or not claim.reviews:
             return None
         if len(claim.reviews) < len(self.checkers) and (
             not self.version.economy
-            or needs_second_reading(claim.claim, claim.reviews[0], claim.high_risk, known)
+            or self.adjudicator.needs_second_reading(claim.claim, claim.reviews[0], claim.high_risk)
         ):
             return None
-        return adjudicate(
-            claim.claim,
-            claim.reviews,
-            known,
-            may_set_aside=claim.is_sentence and not self._asked(state, Action.CHECK_ANYWAY),
-            unread_pages=any(source.unread_pages for source in self.finder.sources),
+        return self.adjudicator.adjudicate(
+            Claim(claim.claim, claim.context), claim.reviews, self._kind(state)
         )
+
+    def _kind(self, state: ClaimState) -> Kind:
+        if not state.claim.is_sentence or self._asked(state, Action.CHECK_ANYWAY):
+            return Kind.CLAIM
+        return Kind.TABLE_HEADER if state.claim.draft_span in self.headers else Kind.SENTENCE
 
     def _say(self, progress: Notice) -> None:
         with self.database.write() as db:

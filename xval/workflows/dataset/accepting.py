@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
+from xval.core.anchoring import disputed_spans
 from xval.core.cases import Claim
 from xval.core.clock import now
 from xval.core.errors import InputError, StoreError
@@ -137,6 +138,9 @@ def _add(db: Connection, person: Person, record: Record, counts: Counter[str]) -
         private=private,
         marks=marks,
         marked_by_person=record.evidence_from != "checkers",
+        disputed=disputed_spans(cases.by_ids(db, [case_id])[case_id].claim.text, record.disputed_words)
+        if record.disputed_words
+        else [],
         reviews=record.reviews,
         imported=True,
         **record.model_dump(include={"note", "queued_for", "blind", "carried_over"}),

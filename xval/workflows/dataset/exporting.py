@@ -80,6 +80,7 @@ def _record(db: Connection, state: ClaimState, confidential: bool) -> Record:
     case, (label, *seconding) = state.case, state.labels
     texts = [sources.load(db, hash, case.private_to) for hash in case.source_hashes]
     marker = next((vote for vote in state.labels if vote.marked_by_person), label)
+    disputer = next((vote for vote in state.labels if vote.disputed), label)
     spans = [
         Excerpt.of(texts, case.source_hashes.index(mark.source_hash), mark.span) for mark in marker.marks
     ]
@@ -113,6 +114,7 @@ def _record(db: Connection, state: ClaimState, confidential: bool) -> Record:
         ],
         mask_terms=sources.mask_terms_to_export(db, case.source_hashes, case.private_to),
         evidence_spans=spans,
+        disputed_words=[case.claim.text[start:end] for start, end in disputer.disputed],
     )
 
 
@@ -123,7 +125,9 @@ def _cells(record: Record) -> Iterator[object]:
             update={"source": _around_evidence(record), "source_cut": True, "sources": bare}
         )
     brief = record.model_dump(
-        mode="json", include={"sources", "evidence_spans", "mask_terms"}, exclude_defaults=True
+        mode="json",
+        include={"sources", "evidence_spans", "mask_terms", "disputed_words"},
+        exclude_defaults=True,
     )
     for name, value in record:
         if isinstance(value, list):

@@ -9,14 +9,20 @@ from pydantic import BaseModel, BeforeValidator, Field, SerializationInfo, field
 
 from xval.core.log import VERDICT_ACTIONS, Action
 from xval.core.people import Person
-from xval.core.review import AS_DECIDED, Review
+from xval.core.review import Review
 from xval.core.source import Excerpt
 from xval.core.verdicts import Verdict
 
 SOURCE_SEPARATOR = "\n\n"
 UNNAMED = "Imported"
 
-_OF_A_CHECKER = dict(zip(AS_DECIDED, ("", "_model", "_verdict", "_quote", "_prompt_version"), strict=True))
+_OF_A_CHECKER = {
+    "checker": "",
+    "model": "_model",
+    "verdict": "_verdict",
+    "evidence_quote": "_quote",
+    "prompt_version": "_prompt_version",
+}
 _LABELS = {
     Verdict.SUPPORTED: ("supported", "supports", "entailment", "뒷받침", "뒷받침됨", "지지", "지지됨"),
     Verdict.CONTRADICTED: (
@@ -134,6 +140,7 @@ class Record(BaseModel, coerce_numbers_to_str=True):
     sources: Annotated[list[SourceEntry], InJson] = []
     mask_terms: Annotated[list[str], InJson] = []
     evidence_spans: Annotated[list[Excerpt], BeforeValidator(_spans)] = []
+    disputed_words: Annotated[list[str], InJson] = []
 
     @field_serializer("evidence_spans")
     def _by_position(self, spans: list[Excerpt], info: SerializationInfo) -> list[dict[str, int | None]]:
@@ -150,12 +157,12 @@ class Record(BaseModel, coerce_numbers_to_str=True):
 
     @property
     def reviews(self) -> list[Review]:
+        seats = [
+            {field: getattr(self, f"checker_{n}{end}") for field, end in _OF_A_CHECKER.items()}
+            for n in (1, 2)
+        ]
         return [
-            Review(
-                **{field: getattr(self, f"checker_{seat}{ending}") for field, ending in _OF_A_CHECKER.items()}
-            )
-            for seat in (1, 2)
-            if getattr(self, f"checker_{seat}")
+            Review(evidence=list(filter(None, [s.pop("evidence_quote")])), **s) for s in seats if s["checker"]
         ]
 
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from xval.checkers.contract import SCHEMA_VERSION
 from xval.checkers.repair import Outcome
 from xval.checkers.roster import Checker
+from xval.core.anchoring import disputed_spans
 from xval.core.review import Review
 from xval.core.verdicts import Verdict
 from xval.workflows.engine.tasks import Task
 
-_WORDS = ("evidence_quote", "conflicting_quote", "explanation", "uncertainty", "failure_detail")
+_WORDS = ("conflicting_quote", "explanation", "uncertainty", "failure_detail")
 
 
 def as_given(outcome: Outcome[Review]) -> Review:
@@ -23,21 +24,26 @@ def review_of(task: Task, checker: Checker, given: Sequence[Review], version: st
     """`given` has one answer for each of the task's views."""
     answer, finder = _joined(given), task.finder
     attempts = [attempt for part in given for attempt in part.attempts]
-    evidence = finder.anchor(answer.evidence_quote, task.claim.text)
+    evidence = finder.find(answer.evidence, task.claim.text)
     words = {name: finder.unmask(getattr(answer, name)) for name in _WORDS}
-    # An on-device explanation is a fixed sentence, whose figures are scores.
-    explanation = "" if checker.on_device else words["explanation"]
+    disputed = [] if answer.verdict == Verdict.SUPPORTED else list(map(finder.unmask, answer.disputed_words))
+    # An on-device explanation is a fixed sentence. One with workings names their results, which the ledger tests.
+    explanation = "" if checker.on_device or answer.workings else words["explanation"]
     found = {
         "checker": checker.name,
         "model": checker.model,
         "model_served": next(
             (attempt.model_served for attempt in attempts[::-1] if attempt.model_served), ""
         ),
-        "anchored": evidence.anchored,
+        "evidence": list(map(finder.unmask, answer.evidence)),
+        "anchored": bool(answer.evidence) and not evidence.missing,
+        "not_found": list(map(finder.unmask, evidence.missing)),
         "occurrences": evidence.occurrences,
-        "spans": finder.spans(evidence),
-        "conflicting_spans": finder.spans(finder.anchor(answer.conflicting_quote, task.claim.text)),
-        "nearest": None if evidence.anchored else finder.nearest(answer.evidence_quote),
+        "spans": evidence.spans,
+        "conflicting_spans": finder.find([answer.conflicting_quote], task.claim.text).spans,
+        "nearest": finder.nearest(evidence.missing[0]) if evidence.missing else None,
+        "disputed_words": disputed,
+        "disputed_spans": disputed_spans(task.claim.text, disputed),
         "foreign_figures": finder.facts.missing_figures(explanation, " ".join(task.claim)),
         "excerpts_only": task.excerpts_only,
         "cached": all(part.cached for part in given),
@@ -53,6 +59,8 @@ def _joined(answers: Sequence[Review]) -> Review:
     by_verdict = {answer.verdict: answer for answer in sorted(answers, key=lambda a: a.unsure)[::-1]}
     against, support = by_verdict.get(Verdict.CONTRADICTED), by_verdict.get(Verdict.SUPPORTED)
     if against and support:
-        return against.model_copy(update={"conflicting_quote": support.evidence_quote})
+        return against.model_copy(update={"conflicting_quote": max(support.evidence, key=len, default="")})
     chosen = against or by_verdict.get(None) or support or answers[0]
-    return chosen.model_copy(update={"factual": any(answer.factual for answer in answers)})
+    doubts = (answer.doubt for answer in answers if answer.doubts_support and chosen is support)
+    factual = any(answer.factual for answer in answers)
+    return chosen.model_copy(update={"factual": factual, "uncertainty": next(doubts, chosen.uncertainty)})

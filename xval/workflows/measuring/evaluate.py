@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from xval.checkers.contract import CONTRACT
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.roster import Checker, checker_named, choose_checkers, require_usable
-from xval.core.adjudication import adjudicate
+from xval.core.adjudication import Adjudicator
 from xval.core.checks import CheckerSpecs
 from xval.core.comparison import Verdicts
 from xval.core.errors import InputError
@@ -93,7 +93,12 @@ class Evaluation:
                 finished.update(complete)
             for task in complete:
                 both = [review for _, review in sorted(reviews.pop(task).items())]
-                agreed = adjudicate(task.claim.text, both, task.finder.facts).verdict
+                finder, heed = task.finder, self.workspace.settings.heed_doubts
+                agreed = (
+                    Adjudicator(finder.sources, finder.facts, heed_doubts=heed)
+                    .adjudicate(task.claim, both)
+                    .verdict
+                )
                 verdicts = Verdicts(
                     models=[r.model for r in both], verdicts=[r.verdict for r in both], agreed=agreed
                 )

@@ -22,6 +22,7 @@ class Quality:
     wrong_agreements: Rate = field(default_factory=Rate)  # among spot checks
     wrong_agreements_blind: Rate = field(default_factory=Rate)
     wrongly_cleared: Rate = field(default_factory=Rate)  # among spot checks of "supported"
+    doubts_upheld: Rate = field(default_factory=Rate)  # rejected, among claims supported with a doubt
     disagreement: Rate = field(default_factory=Rate)
     disagreement_by_week: defaultdict[date, Rate] = field(default_factory=lambda: defaultdict(Rate))
     anchoring: defaultdict[str, Rate] = field(default_factory=lambda: defaultdict(Rate))
@@ -49,6 +50,8 @@ def _count_cases(quality: Quality, card: CaseCard, number: int) -> None:
     for model, verdict in card.verdicts:
         if verdict:
             quality.confusion[model][card.label, verdict] += number
+    if card.doubted:
+        quality.doubts_upheld = quality.doubts_upheld.plus(card.label != Verdict.SUPPORTED, number)
     if card.spot_check and card.verdicts:
         agreed = card.verdicts[0][1]
         wrong = agreed != card.label

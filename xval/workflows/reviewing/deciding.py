@@ -6,12 +6,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from xval.core.cases import respaced
 from xval.core.errors import InputError, NotAllowedError
 from xval.core.log import DECISIONS, Action, Step, not_undone
 from xval.core.people import Person, Role, role_of
 from xval.core.permissions import refusal
-from xval.core.review import AS_DECIDED, Review
-from xval.core.source import Excerpt
+from xval.core.source import Excerpt, Span, merged
 from xval.core.verdicts import Queue, Verdict
 from xval.settings import team
 from xval.store import cases, index, queue
@@ -36,17 +36,21 @@ def decide(
     note: str = "",
     marks: Sequence[Excerpt] = (),
     *,
+    disputed: Sequence[Span] = (),
     as_expert: bool = False,
 ) -> Receipt:
     """Give a verdict. One from a stale screen is kept beside the others; a stale ruling is not saved.
 
     An expert's verdict on a disputed, referred or ruled claim is a ruling. If they are a party to it,
-    it is one only with `as_expert`.
+    it is one only with `as_expert`. `marks` and `disputed`, the words of the claim that fail, default to
+    the person's own earlier ones, and then to those of the checkers that gave this verdict.
     """
     if as_expert:
         workspace.person.require(Role.EXPERT, "rule on a claim")
     ruling = seen.rules or (as_expert and seen.may_rule)
     step = _verdict(seen, _how(seen, verdict, ruling), verdict, note, marks)
+    if step.rejects:
+        step.disputed = _disputed(seen, verdict, disputed)
     with workspace.database.write() as db:
         news = _news(seen, desk_now(db, seen))
         if ruling and news:
@@ -152,13 +156,24 @@ def _verdict(seen: Desk, action: Action, verdict: Verdict, note: str, marks: Seq
     step.verdict, step.marked_by_person = verdict, bool(marks)
     quoted = [span for review in reviews if review.verdict == verdict for span in review.spans]
     step.marks = list(dict.fromkeys(marks or quoted))
-    step.reviews = [Review(**review.model_dump(include=set(AS_DECIDED))) for review in reviews]
+    step.reviews = [review.as_decided() for review in reviews]
     plain = seen.state.queue in (Queue.WAITING, None)
     step.queued_for = seen.state.blind_for or (
         " ".join(seen.claim.reasons) if plain else str(seen.state.queue)
     )
     step.lifts = [lifted.id for lifted in _lifted(seen, step)]
     return step
+
+
+def _disputed(seen: Desk, verdict: Verdict, marked: Sequence[Span]) -> list[Span]:
+    claim, earlier = seen.claim, seen.last_own_verdict
+    if not all(0 <= start < end <= len(claim.claim) for start, end in marked):
+        raise InputError("Nothing was saved: the marked words are not in this claim.")
+    agreeing = [
+        span for review in claim.reviews if review.verdict == verdict for span in review.disputed_spans
+    ]
+    spans = marked or (earlier and seen.state.facts.disputed_by(earlier)) or agreeing
+    return respaced(merged(spans), claim.claim, seen.case.claim.text)
 
 
 def _marked_evidence(seen: Desk, step: Step) -> list[Excerpt]:

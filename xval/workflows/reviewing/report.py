@@ -7,7 +7,8 @@ from pathlib import Path
 
 from xval.core.checks import Author
 from xval.core.clock import now
-from xval.core.markup import escape, marked_draft, quote_in_context, table
+from xval.core.ledger.lines import in_words
+from xval.core.markup import by_source, escape, marked_claim, marked_draft, quote_in_context, table
 from xval.core.places import place_of
 from xval.core.review import Review
 from xval.core.settlement import ClaimState
@@ -33,11 +34,13 @@ def findings_json(workspace: Workspace, version_id: int) -> str:
         answered = any(review.verdict for review in claim.reviews)
         findings.append(
             claim.model_dump(
-                mode="json", include={"id", "claim", "draft_span", "part_of", "final_verdict", "reasons"}
+                mode="json",
+                include={"id", "claim", "draft_span", "part_of", "final_verdict", "reasons", "figures"},
             )
             | {
                 "finding": evidence[0]["quote"] if evidence else NO_EVIDENCE if answered else None,
                 "evidence": evidence,
+                "disputed_words": [claim.claim[start:end] for start, end in claim.disputed],
             }
         )
     return json.dumps(
@@ -109,13 +112,14 @@ def _entry(settled: ClaimState, texts: Mapping[str, Source]) -> str:
     remarks = [
         "Added under a sentence." if claim.part_of else "",
         *claim.reasons_in_words,
+        *map(in_words, claim.figures),
         "; ".join(f"{review.checker}: {review.outcome_in_words}" for review in claim.reviews),
         *(settled.step_in_words(step) for step in settled.history),
     ]
     lines = "".join(f'<p class="minor">{escape(remark)}</p>' for remark in remarks if remark)
     evidence = "".join(_evidence(settled, texts))
     nothing = f"<p>{NO_EVIDENCE.capitalize()}.</p>" if any(review.verdict for review in claim.reviews) else ""
-    title = f"<p><b>{state.sign} {state.words}:</b> {escape(claim.claim)}</p>"
+    title = f"<p><b>{state.sign} {state.words}:</b> {marked_claim(claim, claim.claim)}</p>"
     return f"<article>{title}{evidence or nothing}{lines}</article>"
 
 
@@ -123,8 +127,7 @@ def _evidence(settled: ClaimState, texts: Mapping[str, Source]) -> Iterator[str]
     quoted = [span for r in settled.claim.reviews for span in r.spans + r.conflicting_spans]
     marked = [mark for vote in settled.standing.counted if vote.marked_by_person for mark in vote.marks]
     quoted += [mark for mark in marked if mark.source_hash in texts]
-    for hash in dict.fromkeys(span.source_hash for span in quoted):
-        spans = sorted((span for span in quoted if span.source_hash == hash), key=lambda span: span.start)
+    for hash, spans in by_source(quoted).items():
         source = texts[hash]
         place = ", ".join(filter(None, [source.description, place_of(source, spans[0].start)]))
-        yield f'<blockquote>{quote_in_context(spans, texts, "quote")}<p class="minor">{escape(place)}</p></blockquote>'
+        yield f'<blockquote>{quote_in_context(spans, source, "quote")}<p class="minor">{escape(place)}</p></blockquote>'
