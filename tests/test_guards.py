@@ -81,6 +81,7 @@ def test_a_figure_is_found_in_another_spelling(one, other):
         ("a million", "half a million"),
         ("3조 원", "제3조"),
         ("Half left", "Some left"),
+        ("5 people came", "People may come"),
     ],
 )
 def test_another_figure_is_missed(claim, source):
@@ -92,6 +93,10 @@ def test_another_figure_is_missed(claim, source):
 )
 def test_words_that_only_look_like_figures(text):
     assert figures_in(text) == []
+
+
+def test_a_long_list_of_numbers_is_read_number_by_number():
+    assert [figure.written for figure in figures_in("31,45,28," * 500)] == ["31", "45", "28"] * 500
 
 
 def test_any_korean_amount_reads_as_its_value():
@@ -148,6 +153,7 @@ def test_guards(claim, quote, reasons):
         ("3월 11일", "3.11.(월)"),
         ("오후 3시", "15시"),
         ("50 m2", "50 m²"),
+        ("30대 초반(30∼34세)", "30대 초반"),
     ],
 )
 def test_a_sources_shorthand_is_read(claim, source):

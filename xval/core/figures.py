@@ -35,7 +35,8 @@ _FIGURE = re.compile(
     (?P<dotted>\d+(?:\.\d+){{2,}})
     | (?P<korean>{_DIGITS}\s?(?:[십백천]\s?[만억조]|[십백천만억조])
         (?:\s?(?:{_DIGITS}[십백천]?|[십백천])[만억조]|\s?{_DIGITS}[십백천])*
-        (?:\d{{1,4}}(?:,\d{{3}})?(?![\d.])|\s(?:\d,\d{{3}}|\d{{1,4}})(?=(?![년월일세시분])[가-힣㎡㎞]|\s[명원개건]))?)
+        (?:\d{{1,4}}(?:,\d{{3}})?(?![\d.])
+          |\s(?:\d,\d{{3}}|\d{{1,4}})(?=(?![년월일세시분])[가-힣㎡㎞]|\s(?:[명원개건엔톤]|달러|유로|위안|파운드)))?)
     | (?P<digits>{_DIGITS})(?P<scale>\)?(?:[-\s]?{_SCALE}s?\b)+|(?:\)|\s)?(?:bn|mn|mm|tn|[kmb])\b)?
     | \b(?P<english>(?:{_BELOW_100}(?:\sand\sa\shalf\b)?|(?:half\s)?a(?=\s{_SCALE}\b))
         (?:[-\s]{_SCALE}\b(?:\s(?:and\s)?{_BELOW_100}\b)?)*)(?=\b|fold\b)
@@ -62,6 +63,7 @@ _SPACED_THOUSANDS = re.compile(r"\b\d{1,3}(?: \d{3}){1,5}\b")
 _SHORT_DATE = re.compile(r"(\d{4})\.(\d\d?)\b|'?(\d\d?)\.(\d\d?)(?=[.월])")
 _SHORT_YEAR = re.compile(r"'(\d\d)(?=[년.])")
 _AFTERNOON = re.compile(r"\b(1[3-9]|2[0-3])(?:시|:\d\d)")
+_NUMBERED = re.compile(r"제 ?(\d{1,4})(?!\d)")  # 제22대 국회 is also written 22대 국회
 _AGE_GROUP = re.compile(r"(?<!\d)([1-9]0)대(?: ?(초반|후반))?")
 _AGES = {"초반": (0, 4), "후반": (5, 9), None: (0, 9)}  # 30대 초반 is 30 to 34 in official statistics
 # "may" and "march" are verbs too, so a month needs its capital.
@@ -85,6 +87,7 @@ def implied_numerals(plain: Plain) -> list[Numeral]:
     text = plain.text
     return [
         *_implied(_IMPLIED_WORD, text),
+        *(_numeral(m, int(m[1])) for m in _NUMBERED.finditer(text)),
         *(_numeral(m, int(m[0].replace(" ", ""))) for m in _SPACED_THOUSANDS.finditer(text)),
         *(_numeral(m, int(m[1]) - 12) for m in _AFTERNOON.finditer(text)),
         *(_numeral(m, *(int(m[1]) + age for age in _AGES[m[2]])) for m in _AGE_GROUP.finditer(text)),

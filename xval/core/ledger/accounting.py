@@ -1,28 +1,19 @@
 """Accounts for each figure of a claim as printed, rounded or computed."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from xval.core.ledger.amount import THINGS, Amount
 from xval.core.ledger.date_findings import find_day, find_whole_date
-from xval.core.ledger.dates import periods_of
 from xval.core.ledger.elsewhere import numbers_after
 from xval.core.ledger.evidence import Evidence, read_evidence
 from xval.core.ledger.findings import Finding, find, is_counted
-from xval.core.ledger.matching import Setting
 from xval.core.ledger.models import Figure, Gap, Working
 from xval.core.ledger.names import Name, names_in, possible_names_in
 from xval.core.ledger.periods import with_years
-from xval.core.ledger.polarity import speaks_of_a_negative
 from xval.core.ledger.reading import Reading, read
+from xval.core.ledger.setting import Setting, setting_of
 from xval.core.source import Excerpt, Source, Span
-
-_PERIOD = re.compile(
-    r"\b(?:(?:a|an|per|each|every) year|annual|(?:month|week|quarter|hour|minute|day)s?\b|(?:month|week|quarter|dai)ly)"
-    r"|연간|개월|[월주일] ?평균|분기|하루|한 달|매[월주일]|시간"
-)
-_THAT_YEAR = re.compile(r"\b(?:that|the same) year\b|그 ?해|같은 해")
 
 
 def account_for(
@@ -39,7 +30,7 @@ def account_for(
     reading = read(claim)
     stated = read_evidence(evidence, sources)
     findings = [
-        *_amounts(reading, stated, workings, _setting(reading, context)),
+        *_amounts(reading, stated, workings, setting_of(reading, context)),
         *((date.span, find_whole_date(date, stated)) for date in reading.dates),
         *_changed_names(reading, stated),
     ]
@@ -48,19 +39,6 @@ def account_for(
         start, end = reading.plain.original_span(span)
         figures.append(Figure(written=claim[start:end], start=start, end=end, **finding._asdict()))
     return figures
-
-
-def _setting(reading: Reading, context: str) -> Setting:
-    years = [date.years for date in reading.dates if date.years]
-    if not years and _THAT_YEAR.search(reading.plain.text):
-        years = [date.years for date in read(context).dates if date.years][-1:]
-    text = reading.plain.text
-    return Setting(
-        frozenset().union(*years),
-        periods_of(reading.dates),
-        speaks_of_a_negative(text),
-        bool(_PERIOD.search(text)),
-    )
 
 
 def _amounts(

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from xval.core.ledger.amount import TIMES, Amount, Bound
 
@@ -38,6 +39,7 @@ _BOUND_AFTER = re.compile(
 _ODD = re.compile(r"여(?![성자행])")  # 300여 명 is 300-odd people
 _ABOVE = {Bound.JUST_OVER, Bound.MORE_THAN, Bound.AT_LEAST}
 _BELOW = {Bound.NEARLY, Bound.LESS_THAN, Bound.AT_MOST}
+_OPPOSED = {Bound.MORE_THAN: _BELOW, Bound.AT_LEAST: _BELOW, Bound.LESS_THAN: _ABOVE, Bound.AT_MOST: _ABOVE}
 
 
 def bound_before(before: str) -> tuple[Bound, int]:
@@ -63,27 +65,35 @@ def precision(value: Fraction, last_place: Fraction) -> Fraction:
 
 def fits(claimed: Amount, value: Fraction, stated_bound: Bound = Bound.NONE) -> bool:
     """Whether `value`, which the source may bound in its turn, rounds to the amount or fits its bound."""
-    sides = {claimed.bound, stated_bound}
-    excess, step, wide_step = value - claimed.value, claimed.step, _wide_step(claimed)
-    if excess == 0:
-        strict = claimed.bound in (Bound.MORE_THAN, Bound.LESS_THAN)
-        same_side = sides <= _ABOVE or sides <= _BELOW
-        return same_side or not (strict or (sides & _ABOVE and sides & _BELOW))
-    rounding = min(step / 2, claimed.value / 4)
-    near = min(wide_step, claimed.value * Fraction(15, 100))
-    # An open bound has a limit too, or any larger number in the evidence would bear it out.
-    far = max(wide_step, claimed.value / 3)
-    least, most = {
-        Bound.NONE: (-rounding, rounding),
-        Bound.ABOUT: (-(about := max(rounding, min(wide_step / 2, claimed.value / 10))), about),
-        Bound.NEARLY: (-near, 0),
-        Bound.JUST_OVER: (0, min(wide_step, claimed.value / 3)),
-        Bound.MORE_THAN: (0, far),
-        Bound.AT_LEAST: (0, far),
-        Bound.LESS_THAN: (-min(far, claimed.value * Fraction(3, 4)), 0),
-        Bound.AT_MOST: (-near, 0),
-    }[claimed.bound]
-    return least <= excess <= most
+    if value == claimed.value:
+        sides = {claimed.bound, stated_bound}
+        is_strict = claimed.bound in (Bound.MORE_THAN, Bound.LESS_THAN)
+        return sides <= _ABOVE or sides <= _BELOW or not (is_strict or (sides & _ABOVE and sides & _BELOW))
+    if claimed.bound in _OPPOSED.get(stated_bound, ()):
+        return False
+    least, most = _limits(claimed)
+    return least <= value <= most
+
+
+@lru_cache(maxsize=64)
+def _limits(amount: Amount) -> tuple[Fraction, Fraction]:
+    value, wide_step = amount.value, _wide_step(amount)
+    rounding = min(amount.step / 2, value / 4)
+    match amount.bound:
+        case Bound.NONE:
+            return value - rounding, value + rounding
+        case Bound.ABOUT:
+            reach = max(rounding, min(wide_step / 2, value / 10))
+            return value - reach, value + reach
+        case Bound.NEARLY | Bound.AT_MOST:
+            return value - min(wide_step, value * Fraction(15, 100)), value
+        case Bound.JUST_OVER:
+            return value, value + min(wide_step, value / 3)
+        # An open bound has a limit too, or any larger number in the evidence would bear it out.
+        case Bound.MORE_THAN | Bound.AT_LEAST:
+            return value, value + max(wide_step, value / 3)
+        case Bound.LESS_THAN:
+            return max(value - max(wide_step, value / 3), value / 4), value
 
 
 def _wide_step(amount: Amount) -> Fraction:

@@ -1,5 +1,6 @@
 """Writes a traced formula for people, with a slot for each number from the source."""
 
+import re
 from fractions import Fraction
 
 from xval.core.ledger.formulas import Step, Traced, operands_of
@@ -12,7 +13,9 @@ _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
 def calculation_of(traced: Traced) -> tuple[str, tuple[SourceNumber, ...]]:
     """Such as "({0} − {1}) ÷ {1}", and the numbers for its slots."""
     numbers = tuple(dict.fromkeys(operand.stated.number for operand in operands_of(traced)))
-    return _written(traced, numbers, 0), numbers
+    written = _written(traced, numbers, 0)
+    # In a ratio of two negative numbers, the bars that drop their signs would only distract.
+    return written.replace("|", "") if re.fullmatch(r"\|\{0}\| ÷ \|\{1}\|", written) else written, numbers
 
 
 def _written(traced: Traced, numbers: tuple[SourceNumber, ...], binding: int) -> str:

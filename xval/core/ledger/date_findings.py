@@ -17,8 +17,12 @@ def find_whole_date(date: Date, evidence: Evidence) -> Finding:
     places = {part: place for part in date.parts if (place := _find_part(part, evidence))}
     if len(places) < len(set(date.parts)) or _has_other_year(date, evidence):
         return Finding(gap=Gap.NOT_IN_SOURCE)
-    has_day = any(part.kind == "day" for part in places)  # then its place shows the month too
-    numbers = [place for part, place in reversed(places.items()) if not (has_day and part.kind == "month")]
+    # The most exact place comes first, and often shows the month and the year too.
+    numbers: list[SourceNumber] = []
+    for part, place in reversed(places.items()):
+        is_shown = part.kind == "month" or any(str(part.number) in number.written for number in numbers)
+        if not (numbers and part.kind != "day" and is_shown):
+            numbers.append(place)
     is_year = [part.kind for part in date.parts] == ["year"]
     return Finding(
         Way.PRINTED, date.parts[0].number if is_year else None, numbers=tuple(dict.fromkeys(numbers))

@@ -33,7 +33,8 @@ _FORMS = [
     rf"{_STARTS}{_YEAR}(?:[-/]|\. ?){_MONTH}(?:[-/]|\. ?){_DAY}(?!\d)",
     rf"{_STARTS}{_MONTH}[-/.]{_DAY}[-/.]{_YEAR}(?!\d)",
     rf"{_STARTS}{_DAY}[-/.]{_MONTH}[-/.]{_YEAR}(?!\d)",
-    rf"{_STARTS}(?:{_YEAR}년 ?|'(?P<short_year>\d\d)[.년] ?)?{_MONTH}월(?: ?{_DAY}(?:일?[-~](?P<last_day>{_DAY_NUMBER}))?일)?",
+    rf"{_STARTS}(?:{_YEAR}년 ?|'(?P<short_year>\d\d)[.년] ?)?{_MONTH}월"
+    rf"(?: ?{_DAY}(?:일?[-~](?P<last_day>{_DAY_NUMBER}))?일)?",
     rf"{_STARTS}{_MONTH}\. ?{_DAY}\.? ?(?=\([월화수목금토일]\))",
     rf"{_MONTH_NAME}\.? (?:the )?{_DAYS}(?:,? ?{_YEAR})?{_ENDS}(?![a-z])",
     rf"{_STARTS}{_DAYS}(?: of |[ -]){_MONTH_NAME}(?:\.?,?[ -]{_YEAR}{_ENDS})?",
@@ -75,10 +76,15 @@ def _is_date(plain: Plain, match: re.Match[str]) -> bool:
     if fields.get("name"):
         # Alone, "May" and "Jan" may be people. Without a capital, "may" and "march" are verbs.
         is_word = fields["name"] in ("may", "march", "mar") and plain.cased[match.start("name")].islower()
-        return not is_word and bool(
-            fields.get("day") or fields["year"] or announced or match[0] == plain.text
-        )
+        stands_alone = _stands_alone(plain, match) or match[0] == plain.text
+        return not is_word and bool(fields.get("day") or fields["year"] or announced or stands_alone)
     return announced or not fields.get("bare") or _is_year(plain, match)
+
+
+def _stands_alone(plain: Plain, month: re.Match[str]) -> bool:
+    """Whether it is a month's full name in the middle of a sentence, and no part of a person's name."""
+    around = plain.cased[max(0, month.start() - 2) : month.end() + 2]
+    return bool(re.fullmatch(r"[a-z] (?:[A-Z][a-z]{3,}|May)(?:\W[^A-Z]?)?", around))
 
 
 def _is_year(plain: Plain, match: re.Match[str]) -> bool:

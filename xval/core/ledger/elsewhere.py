@@ -31,7 +31,7 @@ class SourceIndex:
         return dict(numbers)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def index_of(text: str) -> SourceIndex:
     return SourceIndex(text)
 

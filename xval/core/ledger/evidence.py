@@ -15,6 +15,8 @@ from xval.core.plain import Plain
 from xval.core.sentences import sentences_around, split_sentences
 from xval.core.source import Excerpt, Source, Span
 
+_IN_NUMBER = "0123456789,."
+
 
 class Stated(NamedTuple):
     """An amount that the evidence states, and its place."""
@@ -63,11 +65,31 @@ def _surroundings(text: str, quotes: list[Span]) -> tuple[list[Table], list[Span
                     tables[line] = table
             else:
                 prose.append(Span(max(line.start, quote.start), min(line.end, quote.end)))
-        for start, end in {sentences_around(text, span) for span in prose if span.start < span.end}:
+        for start, end in (_whole_words(text, sentences_around(text, span)) for span in _joined(prose)):
             passages += [
                 Span(start + first, start + last) for first, last in split_sentences(text[start:end])
             ]
     return list(tables.values()), sorted(set(passages))
+
+
+def _joined(lines: list[Span]) -> list[Span]:
+    spans: list[Span] = []
+    for line in lines:
+        if spans and line.start <= spans[-1].end + 1:
+            spans[-1] = Span(spans[-1].start, line.end)
+        elif line.start < line.end:
+            spans.append(line)
+    return spans
+
+
+def _whole_words(text: str, span: Span) -> Span:
+    """A very long sentence is cut short, and half a number must not be read as a whole one."""
+    start, end = span
+    if start and text[start - 1] in _IN_NUMBER and text[start] in _IN_NUMBER:
+        start = end - len(text[start:end].lstrip(_IN_NUMBER))
+    if end < len(text) and text[end] in _IN_NUMBER and text[end - 1] in _IN_NUMBER:
+        end = start + len(text[start:end].rstrip(_IN_NUMBER))
+    return Span(start, end)
 
 
 def _lines(text: str, quote: Span) -> Iterator[Span]:

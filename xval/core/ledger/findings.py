@@ -9,13 +9,14 @@ from xval.core.ledger.calculation import calculation_of
 from xval.core.ledger.changes import in_time_order
 from xval.core.ledger.evidence import Evidence, Stated
 from xval.core.ledger.formulas import FormulaError, Operand, Traced, converts_periods, operands_of, trace
-from xval.core.ledger.matching import Setting, difference
+from xval.core.ledger.matching import difference
 from xval.core.ledger.models import Gap, SourceNumber, Way, Working
 from xval.core.ledger.reading import read
 from xval.core.ledger.results import result_of
+from xval.core.ledger.setting import Setting
 
 _LARGEST = 10**200  # beyond this a result cannot be stored as a number
-_PREFERRED: list[Way | None] = [Way.PRINTED, Way.COMPUTED, Way.ROUNDED]
+_PREFERRED: list[Way | None] = [Way.COMPUTED, Way.PRINTED, Way.ROUNDED]
 # Where nothing accounts for an amount, the first of these that applies tells the most.
 _TELLING: list[Gap | None] = [
     Gap.OTHER_DIRECTION,
@@ -81,7 +82,7 @@ def is_counted(claimed: Amount, evidence: Evidence) -> bool:
 
 
 def _candidates(claimed: Amount, evidence: Evidence) -> list[Stated]:
-    """ "A crash" implies one, but not one death where the evidence counts three."""
+    """The words "a crash" imply one, but not one death where the evidence counts three."""
     skips_implied = claimed.value == 1 and is_counted(claimed, evidence)
     stated = [one for one in evidence.amounts if not (one.amount.is_implied and skips_implied)]
     return sorted(stated, key=lambda one: one.amount.is_implied)

@@ -57,7 +57,7 @@ def trace(formula: str, evidence: Evidence) -> list[Traced]:
     uses = list(_uses(tree, ""))
     if len(uses) > _MOST_NUMBERS:
         raise FormulaError("has too many numbers")
-    terms = sum(use.sign == "+" for use in uses)  # what an average divides by
+    terms = sum(use.sign in ("+", "-") for use in uses)  # an average divides by at most so many
     meanings = {use: _meanings(use, terms, evidence) for use in uses}
     if unknown := dict.fromkeys(_digits(use.number) for use in uses if not meanings[use]):
         raise FormulaError(
@@ -119,14 +119,15 @@ def _left_sign(operation: Operation) -> str:
 
 def _meanings(use: _Use, terms: int, evidence: Evidence) -> list[_Meaning]:
     number, sign = use
-    printed: list[_Meaning] = [*_printed(number, evidence)]
+    printed = _printed(number, evidence)
     if sign in ("*", "/") and (number == 100 or number in _SCALES):
-        return [_DROPPED, *printed]
-    if number == 1 or (sign == "/" and number == terms) or (sign in ("*", "/") and number in _CALENDAR):
+        return [_DROPPED, *(one for one in printed if one.amount.heading_scale == 1)]
+    is_count = sign == "/" and number.denominator == 1 and 1 < number <= terms
+    if number == 1 or is_count or (sign in ("*", "/") and number in _CALENDAR):
         return [*printed, number]
     if number == 100 and any(stated.amount.unit == PERCENT for stated in evidence.amounts):
         return [*printed, Fraction(1)]  # the whole, as in 100 − 62%
-    return printed
+    return [*printed]
 
 
 def _printed(number: Fraction, evidence: Evidence) -> list[Stated]:

@@ -69,7 +69,9 @@ def _basis(figure: Figure, translate: Callable[[str], str]) -> list[Piece]:
         for index, number in enumerate(figure.numbers)
     }
     pieces = _fill(figure.calculation or ", ".join(f"{{{slot}}}" for slot in slots), slots)
-    return _scaled(pieces, shared if shared and not figure.unit else 1, translate)
+    if not shared or shared == 1 or figure.unit:
+        return pieces
+    return _scaled([Piece("("), *pieces, Piece(")")] if figure.calculation else pieces, shared, translate)
 
 
 def _linked(number: SourceNumber) -> list[Piece]:

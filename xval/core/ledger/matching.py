@@ -1,23 +1,13 @@
 """Whether an amount from the evidence bears out an amount of the claim, and if not, how they differ."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
+from math import log10
 
-from xval.core.ledger.amount import PERCENT, POINTS, THINGS, TIMES, Amount, Bound, Part, Role
+from xval.core.ledger.amount import PERCENT, POINTS, THINGS, TIMES, Amount, Bound, Role
 from xval.core.ledger.bounds import fits
 from xval.core.ledger.models import Gap
-
-_SLIPS_OF_SCALE = [Fraction(10) ** power for power in (-9, -6, -4, -3, -2, -1, 1, 2, 3, 4, 6, 9)]
-
-
-@dataclass(frozen=True)
-class Setting:
-    """What the claim as a whole says."""
-
-    years: frozenset[int]
-    periods: frozenset[Part]
-    speaks_of_a_negative: bool
-    speaks_of_a_period: bool
+from xval.core.ledger.setting import Setting
 
 
 def difference(claimed: Amount, stated: Amount, setting: Setting) -> Gap | None:
@@ -25,7 +15,8 @@ def difference(claimed: Amount, stated: Amount, setting: Setting) -> Gap | None:
     stated = _comparable(stated, claimed)
     if stated.is_implied:
         is_same = claimed.value == stated.value and claimed.unit not in (PERCENT, POINTS)
-        return None if is_same and (claimed.value > 1 or not claimed.currencies) else Gap.NOT_IN_EVIDENCE
+        could_be_money = claimed.value >= 1000  # "$1 200"
+        return None if is_same and (could_be_money or not claimed.currencies) else Gap.NOT_IN_EVIDENCE
     gap = _other_kind(claimed, stated)
     if not fits(claimed, stated.value, stated.bound):
         return Gap.NOT_IN_EVIDENCE if gap else _other_value(claimed, stated)
@@ -61,9 +52,9 @@ def _other_kind(claimed: Amount, stated: Amount) -> Gap | None:
 
 
 def _other_value(claimed: Amount, stated: Amount) -> Gap:
-    if any(
-        fits(claimed, stated.value * slip) for slip in _SLIPS_OF_SCALE if claimed.is_scaled or slip < 1
-    ) and (claimed.is_scaled or stated.is_scaled or stated.heading_scale > 1):
+    has_scale = claimed.is_scaled or stated.is_scaled or stated.heading_scale > 1
+    power = round(log10(claimed.value / stated.value)) if has_scale and claimed.value and stated.value else 0
+    if power and fits(claimed, stated.value * Fraction(10) ** power):
         return Gap.OTHER_SCALE
     if claimed.bound != Bound.NONE and abs(stated.value - claimed.value) <= claimed.value / 5:
         return Gap.OUTSIDE_BOUND
@@ -76,7 +67,9 @@ def _other_year(claimed: Amount, stated: Amount, setting: Setting) -> Gap | None
     if not stated.years or not stated.other_years or wanted & stated.years:
         return None
     # A fiscal year may be named for the year in which it starts or the year in which it ends.
-    is_far = claimed.years and all(abs(year - own) > 1 for year in setting.years for own in stated.years)
+    is_far = claimed.years and all(
+        abs(year - own) > 1 for year in setting.years | claimed.years for own in stated.years
+    )
     return Gap.OTHER_YEAR if is_far or wanted & stated.other_years else None
 
 
@@ -92,7 +85,11 @@ def _other_sense(claimed: Amount, stated: Amount, setting: Setting) -> Gap | Non
     if role == Role.CHANGE and stated_role == Role.LEVEL and claimed.unit != TIMES:
         return Gap.LEVEL_NOT_CHANGE
     # A cell's trend against last year says nothing about a longer span, or about a change that it holds.
-    is_trend = stated_role == Role.NONE and role == Role.LEVEL and len(setting.years) <= 1
+    is_trend = stated_role == Role.NONE and role == Role.LEVEL
+    is_trend = is_trend and len(setting.years) <= 1 and not setting.has_baseline_date
+    swaps_ends = (role, stated_role) == (Role.LEVEL, Role.START) and setting.has_starting_point
+    if swaps_ends and not claimed.years & stated.years:
+        return Gap.OTHER_DIRECTION
     if (role == stated_role or is_trend) and direction * stated_direction < 0 and not stated.negative:
         return Gap.OTHER_DIRECTION
     if claimed.negative:

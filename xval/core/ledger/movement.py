@@ -26,12 +26,15 @@ _WORD_BEFORE = re.compile(
     rf"\b(?:(?P<rise>{_RISE_VERB}|growth of)|{_FALL_VERB}|reductions?)(?: \w+ly)?(?: of| by| an?| another)? \Z"
 )
 _WORD_AFTER = re.compile(
-    r"(?: (?:year-o\w+-year|annual|net|\w+ly|price|pay))? (?:(?P<rise>increase|rise|jump|surge|hike|growth|higher|larger"
-    r"|bigger|more(?= than))|decrease|decline|drop|fall|cut|reduction|lower|smaller|fewer|less(?= than))\b"
+    r"(?: (?:year-o\w+-year|annual|net|\w+ly|price|pay))? "
+    r"(?:(?P<rise>increase|rise|jump|surge|hike|growth|higher|larger|bigger|more(?= than)|up(?= on))"
+    r"|down(?= on)|decrease|decline|drop|fall|cut|reduction|lower|smaller|fewer|less(?= than))\b"
 )
 _KOREAN_WORD = (
-    "(?:(?P<rise>증가|늘[어었린려렸고며]|는 |상승|[올오][랐라르른린려렸]|성장|급증|급등|뛰|뛴|인상|확대|상향|증액|불어|많[은았다아]|높[은았다아였여인])"
-    "|감소|줄[어었인여였고며]|준 |하락|떨어|내[린려렸리]|급감|급락|인하|축소|하향|감축|삭감|감액|적[은었다어]|낮[은았다아췄춰춘])"
+    "(?:(?P<rise>증가|늘[어었린려렸고며]|는 |상승|[올오][랐라르른린려렸]|성장|급증|급등"
+    "|뛰|뛴|인상|확대|상향|증액|불어|많[은았다아]|높[은았다아였여인])"
+    "|감소|줄[어었인여였고며]|준 |하락|떨어|내[린려렸리]"
+    "|급감|급락|인하|축소|하향|감축|삭감|감액|적[은었다어]|낮[은았다아췄춰춘])"
 )
 _KOREAN_HEDGE = r"(?: ?(?:가량|정도|쯤|이상|넘게|가까이|남짓|안팎|이나|나|만큼|[이가을를]))*"
 _KOREAN_CHANGE = re.compile(
@@ -41,7 +44,7 @@ _KOREAN_LEVEL = re.compile(
     rf"[가-힣]{{0,2}}?(?:으?로|까지) (?:[가-힣]+(?:보다|대비) )?(?:크게 |소폭 )?{_KOREAN_WORD}"
 )
 _START_BEFORE = re.compile(
-    r"\b(?:from|compared (?:with|to)|versus|vs\.?|against|than(?: the)?|year's) (?:an? )?\Z"
+    r"\b(?:from|compared (?:with|to)|after|versus|vs\.?|against|than(?: the)?|year's) (?:an? )?\Z"
 )
 _START_AFTER = re.compile(
     r"[^,.;\d]{0,20}?\b(?:(?:a|one|the) year (?:earlier|ago|before)|(?:previous|prior|last) year)"

@@ -22,7 +22,10 @@ _JOINED = re.compile(
     r"|(?:코로나|갤럭시|아이폰)[ -]?\d+|(?<![가-힣])제 ?\d+(?=[가-힣])|(?<![\d.])\d{1,2}[·ㆍ]\d{1,2}(?= ?[가-힣]{2})"
     r"|(?<![\d.,])(?:1 ?(?:인당|주당|인 ?가구)|\d(?:호선|호기))"
 )
-_CAPITALISED = re.compile(r"\b(?P<word>[A-Z][A-Za-z&]{1,20}) (?P<number>\d{1,4})(?![\w%]|[,.]\d)")
+_OPENERS = "The|These|Those|Only|Just|Another|All|And|But|In|On|At|Of|For|With|From|By|After|Then"
+_CAPITALISED = re.compile(
+    rf"\b(?!(?:{_OPENERS}) )(?P<word>[A-Z][A-Za-z&]{{1,20}}) (?P<number>\d{{1,4}})(?![\w%]|[,.]\d)"
+)
 _MEASURED = re.compile(r" ?(?:per ?cent|[mb]illion|thousand|-?years?\b|-?\d)|-[a-z]")
 
 
@@ -45,7 +48,7 @@ def names_in(plain: Plain) -> list[Name]:
 
 
 def possible_names_in(plain: Plain) -> list[Name]:
-    """ "Apollo 11" is a name, and "In Texas 11 died" holds none. Only the source can tell them apart."""
+    """A capitalised word and a number: "Apollo 11" is a name, and "In Texas 11 died" holds none."""
     return [_name(match) for match in _CAPITALISED.finditer(plain.cased)]
 
 

@@ -13,7 +13,9 @@ _WORD_BEFORE = re.compile(rf"{_WORD}(?:(?: (?:{_LINK})){{0,6}}|액?[은는이가
 _WORD_AFTER = re.compile(
     rf"(?: (?:in|of))?(?: (?:net|operating|pre-?tax|annual|quarterly|cash|income|tax))* {_WORD}"
 )
-_KOREAN_AFTER = re.compile(rf"(?:의| 규모의)? (?:[가-힣]{{2}} )?[가-힣]{{0,3}}?{_WORD}(?![은는률])")
+_KOREAN_AFTER = re.compile(
+    rf"(?:의| 규모의)? (?:[가-힣]{{1,2}}[^\W을를과와고며] )?[가-힣]{{0,3}}?{_WORD}(?![은는률])"
+)
 _BRACKETED = re.compile(r"\(([a-z가-힣 ]+)\)")
 _TABLE_WORDS = {"benefit": 1, "credit": 1, "provided by": 1, "used in": -1, "used for": -1, "provision": -1}
 _SIGNED_MEASURE = re.compile(
@@ -21,8 +23,10 @@ _SIGNED_MEASURE = re.compile(
     r"|이익|손익|수지|증감|성장|흐름|기온"
 )
 _SAYS_NEGATIVE = re.compile(
-    r"\b(?:loss|lost|los[ei]|deficit|shortfall|outflow|charge|expense|cost|negative|minus|below zero|used|us[ei]|spen[dt]"
-    r"|pa(?:id|y)|burn|in the red|fell|fall|drop|declin|decreas|shr[aiu]nk|contract|reduc|cut|down|lower|benefit|credit)"
+    r"\b(?:loss|lost|los[ei]|deficit|shortfall|outflow|charge|expense|cost"
+    r"|negative|minus|below zero|used|us[ei]|spen[dt]"
+    r"|pa(?:id|y)|burn|in the red|fell|fall|drop|declin|decreas"
+    r"|shr[aiu]nk|contract|reduc|cut|down|lower|benefit|credit)"
     r"|손실|적자|유출|비용|마이너스|영하|감소|하락|줄|지출|사용|지급|역성장|썼"
 )
 

@@ -12,9 +12,15 @@ _DENOMINATORS = {"half": 2, "quarter": 4} | {word: n for word, n in ORDINALS.ite
 _SMALL = rf"(?:{any_of(list(WORDS)[1:21])}|\d{{1,2}})"
 _SYMBOLS = {"½": (1, 2), "⅓": (1, 3), "⅔": (2, 3), "¼": (1, 4), "¾": (3, 4)}
 # "A third" is a fraction only before such words: "a third person" is an ordinal.
-_AS_FRACTION = r"(?= ?(?:[^\w\s-]|\Z)| (?:of|to|in|from|than|more|less|fewer|higher|lower|between|during|since|over|last|and|said|were|are|had|have)\b)"
+_AS_FRACTION = (
+    r"(?= ?(?:[^\w\s-]|\Z)| (?:of|to|in|from|than|more|less|fewer|higher|lower|between|during|since|over|last"
+    r"|and|said|were|are|had|have)\b)"
+)
 _FRACTIONS = [
-    rf"\b(?P<top>{any_of(list(WORDS)[1:10])})[- ](?P<bottom>{any_of(_DENOMINATORS)})(?:s\b(?! (?:in a row|running))|(?<!half)(?<=\bone.third)|{_AS_FRACTION})",
+    rf"\b(?P<top>{any_of(list(WORDS)[1:10])})-(?P<bottom>{any_of(_DENOMINATORS)})s?\b",
+    # With a space, "three quarters" may be nine months.
+    rf"\b(?P<top>{any_of(list(WORDS)[1:10])}) (?P<bottom>{any_of(_DENOMINATORS)})"
+    rf"(?:(?<!quarter)s\b|s?{_AS_FRACTION}(?! in a row| of (?:\d{{4}}|the year|fiscal)))",
     rf"(?<!\d )(?<!illion )(?<!and )\b(?P<top>an?) (?P<bottom>{any_of(_DENOMINATORS)}){_AS_FRACTION}",
     r"(?<!first )(?<!second )(?<!and a )(?<!-)\b(?P<top>)(?P<bottom>half)\b(?!-| an? | time| past)",
     r"(?<![가-힣])(?P<top>)(?P<bottom>절반)",
@@ -28,9 +34,8 @@ _SYMBOL = re.compile(rf"(?<!\d){any_of(_SYMBOLS)}")
 _MULTIPLES = {
     r"doubl(?:ed|es|ing)\b(?! (?:down|as|up|back|title|match))|(?:(?<=than )|(?<=to )|(?<=ly )|(?<=almost ))double\b"
     r"(?![- ]digit)|double(?= (?:the|that|what|its|their|last)\b)|twice\b|갑절|곱절": Fraction(2),
-    r"(?:tripl|trebl)(?:ed|ing)\b|(?:(?<=than )|(?<=to )|(?<=ly ))triple\b|triple(?= (?:the|that|what|its)\b)": Fraction(
-        3
-    ),
+    r"(?:tripl|trebl)(?:ed|ing)\b|(?:(?<=than )|(?<=to )|(?<=ly ))triple\b"
+    r"|triple(?= (?:the|that|what|its)\b)": Fraction(3),
     r"quadrupl(?:e[ds]?|ing)\b": Fraction(4),
     r"halv(?:ed?|ing)\b|반 ?토막": Fraction(1, 2),
 }

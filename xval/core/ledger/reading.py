@@ -31,7 +31,7 @@ _SIGN_BEFORE = re.compile(r"(?:(?<![\w%)])(?<![\d%] )[-–△]|\b(?:minus|negati
 _SCALED = re.compile(r"\d.*[a-z천만억조]|illion|thousand")
 _NO_AMOUNT = re.compile(
     r"(?<![\d.])(?:1 ?년|한 해) ?(?:전|새|사이|만에|동안)|\bone year (?:earlier|ago|before)|\bone-(?:time|off|on-one)"
-    r"|(?<=\bthe )two\b(?! (?:hundred|thousand|[mb]illion)|-)|\(1,000\)|'000"
+    r"|(?:(?<=\bthe )|(?<=\bthe other ))two\b(?! (?:hundred|thousand|[mb]illion)|-)|\(1,000\)|'000"
 )
 _AGE_GROUP = re.compile(r"[1-9]0(?:s\b|대(?= ?(?:초반|중반|후반|남|여|청년|직장인|[a-z]씨)))")
 _ARTICLE = re.compile(r"\ban?\b(?= [a-z])")
@@ -120,12 +120,13 @@ def _readings(plain: Plain, numeral: Numeral) -> Iterator[Amount]:
             negative=negative,
             is_scaled=is_scaled,
         )
-        yield _in_its_sentence(plain, _in_usual_unit(amount), numeral.span.end)
+        if amount.unit in (BASIS_POINTS, CENTS):
+            yield _in_its_sentence(plain, _in_usual_unit(amount), numeral.span.end)
+        yield _in_its_sentence(plain, amount, numeral.span.end)
 
 
 def _in_usual_unit(amount: Amount) -> Amount:
-    if amount.unit not in (BASIS_POINTS, CENTS):
-        return amount
+    """25 basis points are 0.25 points, and 45 cents are $0.45."""
     hundredth = replace(amount, value=amount.value / 100, step=amount.step / 100)
     if amount.unit == CENTS:
         return replace(hundredth, unit="", currencies=_CENT_CURRENCIES)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from xval.core.ledger.amount import PERCENT, POINTS, Amount, Movement, Part, Role, sign_of
 from xval.core.ledger.dates import dates_in, periods_of
@@ -17,10 +18,13 @@ from xval.core.source import Span
 _EXCEPTIONS = re.compile(r"\b(?:except|excluding|other than)\b[^)|]*")
 _IN_POINTS = re.compile(r"%p|%포인트|percentage points|\bppt?s?\b")
 _IN_PERCENT = re.compile(r"(?<![\d ])%|(?<!\d) %|\A%|\bper ?cent(?:age)?\b")
-_MAYBE_PERCENT = re.compile(r"margin|\brates?\b|ratio|growth|yield|[율률]|비중")
-_PER_SHARE = re.compile(r"per (?:\w+ ){0,2}(?:share|unit)|\beps\b|\bprice\b|주당|\((?:원|cents|pence)\)")
+_MAYBE_PERCENT = re.compile(r"margin|\brates?\b|\bratio|growth|yield|[율률]|비중")
+_PER_SHARE = re.compile(
+    r"(?<!\d )per (?:\w+ ){0,2}(?:share|unit)|\beps\b|(?:exercise|share|stock|market|average) price"
+    r"|주당|\((?:원|cents|pence)\)"
+)
 _MAYBE_UNSCALED = re.compile(
-    r"number of|employees|headcount|staff|stores|\bdays\b|\byears\)|ratio\b|직원|인원|수\Z"
+    r"number of|employees|headcount|staff|\bstores\b|\bdays\b|\byears\)|\bratio\b|직원|인원|수\Z"
 )
 _STATES_CURRENCY = re.compile(r"[($€£¥₩]")
 _SHARES = re.compile(r"shares\b|주식")
@@ -91,14 +95,25 @@ def _scales(table: Table, index: int, stated_scales: frozenset[int]) -> frozense
     if own := scales_in(label):
         return own
     near = _EXCEPTIONS.sub("", f"{label} | {column} | {section}")
-    if _PER_SHARE.search(near) and not _SHARES.search(near):
+    # The totals that earnings per share are worked out from stand under the same words.
+    is_large = "," in table.row[index].text
+    if _PER_SHARE.search(near) and not _SHARES.search(near) and not is_large:
         return frozenset({1})
-    headings = (column, section, _all_headings(table), _plain(table.caption))
-    scales = next(filter(None, map(scales_in, headings)), stated_scales) or frozenset({1})
+    in_table = map(scales_in, (column, section, _all_headings(table)))
+    scales = next(filter(None, in_table), None) or _scales_around(table.caption, table.notes, stated_scales)
     # A table "in thousands" may still count its staff one by one.
     counted = label if scales_in(column) else f"{column} | {label}"
-    may_be_unscaled = _MAYBE_UNSCALED.search(_EXCEPTIONS.sub("", counted)) or _PER_SHARE.search(near)
+    is_money = any(currencies_in(cell.text) for cell in table.row if cell.is_number)
+    is_count = not is_money and _MAYBE_UNSCALED.search(_EXCEPTIONS.sub("", counted))
+    may_be_unscaled = is_count or _PER_SHARE.search(near)
     return scales | {1} if may_be_unscaled else scales
+
+
+@lru_cache(maxsize=16)
+def _scales_around(caption: str, notes: str, stated_scales: frozenset[int]) -> frozenset[int]:
+    """The line of the caption that is nearest to the table counts first."""
+    lines = map(scales_in, reversed(_plain(caption).split(" | ")))
+    return next(filter(None, lines), None) or stated_scales or scales_in(_plain(notes)) or frozenset({1})
 
 
 def _currencies(table: Table, index: int) -> frozenset[str]:
@@ -110,7 +125,7 @@ def _currencies(table: Table, index: int) -> frozenset[str]:
         _plain(above),
         _all_headings(table),
     )
-    return next(filter(None, map(currencies_in, (*headings, _plain(table.caption)))), frozenset())
+    return next(filter(None, map(currencies_in, (*headings, _plain(table.caption[-600:])))), frozenset())
 
 
 def _years_by_column(table: Table) -> list[frozenset[int]]:

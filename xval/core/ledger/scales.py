@@ -7,12 +7,16 @@ from xval.core.ledger.units import CURRENCY
 from xval.core.number_words import SCALES
 
 _WORD = "thousand|million|billion|trillion|lakh|crore"
+_OF_UNITS = rf" of (?:{CURRENCY}|shares|units|ton|[a-z. ]{{2,12}} dollars)"
+# "Thousands fled" and "in thousands of homes" state no scale.
+_ENDS = rf"(?=s?(?: ?[^\w\s]| ?\Z|{_OF_UNITS}| {CURRENCY}| (?:except|unless|and|shares)\b))"
 _STATEMENT = re.compile(
-    rf"(?:\bin (?:{CURRENCY} ?)?|\(|(?:\A|\| )(?:{CURRENCY}[ ']?)?|(?<!per ){CURRENCY}[ ']?)(?P<word>{_WORD})s?\b"
-    rf"(?! of (?!{CURRENCY}|shares|units|ton|[a-z. ]{{2,12}} dollars))"
-    rf"|(?<![a-z]){CURRENCY}[ ']?(?P<letters>mm|mn|bn|m|k|b)\b|\b(?P<prefix>m|k)(?:eur|usd|sek|nok|dkk)\b"
-    rf"|(?P<zeros>(?:(?<![\d,.])|{CURRENCY})'?000'?s?(?![\d,])|\(1,000\))"
-    r"|(?<![\d가-힣])(?<!\d )(?P<korean>[십백천]?[만억]|[천조])(?: ?(?:원|달러|명|주|톤|건|개|대|가구)(?![가-힣]))"
+    rf"(?:\bin |\(|\A|\| |(?<![a-z])(?<!per ){CURRENCY}[ ']?)(?P<word>{_WORD}){_ENDS}"
+    rf"|(?<![a-z])(?<!per ){CURRENCY}[ ']?(?P<short>{_WORD}|mm|mn|bn|m|k|b)\b"
+    r"|\b(?P<prefix>m|k)(?:eur|usd|sek|nok|dkk)\b"
+    rf"|(?P<zeros>(?:(?<![\d,.'])(?<!\d )|{CURRENCY})'?000'?s?(?![\d,])|\(1,000\))"
+    r"|(?:\A|[(\[:|] ?|(?<!\d), ?|단위 )(?P<korean>[십백천]?[만억]|[천조]) ?(?:원|달러|명|주|톤|건|개|대|가구)"
+    r"(?= ?[^\w\s]| ?\Z)"
 )
 
 
@@ -24,4 +28,4 @@ def scales_in(heading: str) -> frozenset[int]:
 def _scale(match: re.Match[str]) -> int:
     if match["korean"]:
         return prod(SCALES[syllable] for syllable in match["korean"])
-    return 1000 if match["zeros"] else SCALES[match["word"] or match["letters"] or match["prefix"]]
+    return 1000 if match["zeros"] else SCALES[match["word"] or match["short"] or match["prefix"]]

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from xval.core.ledger.units import CURRENCY
 from xval.core.source import Span
@@ -10,7 +10,7 @@ from xval.core.source import Span
 _LONGEST_ROW = 2_000
 _HEADING_ROWS = 8
 _ROWS_ABOVE = 60
-_CAPTION = 600
+_CAPTION = 2_000
 _NUMBER = re.compile(
     rf"(?:[-–−+△▲▼( ]|{CURRENCY}){{0,6}}\.?\d[\d,.]*+(?:[ )%*]|{CURRENCY}|\(\w\)|pp|bps|pts|p|x|m|bn|[천만억조명])*",
     re.I,
@@ -40,7 +40,8 @@ class Table:
     row: Row
     headings: list[Row]
     above: list[Row]  # the nearest rows before `row`, the nearest last
-    caption: str
+    caption: str  # the text before it, back to any other table
+    notes: str  # the text after it, unless that leads to another table
 
 
 def is_heading(row: Row) -> bool:
@@ -59,7 +60,7 @@ def table_at(text: str, line: Span) -> Table | None:
     if not row:
         return None
     above = _rows_before(text, line)
-    is_ruled = bool(re.search("[|\t]", text[line.start : line.end]))
+    is_ruled = _is_ruled_row(text[line.start : line.end])
     if not (is_ruled or above or _cells(text, line_at(text, min(len(text), line.end + 1)))):
         return None  # a line of prose may end in two numbers
     top = above
@@ -68,7 +69,24 @@ def table_at(text: str, line: Span) -> Table | None:
         top = _rows_from(text, blank_line + 2 if blank_line >= 0 else 0)
     first = (top or [row])[0][0].start
     headings = list(takewhile(is_heading, top[:_HEADING_ROWS]))
-    return Table(row, headings, above, text[max(0, first - _CAPTION) : first])
+    return Table(row, headings, above, _caption(text, first), _notes(text, line.end))
+
+
+def _caption(text: str, table_start: int) -> str:
+    """Its lines are parted like cells."""
+    start = max(0, table_start - _CAPTION)
+    lines = text[start:table_start].splitlines()[1 if start else 0 :]
+    own = list(takewhile(lambda line: not _is_ruled_row(line), reversed(lines)))
+    return " | ".join(line for line in reversed(own) if line.strip())
+
+
+def _notes(text: str, row_end: int) -> str:
+    lines = list(dropwhile(_is_ruled_row, text[row_end : row_end + _LONGEST_ROW].splitlines()[1:]))
+    return "" if any(map(_is_ruled_row, lines)) else " | ".join(lines)
+
+
+def _is_ruled_row(line: str) -> bool:
+    return any(separator in line for separator in _CELL)
 
 
 def _rows_before(text: str, line: Span) -> list[Row]:

@@ -21,7 +21,7 @@ _CURRENCIES = _DOLLARS | {
     DOLLAR: r"\$|dollars?|달러|불",
     "EUR": r"€|euros?|eur|유로",
     "GBP": r"£|gbp|(?:british )?pounds?(?: sterling)?|파운드",
-    "KRW": r"₩|krw|(?:(?:south )?korean )?won(?! (?:the|an?|by|in \d)\b)|원",
+    "KRW": r"₩|krw|(?:(?:south )?korean )?won(?! (?:the|an?|their|his|her|its|by|in \d)\b)|원",
     "JPY": r"jpy|(?:japanese )?yen|엔",
     "CNY": r"rmb|cny|(?:chinese )?yuan|renminbi|위안",
     "¥": "¥",  # yen or yuan
@@ -93,7 +93,7 @@ _CURRENCY_ANYWHERE = re.compile(
 _UNIT = re.compile(rf"\)?여?[ -]?{_one_of(_UNITS)}{_WORD_END}")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _COUNTED = re.compile(
-    r" (?!(?:was|has|plus|thus|this|its|his|versus|vs|across|less|loss|is|as|us|gross|towards|says)\b)[a-z]+s\b"
+    r" (?!(?:lbs|was|has|plus|thus|this|its|his|versus|vs|across|less|loss|is|as|us|gross|towards|says)\b)[a-z]+s\b"
     rf"|여? ?(?:개|건|곳|대|주|채|척|권|마리|가구|표|회|차례){_WORD_END}"
 )
 
