@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from xval.core.ledger.amount import THINGS, Amount
-from xval.core.ledger.date_findings import find_day, find_whole_date
+from xval.core.ledger.date_findings import find_day, find_whole_date, find_years_covered
 from xval.core.ledger.elsewhere import numbers_after
 from xval.core.ledger.evidence import Evidence, read_evidence
 from xval.core.ledger.findings import Finding, find, is_counted
@@ -52,13 +52,20 @@ def _amounts(
         if name and finding.gap in (None, Gap.NOT_IN_EVIDENCE) and _is_name(name, readings[0], evidence):
             continue
         written = reading.plain.text[span.start : span.end]
-        if not finding.way and written == "one" and not is_counted(readings[0], evidence):
-            continue  # "one witness said" counts nothing
-        parts = [(part.span, find([part], evidence, (), setting)) for part in readings[0].parts]
-        if not finding.way and parts and all(found.way for _, found in parts):
-            yield from parts
-        else:
-            yield span, finding if finding.way else find_day(written, evidence) or finding
+        if finding.gap not in (Gap.NOT_IN_EVIDENCE, Gap.OTHER_UNIT, Gap.BAD_WORKING):
+            yield span, finding
+        elif written != "one" or is_counted(readings[0], evidence):  # "one witness said" counts nothing
+            yield from _read_another_way(readings[0], written, evidence, setting) or [(span, finding)]
+
+
+def _read_another_way(
+    amount: Amount, written: str, evidence: Evidence, setting: Setting
+) -> list[tuple[Span, Finding]]:
+    """An amount that is not found may be a day, a span of years, or two counts as in "3 out of 10"."""
+    if finding := find_day(written, evidence) or find_years_covered(amount, evidence):
+        return [(amount.span, finding)]
+    parts = [(part.span, find([part], evidence, (), setting)) for part in amount.parts]
+    return parts if all(found.way for _, found in parts) else []
 
 
 def _is_name(name: Name, amount: Amount, evidence: Evidence) -> bool:

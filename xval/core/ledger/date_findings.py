@@ -2,7 +2,7 @@
 
 import re
 
-from xval.core.ledger.amount import Part
+from xval.core.ledger.amount import Amount, Part
 from xval.core.ledger.dates import Date
 from xval.core.ledger.elsewhere import find_date
 from xval.core.ledger.evidence import Evidence
@@ -34,6 +34,18 @@ def find_day(written: str, evidence: Evidence) -> Finding | None:
     day = _DAY_ALONE.fullmatch(written)
     places = [place for part, place in evidence.dates.items() if day and part.day == int(day[1]) > 0]
     return Finding(Way.PRINTED, numbers=(places[0],)) if places else None
+
+
+def find_years_covered(amount: Amount, evidence: Evidence) -> Finding | None:
+    """A table with columns for 2023 and 2024 covers two years."""
+    years = frozenset().union(*(stated.years | stated.other_years for stated, _ in evidence.amounts))
+    if amount.unit != "year" or not 1 < amount.value <= len(years) or amount.value.denominator > 1:
+        return None
+    ends = (max(years), max(years) - int(amount.value) + 1)
+    last, first = (evidence.dates.get(Part("year", year)) for year in ends)
+    if not (last and first and years.issuperset(ends)):
+        return None
+    return Finding(Way.COMPUTED, float(amount.value), numbers=(last, first), calculation="{0} − {1} + 1")
 
 
 def _find_part(part: Part, evidence: Evidence) -> SourceNumber | None:

@@ -37,13 +37,13 @@ _FORMS = [
     rf"(?: ?{_DAY}(?:일?[-~](?P<last_day>{_DAY_NUMBER}))?일)?",
     rf"{_STARTS}{_MONTH}\. ?{_DAY}\.? ?(?=\([월화수목금토일]\))",
     rf"{_MONTH_NAME}\.? (?:the )?{_DAYS}(?:,? ?{_YEAR})?{_ENDS}(?![a-z])",
-    rf"{_STARTS}{_DAYS}(?: of |[ -]){_MONTH_NAME}(?:\.?,?[ -]{_YEAR}{_ENDS})?",
+    rf"{_STARTS}{_DAYS}(?: of |[ -]){_MONTH_NAME}(?:\.?,?[ -]{_YEAR}{_ENDS}|-(?P<short_year>\d\d)\b)?",
     rf"{_MONTH_NAME}(?:\.?,? (?:of )?{_YEAR}{_ENDS})?",
     r"\bq(?P<quarter>[1-4])(?!\d)",
     rf"{_STARTS}(?P<quarter>[1-4])(?:q|(?:/4)? ?분기|(?:st|nd|rd|th)[ -]quarter)",
     r"\b(?P<quarter>first|second|third|fourth)(?: fiscal)?[ -]quarter\b",
     rf"{_STARTS}{_YEAR}[-–/~](?P<short_year>\d\d){_ENDS}년?",
-    r"(?:\bfy ?'?|(?<![\w'])')(?P<short_year>\d\d)(?![\d%'])년?",
+    r"(?:\bfy ?'?|\Af(?=\d\d\Z)|(?<![\w'])')(?P<short_year>\d\d)(?![\d%'])년?",
     rf"{_STARTS}(?P<bare>{_YEAR}){_ENDS}(?:년대?|'?s\b)?",
 ]
 _DATE_FORMS = [re.compile(form) for form in _FORMS]

@@ -90,7 +90,7 @@ def _other_sense(claimed: Amount, stated: Amount, setting: Setting) -> Gap | Non
     swaps_ends = (role, stated_role) == (Role.LEVEL, Role.START) and setting.has_starting_point
     if swaps_ends and not claimed.years & stated.years:
         return Gap.OTHER_DIRECTION
-    if (role == stated_role or is_trend) and direction * stated_direction < 0 and not stated.negative:
+    if (role == stated_role or is_trend) and direction * stated_direction < 0:
         return Gap.OTHER_DIRECTION
     if claimed.negative:
         is_negative = (

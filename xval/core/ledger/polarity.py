@@ -22,6 +22,7 @@ _SIGNED_MEASURE = re.compile(
     r"profit|income|earnings|result|margin|growth|change|cash|balance|\bnet\b|return|equity|ebit|eps|temperature"
     r"|이익|손익|수지|증감|성장|흐름|기온"
 )
+_ONLY_OUTGOING = re.compile(r"(?!.*(?:provided|from|\()).*\b(?:used|paid)\b.*")
 _SAYS_NEGATIVE = re.compile(
     r"\b(?:loss|lost|los[ei]|deficit|shortfall|outflow|charge|expense|cost"
     r"|negative|minus|below zero|used|us[ei]|spen[dt]"
@@ -49,7 +50,7 @@ def polarity_in_row(label: str, negative: bool) -> int:
 
 def is_deduction(label: str) -> bool:
     """Whether a negative number in this row is merely subtracted, as "Options exercised" are."""
-    return not _SIGNED_MEASURE.search(label)
+    return not _SIGNED_MEASURE.search(label) or bool(_ONLY_OUTGOING.fullmatch(label))
 
 
 def speaks_of_a_negative(text: str) -> bool:

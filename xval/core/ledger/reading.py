@@ -146,6 +146,8 @@ def _in_its_sentence(plain: Plain, amount: Amount, number_end: int) -> Amount:
     movement = movement_around(before, after)
     if plain.before(start).endswith(("+", "▲")):
         movement = Movement(Role.CHANGE, 1)
+    if amount.negative and movement.role == Role.CHANGE:  # "growth of -5%" is a fall
+        movement = Movement(Role.CHANGE, -1)
     is_money = amount.unit not in (PERCENT, POINTS) and movement.role != Role.CHANGE
     return replace(
         amount,

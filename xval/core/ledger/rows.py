@@ -50,9 +50,10 @@ def amounts_in_row(table: Table, stated_scales: frozenset[int]) -> list[Amount]:
 
 def _readings(table: Table, index: int, stated_scales: frozenset[int]) -> Iterator[Amount]:
     cell, label, column = table.row[index], _label(table.row), _column_heading(table, index)
+    first = next(other for other in table.row[1:] if other.is_number)
     # Four digits alone would be read as a year.
     for amount in read(re.sub(r"\A\D{0,2}\d(?=\d{3}(?!\d))", r"\g<0>,", cell.text)).amounts[:1]:
-        negative = amount.negative or bool(re.search(r"\A[^\d]*[(△▼]", cell.text))
+        negative = amount.negative or _is_negative(cell)
         amount = replace(
             amount,
             span=Span(cell.start, cell.start + len(cell.text)),
@@ -62,8 +63,9 @@ def _readings(table: Table, index: int, stated_scales: frozenset[int]) -> Iterat
             else polarity_in_row(label, negative) or polarity_in_row(column, negative),
             is_deduction=is_deduction(label) and not _CHANGE.search(column),
         )
-        if _CHANGE.search(column) and not negative and is_deduction(label):
-            amount = replace(amount, movement=Movement(Role.CHANGE, 1))
+        # Beside negative amounts, the sign of a change does not tell whether they grew.
+        if _CHANGE.search(column) and (first is cell or not _is_negative(first)):
+            amount = replace(amount, movement=Movement(Role.CHANGE, -1 if negative else 1))
         for unit in _units(table, index, amount):
             if unit:
                 yield replace(amount, unit=unit, polarity=0, is_deduction=False)
@@ -73,6 +75,10 @@ def _readings(table: Table, index: int, stated_scales: frozenset[int]) -> Iterat
                 money = replace(amount, currencies=_currencies(table, index), is_currency_inferred=True)
             for scale in [1] if amount.is_scaled else sorted(_scales(table, index, stated_scales)):
                 yield replace(money, value=amount.value * scale, heading_scale=scale)
+
+
+def _is_negative(cell: Cell) -> bool:
+    return bool(re.match(r"\D*[-−–(△▼]\D*\d", cell.text))
 
 
 def _units(table: Table, index: int, amount: Amount) -> list[str]:

@@ -9,10 +9,10 @@ from xval.core.number_words import SCALES
 _WORD = "thousand|million|billion|trillion|lakh|crore"
 _OF_UNITS = rf" of (?:{CURRENCY}|shares|units|ton|[a-z. ]{{2,12}} dollars)"
 # "Thousands fled" and "in thousands of homes" state no scale.
-_ENDS = rf"(?=s?(?: ?[^\w\s]| ?\Z|{_OF_UNITS}| {CURRENCY}| (?:except|unless|and|shares)\b))"
+_ENDS = rf"(?=s?(?: ?[^\w\s]| ?\Z|{_OF_UNITS}| {CURRENCY}| (?:except|unless|and|shares|for|as|at)\b))"
 _STATEMENT = re.compile(
-    rf"(?:\bin |\(|\A|\| |(?<![a-z])(?<!per ){CURRENCY}[ ']?)(?P<word>{_WORD}){_ENDS}"
-    rf"|(?<![a-z])(?<!per ){CURRENCY}[ ']?(?P<short>{_WORD}|mm|mn|bn|m|k|b)\b"
+    rf"(?:\bin |\(|\A|\| )(?P<word>{_WORD}){_ENDS}"
+    rf"|(?<![a-z])(?<!per ){CURRENCY}\$?[ ']?(?P<short>{_WORD}|mm|mn|bn|m|k|b)(?:(?<=[dn])s)?\b"
     r"|\b(?P<prefix>m|k)(?:eur|usd|sek|nok|dkk)\b"
     rf"|(?P<zeros>(?:(?<![\d,.'])(?<!\d )|{CURRENCY})'?000'?s?(?![\d,])|\(1,000\))"
     r"|(?:\A|[(\[:|] ?|(?<!\d), ?|단위 )(?P<korean>[십백천]?[만억]|[천조]) ?(?:원|달러|명|주|톤|건|개|대|가구)"
