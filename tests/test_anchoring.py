@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xval import anchor
-from xval.core.anchoring import anchor_each, disputed_spans
+from xval.core.anchoring import anchor_among, disputed_spans
 from xval.core.folding import Folded
 
 
@@ -118,7 +118,7 @@ def test_each_quote_of_a_list_anchors_on_its_own():
         "their jobs ... The mill",
         "closed in May. They will ... sell it. Forty people",
     ]
-    anchors = anchor_each(quotes, sources)
+    anchors = [anchor_among(quote, sources) for quote in quotes]
     assert [(one.source, [span.start for span in one.spans]) for one in anchors] == [
         (1, [0]),
         (0, [47, 0]),

@@ -70,7 +70,7 @@ def _tested(entry: ReviewEntry, finder: QuoteFinder) -> Outcome[Review]:
     if max(len(entry.explanation), len(entry.uncertainty)) > _LONGEST_REMARK:
         detail = f"Keep explanation and uncertainty under {_LONGEST_REMARK} characters, and do not repeat yourself."
         return Outcome(problem=Problem(Failure.INVALID, detail))
-    if max(map(len, (entry.evidence, entry.workings, entry.disputed_words))) > _MOST_ITEMS:
+    if max(len(entry.evidence), len(entry.workings), len(entry.disputed_words)) > _MOST_ITEMS:
         return Outcome(problem=Problem(Failure.INVALID, "The lists are too long. Give only what decides it."))
     answer = Review(**entry.model_dump(exclude={"claim_id"}))
     answer.evidence = list(dict.fromkeys(filter(None, answer.evidence)))

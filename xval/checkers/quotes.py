@@ -48,10 +48,10 @@ class QuoteFinder:
 
     def _anchor(self, quote: str, claim: str) -> Anchor:
         original = self.unmask(quote)
-        found = anchor_among(original, self.facts.folded, claim, any_order=True)
+        found = anchor_among(original, self.facts.folded, claim)
         if found.anchored or original == quote:
             return found
         # A placeholder stands for a value in all its spellings, so only the masked text can tell.
         masked = [self._renderer.masked(source) for source in self.sources]
-        found = anchor_among(quote, [fold(text.text) for text in masked], claim, any_order=True)
+        found = anchor_among(quote, [fold(text.text) for text in masked], claim)
         return replace(found, spans=tuple(masked[found.source].original_span(span) for span in found.spans))

@@ -10,12 +10,16 @@ from itertools import islice, pairwise
 
 from xval.core.boundaries import UNSPACED, stands_apart
 from xval.core.folding import Folded
-from xval.core.source import Span
+from xval.core.source import Span, merged
 from xval.core.terms import overlap
 
 _ELLIPSIS = re.compile(r"[\[(]\s*(?:\.{3}|…+|중략)\s*[\])]|\.{3,}|(?:\. ){2,}\.|[…⋯]+")
 _SKIPPED_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]*[^\W{UNSPACED}][^\s{UNSPACED}]*")
 _CLAUSE_ENDS = re.compile(r"[.!?;:。]\W*\s|[|\t]|\n\s*\n")
+_NEGATION = re.compile(
+    r"\b(?:no|not|never|nor|neither|cannot|without|den(?:y|ie[sd])|refus\w+|fail\w*)\b|n['’]t\b|[않못없]|아[니닌]|\b안\b",
+    re.IGNORECASE,
+)
 _MEANINGFUL_PUNCTUATION = "%‰#&@"
 _WORDS_OF_A_QUOTE = 4  # shorter parts could be rearranged to say anything
 _MOST_OCCURRENCES = 1_000  # counting stops here, so that "the" costs no more than a real quote
@@ -44,15 +48,9 @@ def anchor(quote: str, text: str, claim: str = "") -> Anchor:
     return anchor_among(quote, [fold(text)], claim)
 
 
-def anchor_among(
-    quote: str, sources: Sequence[Folded], claim: str = "", *, any_order: bool = False
-) -> Anchor:
-    """Like `anchor`, over several sources. A quote never anchors across two of them.
-
-    With `any_order`, long parts that an ellipsis joins may stand in another order in the source, as
-    separate quotes may.
-    """
-    found = [(n, spans) for n, source in enumerate(sources) for spans in _places(quote, source, any_order)]
+def anchor_among(quote: str, sources: Sequence[Folded], claim: str = "") -> Anchor:
+    """Like `anchor`, over several sources. A quote never anchors across two of them."""
+    found = [(number, spans) for number, source in enumerate(sources) for spans in _places(quote, source)]
     if not found:
         return Anchor()
 
@@ -65,27 +63,16 @@ def anchor_among(
     return Anchor(spans, len(found), index)
 
 
-def anchor_each(quotes: Sequence[str], sources: Sequence[Folded], claim: str = "") -> list[Anchor]:
-    """One anchor for each quote of a list. Each is found on its own, in any source and any order."""
-    return [anchor_among(quote, sources, claim, any_order=True) for quote in quotes]
-
-
 def disputed_spans(claim: str, words: Sequence[str]) -> list[Span]:
     """Where the disputed words stand in the claim, in order. Overlaps are joined; words not found are dropped.
 
     Words that stand in it several times are marked each time, since nothing tells which is meant.
     """
     folded = Folded(claim)
-    spans: list[Span] = []
-    for span in sorted(span for quote in words for place in _places(quote, folded, True) for span in place):
-        if spans and span.start < spans[-1].end:
-            spans[-1] = Span(spans[-1].start, max(span.end, spans[-1].end))
-        else:
-            spans.append(span)
-    return spans
+    return merged(span for quote in words for place in _places(quote, folded) for span in place)
 
 
-def _places(quote: str, source: Folded, any_order: bool) -> list[tuple[Span, ...]]:
+def _places(quote: str, source: Folded) -> list[tuple[Span, ...]]:
     parts = [part for part in _ELLIPSIS.split(quote) if any(character.isalnum() for character in part)]
     if not parts:
         return []
@@ -98,8 +85,9 @@ def _places(quote: str, source: Folded, any_order: bool) -> list[tuple[Span, ...
         if any(_skips_few_words(source.original, span, _next_after(span, later)) for span in earlier):
             return []
     chains = _chains(occurrences)
+    # Long parts may stand in any order, as separate quotes may.
     stand_alone = all(occurrences) and all(len(part.split()) >= _WORDS_OF_A_QUOTE for part in parts)
-    return [tuple(spans[0] for spans in occurrences)] if any_order and stand_alone and not chains else chains
+    return [tuple(spans[0] for spans in occurrences)] if stand_alone and not chains else chains
 
 
 def _chains(occurrences: list[list[Span]]) -> list[tuple[Span, ...]]:
@@ -112,10 +100,12 @@ def _chains(occurrences: list[list[Span]]) -> list[tuple[Span, ...]]:
 
 
 def splices(text: str, one: Span, other: Span) -> bool:
-    """Whether two quotes from one clause leave out just a few words between them, which could be a "not"."""
+    """Whether two quotes from one clause leave out a negation, and little else, between them."""
     before, after = sorted((one, other))
-    return _skips_few_words(text, before, after) and not _CLAUSE_ENDS.search(
-        text, before.end - 1, after.start
+    return (
+        _skips_few_words(text, before, after)
+        and bool(_NEGATION.search(text, before.end, after.start))
+        and not _CLAUSE_ENDS.search(text, before.end - 1, after.start)
     )
 
 

@@ -59,7 +59,7 @@ def by_source(excerpts: Iterable[Excerpt]) -> dict[str, list[Excerpt]]:
 
 
 def marked_claim(claim: ClaimResult, text: str) -> str:
-    """The claim's words as `text` spaces them, with what is disputed underlined: by a person, or else by each checker."""
+    """The claim as `text` spaces it, underlined where a person, or else each checker, disputes it."""
     if claim.settled_by == "person":
         marks = {"disputed": claim.disputed_spans}
     else:

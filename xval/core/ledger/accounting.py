@@ -7,7 +7,7 @@ from xval.core.ledger.amount import THINGS, Amount
 from xval.core.ledger.date_findings import find_day, find_whole_date, find_years_covered
 from xval.core.ledger.elsewhere import numbers_after
 from xval.core.ledger.evidence import Evidence, read_evidence
-from xval.core.ledger.findings import Finding, find, is_counted
+from xval.core.ledger.findings import Basis, find, is_counted
 from xval.core.ledger.models import Figure, Gap, Working
 from xval.core.ledger.names import Name, names_in, possible_names_in
 from xval.core.ledger.periods import with_years
@@ -43,7 +43,7 @@ def account_for(
 
 def _amounts(
     reading: Reading, evidence: Evidence, workings: Sequence[Working], setting: Setting
-) -> Iterator[tuple[Span, Finding]]:
+) -> Iterator[tuple[Span, Basis]]:
     names = {name.span.end: name for name in possible_names_in(reading.plain)}
     for span, group in groupby(with_years(reading), key=lambda amount: amount.span):
         readings = list(group)
@@ -60,7 +60,7 @@ def _amounts(
 
 def _read_another_way(
     amount: Amount, written: str, evidence: Evidence, setting: Setting
-) -> list[tuple[Span, Finding]]:
+) -> list[tuple[Span, Basis]]:
     """An amount that is not found may be a day, a span of years, or two counts as in "3 out of 10"."""
     if finding := find_day(written, evidence) or find_years_covered(amount, evidence):
         return [(amount.span, finding)]
@@ -76,8 +76,8 @@ def _is_name(name: Name, amount: Amount, evidence: Evidence) -> bool:
     )
 
 
-def _changed_names(reading: Reading, evidence: Evidence) -> Iterator[tuple[Span, Finding]]:
+def _changed_names(reading: Reading, evidence: Evidence) -> Iterator[tuple[Span, Basis]]:
     """A name is no figure, unless the source has it only with other numbers: Article 5 for Article 6."""
     for name in names_in(reading.plain):
         if name.word and (numbers := numbers_after(name.word, evidence)) and name.number not in numbers:
-            yield name.span, Finding(gap=Gap.NOT_IN_SOURCE)
+            yield name.span, Basis(gap=Gap.NOT_IN_SOURCE)

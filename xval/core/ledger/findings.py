@@ -34,7 +34,7 @@ _TELLING: list[Gap | None] = [
 ]
 
 
-class Finding(NamedTuple):
+class Basis(NamedTuple):
     """The fields of a Figure, but for its place in the claim."""
 
     way: Way | None = None
@@ -46,9 +46,7 @@ class Finding(NamedTuple):
     calculation: str = ""
 
 
-def find(
-    readings: list[Amount], evidence: Evidence, workings: Sequence[Working], setting: Setting
-) -> Finding:
+def find(readings: list[Amount], evidence: Evidence, workings: Sequence[Working], setting: Setting) -> Basis:
     """One right working is enough. Where all are wrong, they outweigh a number that happens to fit."""
     direct = [
         _compared(claimed, stated, setting)
@@ -70,7 +68,7 @@ def find(
     if fitting:
         return min(fitting, key=lambda finding: _PREFERRED.index(finding.way))
     failures = [finding for finding in [*worked, *direct] if finding.gap not in (None, Gap.NOT_IN_EVIDENCE)]
-    return min(failures, key=lambda f: _TELLING.index(f.gap), default=Finding(gap=Gap.NOT_IN_EVIDENCE))
+    return min(failures, key=lambda f: _TELLING.index(f.gap), default=Basis(gap=Gap.NOT_IN_EVIDENCE))
 
 
 def is_counted(claimed: Amount, evidence: Evidence) -> bool:
@@ -88,11 +86,11 @@ def _candidates(claimed: Amount, evidence: Evidence) -> list[Stated]:
     return sorted(stated, key=lambda one: one.amount.is_implied)
 
 
-def _compared(claimed: Amount, stated: Stated, setting: Setting) -> Finding:
+def _compared(claimed: Amount, stated: Stated, setting: Setting) -> Basis:
     amount = stated.amount
     gap = difference(claimed, amount, setting)
     way = None if gap else Way.PRINTED if amount.value == claimed.value else Way.ROUNDED
-    return Finding(way, float(amount.signed_value), None, gap, _shown_unit(amount), (stated.number,))
+    return Basis(way, float(amount.signed_value), None, gap, _shown_unit(amount), (stated.number,))
 
 
 def _is_about(working: Working, claimed: Amount) -> bool:
@@ -111,18 +109,18 @@ def _amounts_named(words: str) -> list[Amount]:
     return read(words).amounts
 
 
-def _worked(claimed: Amount, working: Working, evidence: Evidence, setting: Setting) -> Iterator[Finding]:
+def _worked(claimed: Amount, working: Working, evidence: Evidence, setting: Setting) -> Iterator[Basis]:
     try:
         readings = [traced for traced in trace(working.formula, evidence) if operands_of(traced)]
     except FormulaError:
         readings = []
     findings = [_computed(claimed, traced, working.formula, setting) for traced in readings]
     yield from (
-        filter(None, findings) if any(findings) else [Finding(formula=working.formula, gap=Gap.BAD_WORKING)]
+        filter(None, findings) if any(findings) else [Basis(formula=working.formula, gap=Gap.BAD_WORKING)]
     )
 
 
-def _computed(claimed: Amount, traced: Traced, formula: str, setting: Setting) -> Finding | None:
+def _computed(claimed: Amount, traced: Traced, formula: str, setting: Setting) -> Basis | None:
     if isinstance(traced, Operand):  # only a scale was applied, so the number is printed
         found = _compared(claimed, traced.stated, setting)
         return found._replace(gap=Gap.OTHER_RESULT) if found.gap == Gap.NOT_IN_EVIDENCE else found
@@ -141,12 +139,12 @@ def _computed(claimed: Amount, traced: Traced, formula: str, setting: Setting) -
     is_fall = result.movement == (Role.CHANGE, -1) and result.unit != TIMES
     value = float(-result.value if is_fall else result.signed_value)
     calculation, numbers = calculation_of(traced)
-    return Finding(
+    return Basis(
         None if gap else Way.COMPUTED, value, formula, gap, _shown_unit(result), numbers, calculation
     )
 
 
-def _survives(fitting: Finding, working: Finding) -> bool:
+def _survives(fitting: Basis, working: Basis) -> bool:
     """A source's own 12% stands where its rounded figures give 11.4%, since it knew the exact ones."""
     if fitting.way != Way.PRINTED or not working.calculation or fitting.numbers[0] in working.numbers:
         return False

@@ -82,7 +82,8 @@ def _evidence(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
         shown += f'<p class="alert">⚠ {review.quote_in_words.capitalize()}</p>'
         shown += f"<blockquote>{differences(quote, real) if real else escape(quote)}</blockquote>"
         if real:
-            shown += f'<p class="minor">The nearest real passage:</p><blockquote>{differences(real, quote)}</blockquote>'
+            shown += '<p class="minor">The nearest real passage:</p>'
+            shown += f"<blockquote>{differences(real, quote)}</blockquote>"
     if not review.evidence:
         shown = (
             "<p>No evidence in the source.</p>"
@@ -98,7 +99,7 @@ def _evidence(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
 
 def _passage(spans: Sequence[Excerpt], sources: Mapping[str, Source], css_class: str, lead: str = "") -> str:
     """One block for each source that is quoted."""
-    blocks = []
+    blocks: list[str] = []
     for hash, excerpts in by_source(spans).items():
         source = sources[hash]
         named = source.description if len(sources) > 1 or source.name or source.title else ""

@@ -23,7 +23,8 @@ def heading(desk: Desk, in_version: bool) -> str:
     claim = desk.claim
     context = f'<p class="minor">Read after: {escape(claim.context)}</p>' if claim.context else ""
     text = escape(claim.claim) if desk.blind else marked_claim(claim, claim.claim)
-    words = f'{context}<p class="claim" title="Select the words that are wrong, to save them with your verdict">{text}</p>'
+    hint = "Select the words that are wrong, to save them with your verdict"
+    words = f'{context}<p class="claim" title="{hint}">{text}</p>'
     link = f'<a href="/review?case={desk.case.id}" target="_blank" class="minor">Link</a>'
     if desk.blind and desk.state.blind_for:
         label = f'<span class="xval-state open">{desk.state.blind_for.words}</span>'
