@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xval.core.log import DECISIONS, Action, Step
 from xval.core.result import ClaimResult
-from xval.core.settlement import ClaimState
+from xval.core.settlement import ClaimState, settle
 from xval.core.verdicts import Gate
 
 
@@ -18,12 +18,14 @@ def gate_of(claims: Sequence[ClaimResult], all_read: bool) -> Gate:
 
 
 def upset_since(sign_off: Step, states: Sequence[ClaimState]) -> bool:
-    """Whether a decision that was signed off has been questioned since, even if it was then made again."""
-    for state in states:
-        signed = {step.id for step in state.facts.steps if step.id < sign_off.id and step.action in DECISIONS}
-        for step in [*state.facts.steps, *state.rejected_elsewhere]:
+    """Whether a decision that was signed off has been questioned since, or the pass now rests on a later one."""
+    for state in (state for state in states if state.revision > sign_off.id):
+        signed = {step.id for step in state.history if step.id < sign_off.id and step.action in DECISIONS}
+        for step in [*state.history, *state.rejected_elsewhere]:
             questions = step.rejects or step.action in (Action.REOPEN, Action.REFER)
             undoes = step.action == Action.UNDO and not signed.isdisjoint(step.lifts)
             if step.id > sign_off.id and (questions or undoes):
                 return True
+        if not settle(state.facts.before(sign_off)).claim.cleared:
+            return True
     return False

@@ -42,9 +42,9 @@ def lapse_of(step: Step, then: Case, now: Case, reviews: Sequence[Review], check
     if step.action != Action.WAIVE and not evidence_of(step, then) <= set(now.source_hashes):
         return Lapse.EVIDENCE_GONE
     against = [r for r in reviews if r.verdict == Verdict.CONTRADICTED or r.conflicting_spans]
-    if any(_quotes(review, added) for review in against):
+    if added and any(_quotes(review, added) or not review.anchored for review in against):
         return Lapse.NEW_EVIDENCE
-    if not _same_subject(then.claim, now.claim, reviews if checked else []):
+    if not _same_subject(step, then.claim, now.claim, reviews if checked else []):
         return Lapse.OTHER_SUBJECT
     if added and not (checked and any(review.verdict for review in reviews)):
         return Lapse.UNREAD_SOURCE
@@ -60,11 +60,12 @@ def _quotes(review: Review, source_hashes: set[str]) -> bool:
     return any(span.source_hash in source_hashes for span in review.spans + review.conflicting_spans)
 
 
-def _same_subject(then: Claim, now: Claim, reviews: Sequence[Review]) -> bool:
+def _same_subject(step: Step, then: Claim, now: Claim, reviews: Sequence[Review]) -> bool:
     """In doubt it is not the same: renewing an approval takes one key, and a wrong one clears a false claim."""
     if terms(then.context) == terms(now.context):
         return True
-    if points_back(now.text):
+    expected = {None, Verdict.SUPPORTED, *(review.verdict for review in step.reviews)}
+    if points_back(now.text) or any(review.verdict not in expected for review in reviews):
         return False
     if _without_amounts(then.context) == _without_amounts(now.context):
         return True

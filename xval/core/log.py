@@ -65,6 +65,7 @@ class Step(BaseModel):
     gesture: str | None = None  # shared by the steps that one Undo takes back; None where none can
     note: str = ""
     shared_with: str = ""
+    revision: int | None = None  # the latest step that its screen showed; None where that is not known
 
     verdict: Verdict | None = None
     marks: list[Excerpt] = []
@@ -90,6 +91,11 @@ class Step(BaseModel):
         """A person read the claim and found it unsupported."""
         return self.verdict not in (None, Verdict.SUPPORTED) and self.action != Action.BULK
 
+    def knew_of(self, other: "Step") -> bool:
+        """A label in a file was made without anything that happened here."""
+        shown = self.id if self.revision is None else self.revision
+        return other.id <= shown and (other.imported or not self.imported)
+
     @property
     def deed(self) -> str:
         return " ".join(
@@ -106,8 +112,8 @@ def not_undone(steps: Sequence[Step]) -> list[Step]:
     return [step for step in steps if step.id not in undone and step.action != Action.UNDO]
 
 
-def in_force(steps: Sequence[Step], may_lift: Callable[[Step], bool] = lambda _: True) -> list[Step]:
-    """The steps that are neither undone, nor lifted by a later one for which `may_lift` is true."""
-    kept = not_undone(steps)
-    lifted = {id for step in kept if step.lifts and may_lift(step) for id in step.lifts}
-    return [step for step in kept if step.id not in lifted]
+def in_force(steps: Sequence[Step], may_lift: Callable[[Step, Step], bool] = lambda *_: True) -> list[Step]:
+    """The steps that are neither undone, nor lifted by a later one that `may_lift` them."""
+    kept = {step.id: step for step in not_undone(steps)}
+    lifted = {id for step in kept.values() for id in step.lifts if id in kept and may_lift(step, kept[id])}
+    return [step for step in kept.values() if step.id not in lifted]

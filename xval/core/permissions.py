@@ -1,6 +1,6 @@
 """What a person may do with a claim as it stands."""
 
-from xval.core.log import Action
+from xval.core.log import Action, Step
 from xval.core.people import Person
 from xval.core.settlement import ClaimState
 from xval.core.verdicts import Queue, Verdict
@@ -14,6 +14,12 @@ def is_party(person: Person, state: ClaimState) -> bool:
     """They voted on it or referred it, so a verdict of theirs is a ruling only when they say so."""
     referrers = {step.person for step in state.standing.all(Action.REFER)}
     return person.id in state.standing.votes or person.id in referrers
+
+
+def objections(person: Person, state: ClaimState) -> list[Step]:
+    """What holds the claim back that is not this person's to withdraw, oldest first."""
+    rejections = [step for step in state.standing.rejections if step.person != person.id]
+    return sorted([*rejections, *state.standing.all(Action.REFER)], key=lambda step: step.id)
 
 
 def refusal(person: Person, state: ClaimState, action: Action) -> str:
@@ -37,6 +43,11 @@ def refusal(person: Person, state: ClaimState, action: Action) -> str:
             return "Only an expert can lift a ruling, a referral or a dispute."
         case Action.REOPEN if not person.is_expert and rejections:
             return f"{rejections[0].name} rejected this claim. If you differ, give your own verdict."
+        case Action.REMOVE if not person.is_expert and objections(person, state):
+            return (
+                f"{objections(person, state)[-1].in_words}, and the draft still says it. "
+                "Change the draft first, or ask an expert."
+            )
         case Action.NOT_HIGH_RISK if not person.is_expert and any(
             mark.person != person.id for mark in standing.all(Action.HIGH_RISK)
         ):
@@ -47,5 +58,5 @@ def refusal(person: Person, state: ClaimState, action: Action) -> str:
 
 
 def is_guest(person: Person, state: ClaimState) -> bool:
-    shared = any(share.shared_with == person.id for share in state.standing.all(Action.SHARE))
+    shared = any(share.shared_with == person.id for share in state.shares)
     return shared and person.id not in (state.case.private_to, state.case.created_by)

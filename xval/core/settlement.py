@@ -1,7 +1,7 @@
 """`settle`, the one function that derives a claim's state from stored facts. People outrank models."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from xval.core.cases import Case, respaced, tidy
@@ -11,9 +11,11 @@ from xval.core.log import EDITS, Action, Step, not_undone
 from xval.core.result import ClaimResult
 from xval.core.source import Span
 from xval.core.standing import Standing, standing_of
+from xval.core.terms import overlap
 from xval.core.verdicts import Queue, Reason, Status, Verdict
 
 ROUNDS_BEFORE_EXPERT = 3
+_STILL_THE_SHARED_CLAIM = 0.5  # the share of a rewording's terms that the guest has been shown already
 _FOR_EXPERTS = {Reason.DISPUTED, Reason.REFERRED, Reason.STILL_FAILING}
 
 
@@ -33,6 +35,17 @@ class Facts:
     retired: bool = False  # no check's latest version holds its case
     sentence: "Facts | None" = None  # that it was added under
     since_version: int = 0  # from which on it has stood under that sentence
+    successors: Sequence["Facts"] = ()  # of a retired case: later ones with its words, and steps of their own
+
+    def before(self, step: Step) -> "Facts":
+        """With today's answers, but the log as it was then."""
+
+        def earlier(steps: Sequence[Step]) -> list[Step]:
+            return [each for each in steps if each.id < step.id]
+
+        sentence = self.sentence and self.sentence.before(step)
+        elsewhere = list(map(earlier, self.elsewhere))
+        return replace(self, steps=earlier(self.steps), elsewhere=elsewhere, sentence=sentence)
 
     def disputed_by(self, step: Step) -> list[Span]:
         """The words that a verdict disputes, in this claim's text. None if that has changed since."""
@@ -60,6 +73,23 @@ class ClaimState:
         local, ours = (Action.WAIVE, *EDITS), self.facts.check_id
         return [step for step in self.facts.steps if step.action not in local or step.check_id == ours]
 
+    @property
+    def revision(self) -> int:
+        """Tells later whether anyone has acted since this was shown."""
+        return max((step.id for step in (*self.history, *self.rejected_elsewhere)), default=0)
+
+    @property
+    def shares(self) -> list[Step]:
+        """A share ends when the case leaves its check, where nobody could stop it any more."""
+        shares = self.standing.all(Action.SHARE)
+        return [share for share in shares if not (self.facts.retired and share.version_id)]
+
+    @property
+    def notes(self) -> list[Step]:
+        """Those added alone, here or to the same words in a later version."""
+        standings = [self.standing, *map(_standing, self.facts.successors)]
+        return list({step.id: step for each in standings for step in each.all(Action.NOTE)}.values())
+
     def step_in_words(self, step: Step) -> str:
         earlier = step.case_id != self.case.id or step.carried_over
         marks = {"in an earlier version": earlier, "blind": step.blind, "imported": step.imported}
@@ -70,7 +100,9 @@ class ClaimState:
     def labels(self) -> list[Step]:
         """The verdicts that label this very case in the dataset. The first gives the label; the rest agree."""
         standing = self.standing
-        if not standing.deciding:
+        if not standing.deciding or any(
+            _withdraws(later, standing.deciding) for later in self.facts.successors
+        ):
             return []
         votes = sorted(standing.votes.values(), key=lambda vote: vote.id) if standing.ruling else []
         seconding = [
@@ -129,16 +161,33 @@ def settle(facts: Facts) -> ClaimState:
 
 
 def _standing(facts: Facts) -> Standing:
-    claim, checked = facts.claim, facts.claim.status != Status.PENDING
+    def same_words(step: Step) -> bool:
+        return facts.cases[step.case_id].words == facts.case.words
 
-    def lapse(step: Step) -> Lapse | None:
-        # A bulk approval only seconds the models, so it lapses when they no longer agree on it.
-        if step.action == Action.BULK and facts.version_id and step.verdict != _agreed(claim):
-            return Lapse.NEW_EVIDENCE
-        return lapse_of(step, facts.cases[step.case_id], facts.case, claim.reviews, checked)
+    def shares_another_text(step: Step) -> bool:
+        shared = facts.cases[step.case_id].claim.text
+        return step.action == Action.SHARE and overlap(facts.claim.claim, shared) < _STILL_THE_SHARED_CLAIM
 
-    return standing_of(
-        facts.steps, facts.check_id, lapse, lambda step: facts.cases[step.case_id].words == facts.case.words
+    steps = [step for step in facts.steps if not shares_another_text(step)]
+    return standing_of(steps, facts.check_id, lambda step: _lapse(facts, step), same_words)
+
+
+def _lapse(facts: Facts, step: Step) -> Lapse | None:
+    claim = facts.claim
+    # A bulk approval only seconds the models, so it lapses when they no longer agree on it.
+    if step.action == Action.BULK and facts.version_id and step.verdict != _agreed(claim):
+        return Lapse.NEW_EVIDENCE
+    return lapse_of(
+        step, facts.cases[step.case_id], facts.case, claim.reviews, claim.status != Status.PENDING
+    )
+
+
+def _withdraws(later: Facts, label: Step) -> bool:
+    """The verdict still held in a later version, and was corrected, reopened or contested there."""
+    return (
+        label.case_id in later.cases
+        and not _lapse(later, label)
+        and _standing(later).verdict != label.verdict
     )
 
 
@@ -170,11 +219,11 @@ def _doubts(facts: Facts, standing: Standing, elsewhere: list[Step], clears: boo
     reading, lapsed = standing.last_reading, _lapsed(facts, standing)
     overturned = any(why == Lapse.NEW_EVIDENCE and (step.rejects or not reading) for step, why in lapsed)
     ruling_lapsed = any(step.is_ruling and why != Lapse.REWORDED for step, why in lapsed)
-    unanswered = any(not reading or rejection.id > reading.id for rejection in elsewhere)
+    unanswered = any(not reading or not reading.knew_of(rejection) for rejection in elsewhere)
     applies = {
         Reason.DISPUTED: standing.disputed,
         Reason.REOPENED: standing.reopening is not None,
-        Reason.HIGH_RISK: bool(standing.all(Action.HIGH_RISK)) and not reading,
+        Reason.HIGH_RISK: bool(standing.all(Action.HIGH_RISK)) and (not reading or reading.imported),
         Reason.REJECTED_BEFORE: unanswered and (clears or standing.waiver is not None),
         Reason.DECISION_CONFLICT: overturned,
         Reason.LAPSED: not overturned and (ruling_lapsed or (bool(lapsed) and not reading and not clears)),
@@ -188,9 +237,8 @@ def _is_stuck(facts: Facts, standing: Standing) -> bool:
     """Each of its last rewrites failed, as did the wording before them, and no expert has looked since."""
     if not facts.rewritten_from or standing.ruling:
         return False
-    if any(
-        step.action == Action.REOPEN and step.case_id == facts.case.id for step in not_undone(facts.steps)
-    ):
+    reopened = (step for step in not_undone(facts.steps) if step.action == Action.REOPEN)
+    if any(facts.cases[step.case_id].words == facts.case.words for step in reopened):
         return False
     still_fails = bool(standing.rejections) or _models_doubt(facts.claim)
     return still_fails and all(map(_failed_unruled, facts.rewritten_from))
@@ -208,11 +256,14 @@ def _models_doubt(claim: ClaimResult) -> bool:
 
 
 def _is_covered(facts: Facts, standing: Standing) -> bool:
-    """A decision on a sentence covers the claims that stood under it then, unless one was decided itself."""
-    if not facts.sentence or standing.last_reading:
+    """A decision on a sentence covers the claims that stood under it then, unless one needs its own."""
+    if not facts.sentence or standing.last_reading or standing.all(Action.HIGH_RISK):
         return False
     reading = _standing(facts.sentence).last_reading
-    return reading is not None and (reading.version_id or 0) >= facts.since_version
+    if not reading or reading.check_id != facts.check_id or (reading.version_id or 0) < facts.since_version:
+        return False
+    from_format_1 = reading.revision is None  # where it covered contradicted claims too
+    return from_format_1 or all(review.verdict != Verdict.CONTRADICTED for review in facts.claim.reviews)
 
 
 def _settled_by(standing: Standing) -> Literal["person", "bulk_approval", "agreement"]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from xval.core.lapses import Lapse
-from xval.core.log import Action, Step, in_force
+from xval.core.log import DECISIONS, Action, Step, in_force
 from xval.core.verdicts import Verdict
 
 # These belong to the claim whatever it is changed to. All other steps are about its words.
@@ -58,9 +58,9 @@ class Standing:
 
     @property
     def last_reading(self) -> Step | None:
-        """The latest verdict or waiver by someone who read the claim."""
+        """The latest verdict or waiver by someone who read the claim. A file's counts only if there is no other."""
         steps = [step for step in (*self.counted, self.waiver) if step and step.action != Action.BULK]
-        return max(steps, key=lambda step: step.id, default=None)
+        return max(steps, key=lambda step: (not step.imported, step.id), default=None)
 
     def bars_waiver_by(self, person: str) -> bool:
         contradicted = any(r.verdict == Verdict.CONTRADICTED and r.person != person for r in self.rejections)
@@ -78,8 +78,15 @@ def standing_of(
     The defaults suit steps that were all taken on one case. For steps on a claim's earlier cases, `lapse`
     says why a verdict or waiver no longer holds, and `same_words` whether the claim had today's words then.
     """
+
+    def may_lift(step: Step, earlier: Step) -> bool:
+        # Going back to a wording brings back what was decided on it.
+        if earlier.action in DECISIONS and same_words(earlier) and not same_words(step):
+            return False
+        return not step.verdict or step.is_ruling or not lapse(step)
+
     standing = Standing()
-    for step in in_force(steps, lambda step: not step.verdict or step.is_ruling or not lapse(step)):
+    for step in in_force(steps, may_lift):
         if step.action == Action.WAIVE and step.check_id != check_id:
             continue
         if step.verdict or step.action == Action.WAIVE:
@@ -101,7 +108,7 @@ def _decide(standing: Standing, step: Step, lapse: Lapse | None) -> None:
         standing.ruling, standing.waiver, standing.second_opinion = step, None, None
     else:
         _vote(standing, step)
-    if step.action != Action.BULK:
+    if step.action != Action.BULK and not step.imported:
         standing.reopening = None
         standing.lapsed = [(old, why) for old, why in standing.lapsed if not _replaces(step, old)]
 

@@ -12,6 +12,10 @@ from xval.core.people import Person
 from xval.store import visibility
 from xval.store.database import Connection, as_list, insert
 
+_CONTINUATIONS = """successions JOIN cases old ON old.id = earlier JOIN cases later ON later.id = case_id
+    AND later.words = old.words AND later.private_to IS old.private_to"""
+_HAS_STEPS = "EXISTS (SELECT 1 FROM steps WHERE steps.case_id = {}.id)"
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -91,6 +95,12 @@ def earlier(db: Connection, ids: Iterable[int]) -> defaultdict[int, list[int]]:
     return found
 
 
+def successors(db: Connection, case_id: int) -> list[int]:
+    """The cases that followed it with the same words and the same privacy, and have steps of their own."""
+    sql = f"SELECT later.id FROM {_CONTINUATIONS} WHERE old.id = ? AND {_HAS_STEPS.format('later')}"
+    return [row[0] for row in db.execute(sql, [case_id])]
+
+
 def with_same_words(db: Connection, ids: Iterable[int], *, rejected: bool = False) -> list[int]:
     """The cases themselves among them. With `rejected`, only those that someone has ever rejected."""
     sql = """SELECT twin.id FROM cases twin
@@ -100,13 +110,15 @@ def with_same_words(db: Connection, ids: Iterable[int], *, rejected: bool = Fals
 
 
 def with_dependants(db: Connection, ids: Iterable[int]) -> list[int]:
-    """The cases, those that followed them, and those of the claims that stand under any of these."""
+    """The cases, those that followed them, the claims under any of these, and earlier labels that they bear on."""
     rows = db.execute(
-        """WITH RECURSIVE later(id) AS (
-               SELECT value FROM json_each(?) UNION SELECT case_id FROM later JOIN successions ON earlier = id)
-           SELECT id FROM later UNION
-           SELECT part.case_id FROM later CROSS JOIN claims ON claims.case_id = later.id
-           CROSS JOIN claims part ON part.version_id = claims.version_id AND part.part_of = claims.id""",
+        f"""WITH RECURSIVE moved(id) AS (
+               SELECT value FROM json_each(?) UNION SELECT case_id FROM moved JOIN successions ON earlier = id)
+           SELECT id FROM moved UNION
+           SELECT part.case_id FROM moved CROSS JOIN claims ON claims.case_id = moved.id
+           CROSS JOIN claims part ON part.version_id = claims.version_id AND part.part_of = claims.id UNION
+           SELECT old.id FROM {_CONTINUATIONS}
+           WHERE case_id IN moved AND {_HAS_STEPS.format("later")} AND {_HAS_STEPS.format("old")}""",
         [as_list(ids)],
     )
     return [row[0] for row in rows]

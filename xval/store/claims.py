@@ -112,3 +112,8 @@ def progress(db: Connection, version_id: int) -> tuple[int, int]:
     sql = "SELECT count(*) FILTER (WHERE status != 'pending'), count(*) FROM claims WHERE version_id = ?"
     finished, total = db.execute(sql, [version_id]).fetchone()
     return finished, total
+
+
+def was_in(db: Connection, case_id: int, check_id: int | None) -> bool:
+    sql = "SELECT 1 FROM claims CROSS JOIN versions ON versions.id = version_id WHERE case_id = ? AND check_id = ?"
+    return db.execute(sql, [case_id, check_id]).fetchone() is not None

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -38,16 +38,26 @@ def of_cases(db: Connection, case_ids: Iterable[int]) -> dict[int, list[ClaimSta
     rows = db.execute(
         f"""{_ROWS} WHERE case_id IN (SELECT value FROM json_each(?)) AND {IS_LATEST}""", [as_list(ids)]
     ).fetchall()
-    if retired := set(ids) - {row["case_id"] for row in rows}:
-        last = "SELECT (SELECT rowid FROM claims WHERE case_id = value ORDER BY version_id DESC) FROM json_each(?)"
-        rows += db.execute(f"{_ROWS} WHERE claims.rowid IN ({last})", [as_list(retired)]).fetchall()
+    retired = set(ids) - {row["case_id"] for row in rows}
+    rows += _last_held(db, retired)
     found = defaultdict(list)
     imported = retired - {row["case_id"] for row in rows}
     for facts in _with_surroundings(db, _gather(db, rows, imported)):
-        found[facts.case.id].append(
-            settle(replace(facts, retired=True) if facts.case.id in retired else facts)
-        )
+        found[facts.case.id].append(settle(_retired(db, facts) if facts.case.id in retired else facts))
     return {id: sorted(states, key=lambda state: state.need) for id, states in found.items()}
+
+
+def _last_held(db: Connection, case_ids: Collection[int]) -> list[sqlite3.Row]:
+    last = (
+        "SELECT (SELECT rowid FROM claims WHERE case_id = value ORDER BY version_id DESC) FROM json_each(?)"
+    )
+    sql = f"{_ROWS} WHERE claims.rowid IN ({last})"
+    return db.execute(sql, [as_list(case_ids)]).fetchall() if case_ids else []
+
+
+def _retired(db: Connection, facts: Facts) -> Facts:
+    later = _last_held(db, cases.successors(db, facts.case.id)) if facts.version_id and facts.steps else []
+    return replace(facts, retired=True, successors=_gather(db, later) if later else ())
 
 
 def _gather(db: Connection, rows: Sequence[sqlite3.Row], imported: Iterable[int] = ()) -> list[Facts]:
@@ -61,7 +71,12 @@ def _gather(db: Connection, rows: Sequence[sqlite3.Row], imported: Iterable[int]
         twins[known[id].words].append(id)
 
     def facts_of(case: Case, claim: ClaimResult, check_id: int | None, version_id: int | None) -> Facts:
-        lineage = [case.id, *earlier[case.id]]
+        # What followed a claim through its rewording in one check is not another check's affair.
+        lineage = [
+            id
+            for id in (case.id, *earlier[case.id])
+            if known[id].words == case.words or claims.was_in(db, id, check_id)
+        ]
         own = sorted((step for id in lineage for step in steps[id]), key=lambda step: step.id)
         elsewhere = [steps[id] for id in twins[case.words] if id not in lineage]
         rewritten = any(known[id].words != case.words for id in lineage)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from xval.core.log import Action, Step
+from xval.core.log import Step
 from xval.core.scorecards import case_scorecard, claim_scorecard
 from xval.core.secrecy import viewers_of
 from xval.core.settlement import ClaimState
@@ -127,7 +127,7 @@ def _case_columns(state: ClaimState, holders: Sequence[sqlite3.Row], secret_sour
     viewers = None
     if case.private_to is not None or secret_source or held_in_secret:
         named = {*makers, *(step.person for step in own if not step.private)} - {""}
-        named |= {share.shared_with for share in standing.all(Action.SHARE)}
+        named |= {share.shared_with for share in state.shares}
         of_checks = [json.loads(holder["viewers"] or "[]") for holder in holders]
         viewers = _names(named.union(*of_checks) if holders else named | {case.created_by})
     return {

@@ -14,6 +14,12 @@ from xval.store.database import Connection, as_list, insert
 _LISTS = ("lifts", "marks", "disputed", "reviews")
 _NOT_UNDONE = """NOT EXISTS (
     SELECT 1 FROM steps undo WHERE undo.action = 'undone' AND json_extract(undo.lifts, '$[0]') = +steps.id)"""
+# A rewording cannot be taken back once the claim has been reworded again, or removed.
+_OVERTAKEN = """action = 'reworded' AND EXISTS (
+    SELECT 1 FROM claims was JOIN claims made ON made.id = was.id AND made.version_id = steps.version_id
+    WHERE was.case_id = steps.case_id AND NOT EXISTS (
+        SELECT 1 FROM claims now WHERE now.id = made.id AND now.text = made.text
+        AND now.version_id = (SELECT max(id) FROM versions WHERE check_id = steps.check_id)))"""
 
 
 def append(db: Connection, step: Step) -> int:
@@ -61,7 +67,8 @@ def last_undoable(db: Connection, person: Person, check_id: int | None) -> Step 
         "person = :person AND case_id IS NOT NULL AND action NOT IN (SELECT value FROM json_each(:edits))"
     )
     where = on_a_claim if check_id is None else "+person = :person AND check_id = :check"
-    sql = f"""SELECT * FROM steps WHERE {where} AND gesture IS NOT NULL AND {_NOT_UNDONE} AND (case_id IS NULL
+    sql = f"""SELECT * FROM steps WHERE {where} AND gesture IS NOT NULL AND {_NOT_UNDONE} AND NOT ({_OVERTAKEN})
+              AND (case_id IS NULL
               OR EXISTS (SELECT 1 FROM cases WHERE cases.id = case_id AND {visibility.visible("cases")}))
               ORDER BY id DESC LIMIT 1"""
     values = {"check": check_id, "edits": as_list(EDITS), **visibility.viewer(person)}

@@ -188,6 +188,7 @@ CREATE TABLE steps (
     private INTEGER NOT NULL,
     lifts TEXT NOT NULL,
     gesture TEXT,
+    revision INTEGER,
     verdict TEXT CHECK (verdict IN ('supported', 'contradicted', 'not_enough_information')),
     shared_with TEXT NOT NULL,
     marked_by_person INTEGER NOT NULL,

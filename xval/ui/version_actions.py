@@ -1,6 +1,7 @@
 """The buttons above a version: steer it, edit it, sign it off, download its report."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -39,7 +40,7 @@ def show(workspace: Workspace, view: View, desk: Desk, sitting: Sitting) -> None
     if view.sign_off and view.signed_off:
         st.text(f"✓ Signed off by {view.sign_off.name}")
     elif result.gate == Gate.PASS and not version.superseded:
-        button("Sign off this text", versions.sign_off, primary=True)
+        button("Sign off this text", partial(versions.sign_off, revision=view.revision), primary=True)
     if st.button("Edit list" if version.draft_text is None else "Edit draft"):
         check_form.clear()
         st.query_params.from_dict({"edit": str(version.id)})

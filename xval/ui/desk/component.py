@@ -61,7 +61,7 @@ def _about(desk: Desk, sitting: Sitting, in_version: bool) -> dict[str, Any]:
         desk.case.id,
         desk.state.facts.version_id,
         claim.id,
-        desk.revision,
+        desk.state.revision,
         claim.status,
         len(claim.reviews),
     )

@@ -56,7 +56,7 @@ def other_buttons(desk: Desk, sitting: Sitting, in_version: bool) -> str:
     offer(Action.HIGH_RISK, "Mark high-risk", when=not claim.high_risk)
     if desk.confidential and not desk.blind and not is_guest(desk.person, desk.state):
         buttons.append(_button(Action.SHARE, "Share"))
-        for person in dict.fromkeys(share.shared_with for share in standing.all(Action.SHARE)):
+        for person in dict.fromkeys(share.shared_with for share in desk.state.shares):
             buttons.append(_button(Action.UNSHARE, f"Stop sharing with {person}", person=person))
     if desk.with_pdf and any(review.spans for review in claim.reviews):
         buttons.append(_button("pdf", "PDF page", "P"))

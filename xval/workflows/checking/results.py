@@ -26,6 +26,10 @@ class View:
     signed_off: bool
 
     @property
+    def revision(self) -> int:
+        return max((state.revision for state in self.states), default=0)
+
+    @property
     def in_words(self) -> str:
         return "Signed off" if self.signed_off else self.result.gate.words
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from xval.core.cells import CELL_UNITS, csv_lines, fits
 from xval.core.errors import InputError
-from xval.core.log import Action
 from xval.core.people import Person
 from xval.core.scorecards import reviews_behind_label
 from xval.core.settlement import ClaimState
@@ -84,7 +83,7 @@ def _record(db: Connection, state: ClaimState, confidential: bool) -> Record:
     spans = [
         Excerpt.of(texts, case.source_hashes.index(mark.source_hash), mark.span) for mark in marker.marks
     ]
-    remarks = sorted([*seconding, *state.standing.all(Action.NOTE)], key=lambda step: step.id)
+    remarks = sorted([*seconding, *state.notes], key=lambda step: step.id)
     notes = [label.note, *(f"{step.name}: {step.note}" for step in remarks if step.note)]
     # Evidence in a later source is counted from the start of the `source` cell.
     shift = sum(len(text.text) + len(SOURCE_SEPARATOR) for text in texts[: spans[0].source]) if spans else 0

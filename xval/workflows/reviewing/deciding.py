@@ -12,9 +12,9 @@ from xval.core.log import DECISIONS, Action, Step, not_undone
 from xval.core.people import Person, Role, role_of
 from xval.core.permissions import refusal
 from xval.core.source import Excerpt, Span, merged
-from xval.core.verdicts import Queue, Verdict
+from xval.core.verdicts import Queue, Reason, Verdict
 from xval.settings import team
-from xval.store import cases, index, queue
+from xval.store import cases, facts, index, queue
 from xval.store import seen as shown
 from xval.store.database import Connection
 from xval.workflows.reviewing.desk import Desk, Filter, desk_now, desk_of
@@ -52,9 +52,10 @@ def decide(
     if step.rejects:
         step.disputed = _disputed(seen, verdict, disputed)
     with workspace.database.write() as db:
-        news = _news(seen, desk_now(db, seen))
+        now = desk_now(db, seen)
+        news = _news(db, seen, now)
         if ruling and news:
-            return _stale(news)
+            return _stale(news, now)
         step.blind = seen.blind and not shown.has_seen_case(db, seen.case.id, step.person)
         index.record(db, [step])
         shown.note_cases(db, [seen.case.id], step.person)
@@ -66,13 +67,14 @@ def decide(
     if now.version and now.version.superseded:
         remarks.append("A newer version exists. Your verdict counts there too, if this claim still stands.")
     outvoted = now.standing.ruling is not None and now.standing.verdict != verdict
+    unanswered = bool(news) and Reason.REJECTED_BEFORE in now.claim.reasons
     if outvoted:
         remarks.append("The expert's ruling stands. Only an expert can change it.")
     elif now.standing.disputed:
         remarks.append("Reviewers differ, so the claim is disputed until an expert rules.")
     elif now.state.queue == Queue.EXPERT:
         remarks.append("It is kept as your view: this claim clears only when an expert rules.")
-    return Receipt(" ".join(remarks), attention=outvoted or now.state.queue == Queue.EXPERT)
+    return Receipt(" ".join(remarks), attention=outvoted or unanswered or now.state.queue == Queue.EXPERT)
 
 
 def renew(workspace: Workspace, seen: Desk, note: str = "") -> Receipt:
@@ -101,8 +103,8 @@ def act(workspace: Workspace, seen: Desk, action: Action, note: str = "", share_
         steps = _with_sharing(seen, step, share_with)
     with workspace.database.write() as db:
         now = desk_now(db, seen)
-        if action in DECISIONS and (news := _news(seen, now)):
-            return _stale(news)
+        if action in DECISIONS and (news := _news(db, seen, now)):
+            return _stale(news, now)
         for each in steps:
             if why := refusal(workspace.person, now.state, each.action):
                 raise NotAllowedError(f"Nothing was saved. {why}")
@@ -156,7 +158,6 @@ def _verdict(seen: Desk, action: Action, verdict: Verdict, note: str, marks: Seq
     step.verdict, step.marked_by_person = verdict, bool(marks)
     quoted = [span for review in reviews if review.verdict == verdict for span in review.spans]
     step.marks = list(dict.fromkeys(marks or quoted))
-    step.reviews = [review.as_decided() for review in reviews]
     plain = seen.state.queue in (Queue.WAITING, None)
     step.queued_for = seen.state.blind_for or (
         " ".join(seen.claim.reasons) if plain else str(seen.state.queue)
@@ -193,14 +194,14 @@ def _lifted(seen: Desk, step: Step) -> list[Step]:
         case Action.NOT_HIGH_RISK:
             return standing.all(Action.HIGH_RISK)
         case Action.UNSHARE:
-            return [share for share in standing.all(Action.SHARE) if share.shared_with == step.shared_with]
+            return [share for share in seen.state.shares if share.shared_with == step.shared_with]
     return []
 
 
 def _with_sharing(seen: Desk, step: Step, name: str) -> list[Step]:
     """A confidential claim is passed on only to someone who may see it. One Undo takes both back."""
     if not name.strip():
-        if step.action != Action.SHARE and seen.standing.all(Action.SHARE):
+        if step.action != Action.SHARE and seen.state.shares:
             return [step]
         raise InputError("Nothing was saved. This claim is confidential: name the person who may see it.")
     other = Person.named(name).id
@@ -214,12 +215,27 @@ def _with_sharing(seen: Desk, step: Step, name: str) -> list[Step]:
     return [share] if step.action == Action.SHARE else [step, share.model_copy(update={"note": ""})]
 
 
-def _news(seen: Desk, now: Desk) -> str:
-    """What others have decided on the claim since it was put on the screen."""
-    steps = [step for step in now.state.history if step.id > seen.revision]
-    return "; ".join(step.in_words for step in steps if step.action in (*DECISIONS, Action.UNDO))
+def _news(db: Connection, seen: Desk, now: Desk) -> str:
+    """What has been decided on these words that the screen did not show: here, in a newer version or elsewhere."""
+    states = [now.state]
+    if now.version and now.version.superseded:
+        latest = facts.of_version(db, now.version.latest_id, [seen.claim.id])
+        states += [state for state in latest if state.case.words == seen.case.words]
+    shown = {step.id for step in (*seen.state.history, *seen.state.rejected_elsewhere)}
+    steps = {
+        step.id: step
+        for state in states
+        for step in (*state.history, *state.rejected_elsewhere)
+        if step.id not in shown and step.action in (*DECISIONS, Action.UNDO)
+    }
+    visible = cases.visible_among(db, (step.case_id for step in steps.values()), seen.person)
+    return "; ".join(
+        step.in_words if step.case_id in visible else "a colleague decided on these words"
+        for _, step in sorted(steps.items())
+    )
 
 
-def _stale(news: str) -> Receipt:
-    message = f"Not saved. While this was on your screen, {news}. Look again, then decide."
+def _stale(news: str, now: Desk) -> Receipt:
+    look = "Open the latest version" if now.version and now.version.superseded else "Look again"
+    message = f"Not saved. While this was on your screen, {news}. {look}, then decide."
     return Receipt(message, saved=False, attention=True)

@@ -55,11 +55,6 @@ class Desk:
         return self.state.standing
 
     @property
-    def revision(self) -> int:
-        """Tells later whether anyone has acted since this was shown."""
-        return max((step.id for step in self.state.history), default=0)
-
-    @property
     def being_checked(self) -> bool:
         return bool(self.claim.id) and self.claim.status == Status.PENDING
 

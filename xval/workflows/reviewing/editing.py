@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
-from xval.core.cases import Claim
+from xval.core.cases import Claim, words_key
 from xval.core.checks import Entry, Version
 from xval.core.drafts import without_sentence
-from xval.core.errors import EmptyInputError, InputError
+from xval.core.errors import EmptyInputError, InputError, NotAllowedError
 from xval.core.log import Action, Step
 from xval.core.merging import ConflictError
+from xval.core.permissions import objections, refusal
 from xval.core.result import ClaimResult
-from xval.store import checks
+from xval.store import checks, claims, facts
+from xval.store.database import Connection
 from xval.workflows.checking import check
-from xval.workflows.checking.preparation import prepare
+from xval.workflows.checking.preparation import Prepared, prepare
 from xval.workflows.checking.submission import Submission, as_submitted
 from xval.workflows.checking.validation import checked_claim
 from xval.workflows.reviewing.desk import Desk
@@ -83,6 +85,31 @@ def _with_claim(workspace: Workspace, seen: Desk, text: str) -> Submission:
     return replace(content, added=[entry for entry in added if entry.claim.text])
 
 
+def _require_objections_answered(workspace: Workspace, prepared: Prepared) -> None:
+    """An added claim stands for words of the draft. While those stay, dropping it answers no objection."""
+    if not prepared.previous or not prepared.draft:
+        return
+    person, version_id = workspace.person, prepared.previous.id
+    kept = {(entry.id, words_key(entry.claim.text)) for entry in prepared.entries}
+    still_said = {words_key(prepared.draft.text), *(words for _, words in kept)}
+    with workspace.database.read() as db:
+        dropped = [
+            e.id or 0 for e in claims.entries(db, version_id) if (e.id, words_key(e.claim.text)) not in kept
+        ]
+        for state in facts.of_version(db, version_id, dropped):
+            if not state.claim.is_sentence and (why := refusal(person, state, Action.REMOVE)):
+                step = objections(person, state)[-1]
+                then = step.version_id if step.check_id == state.facts.check_id else None
+                if _words_behind(db, then or version_id, state.claim) in still_said:
+                    raise NotAllowedError(f"Nothing was saved. {why}")
+
+
+def _words_behind(db: Connection, version_id: int, added: ClaimResult) -> str:
+    """Those of its sentence in that version, or of the whole draft where it stands under none."""
+    sentence = next((e.claim.text for e in claims.entries(db, version_id) if e.id == added.part_of), None)
+    return words_key(sentence or checks.unguarded(db, version_id).draft_text or "")
+
+
 def _save(workspace: Workspace, edited: Submission, step: Step, message: str) -> Receipt:
     try:
         prepared = prepare(workspace, edited)
@@ -91,6 +118,7 @@ def _save(workspace: Workspace, edited: Submission, step: Step, message: str) ->
             return Receipt(
                 "Nothing changed: the latest version is like that already.", False, version_id=latest
             )
+        _require_objections_answered(workspace, prepared)
         return Receipt(message, version_id=check.start(workspace, prepared, step))
     except ConflictError as error:
         theirs = error.conflicts[0].theirs

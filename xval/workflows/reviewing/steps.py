@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 from xval.core.limits import require_within
-from xval.core.log import Action, Step
+from xval.core.log import VERDICT_ACTIONS, Action, Step
 from xval.core.people import Person
 from xval.workflows.reviewing.desk import Desk
 
@@ -28,7 +28,9 @@ def new_step(person: Person, action: Action, note: str = "") -> Step:
 
 def step_on(desk: Desk, action: Action, note: str = "") -> Step:
     step, facts = new_step(desk.person, action, note), desk.state.facts
-    step.case_id, step.private = desk.case.id, desk.confidential
+    step.case_id, step.private, step.revision = desk.case.id, desk.confidential, desk.state.revision
+    if action in (*VERDICT_ACTIONS, Action.WAIVE):
+        step.reviews = [review.as_decided() for review in desk.claim.reviews]
     if not facts.retired:
         step.check_id, step.version_id = facts.check_id, facts.version_id
     return step

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 from xval.core.checks import Version
 from xval.core.clock import readable
 from xval.core.errors import NotAllowedError
-from xval.core.log import Action, Step
+from xval.core.log import DECISIONS, Action, Step
+from xval.core.people import Person
 from xval.core.result import ClaimResult
 from xval.core.verdicts import Gate
 from xval.store import checks, facts, index, log
@@ -52,7 +53,8 @@ def origin_in_words(version: Version, edit: Step | None) -> str:
     return made
 
 
-def sign_off(workspace: Workspace, version_id: int) -> Receipt:
+def sign_off(workspace: Workspace, version_id: int, revision: int | None = None) -> Receipt:
+    """`revision` is that of the view on the signer's screen."""
     with workspace.database.write() as db:
         view = view_of(db, checks.load(db, version_id, workspace.person))
         if view.version.superseded:
@@ -61,6 +63,8 @@ def sign_off(workspace: Workspace, version_id: int) -> Receipt:
             )
         if view.result.gate != Gate.PASS:
             raise NotAllowedError("Not signed off: this version does not pass. Settle its open claims first.")
+        if news := _decided_since(view, view.revision if revision is None else revision, workspace.person):
+            raise NotAllowedError(f"Not signed off: while this was on your screen, {news}. Look again first.")
         index.record(db, [_step_on(workspace, view.version, Action.SIGN_OFF)])
     return Receipt("Saved: you signed off.")
 
@@ -106,6 +110,12 @@ def _change(before: ClaimResult | None, after: ClaimResult | None) -> Change:
     if after and after.waived:
         return Change(*texts, "waived")
     return Change(*texts, "still open" if after and not after.cleared else "fixed")
+
+
+def _decided_since(view: View, revision: int, person: Person) -> str:
+    steps = [step for state in view.states for step in state.history if step.id > revision]
+    theirs = (step for step in steps if step.action in DECISIONS and step.person != person.id)
+    return "; ".join(dict.fromkeys(step.in_words for step in theirs))
 
 
 def _step_on(workspace: Workspace, version: Version, action: Action) -> Step:
