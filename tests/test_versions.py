@@ -24,9 +24,13 @@ from tests.support import (
     view,
     workspace_of,
 )
+from xval.core.cases import Claim
+from xval.core.checks import Entry
 from xval.core.errors import InputError, NotAllowedError
+from xval.core.identity import merge_added, with_added_claims
 from xval.core.log import Action
 from xval.core.merging import Conflict, ConflictError, merge_lists, merge_texts
+from xval.core.source import Span
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import prepare
 from xval.workflows.reviewing import editing, report, versions
@@ -278,3 +282,49 @@ def test_a_long_draft_keeps_its_claims_identities_through_scattered_edits(standi
     ]
     ids = [claim.id for claim in version(" ".join(moved), " ".join(sentences)).claims]
     assert ids == [first.claims[at].id for at in (70, *range(11), *range(12, 70), *range(71, 80))]
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        f"{ALSO_TRUE}\n\n{UNKNOWN}\n\nThe Harbour Bridge opened to traffic in 1998 at last.",
+        f"{ALSO_TRUE}\n\n{UNKNOWN}\n\nIn 1998, traffic first crossed the Harbour Bridge.",
+        f"Tolls ended.\n\n{ALSO_TRUE}\n\n{UNKNOWN} The Harbour Bridge opened to traffic in 1998 at last.",
+        f"The Harbour Bridge opened to traffic. That was in 1998.\n\n{ALSO_TRUE}\n\n{UNKNOWN}",
+    ],
+    ids=["moved", "turned round", "replaced", "split"],
+)
+def test_an_edited_sentence_keeps_its_safeguards_wherever_it_goes(standin, draft):
+    first = version(f"{TRUE}\n\n{ALSO_TRUE}\n\n{UNKNOWN}")
+    act("Editor B", first.claims[0], Action.REFER)
+    act("Editor B", first.claims[0], Action.HIGH_RISK)
+    second = made(editing.add_claim(workspace_of("Editor B"), first.run_id, FALSE, first.claims[0]))
+    decide("Editor B", second.claims[1], "contradicted")
+
+    states = view(edit("Editor A", second, draft)).states
+    sentence, added = (
+        state for state in states if first.claims[0].id in (state.claim.id, state.claim.part_of)
+    )
+    assert "Harbour" in sentence.claim.claim and sentence.claim.high_risk
+    assert sentence.standing.all(Action.REFER) and added.standing.rejections
+
+
+def test_added_claims_follow_a_sentence_into_the_one_that_it_is_joined_to(standin):
+    first = version(f"{TRUE} Tolls ended. {ALSO_TRUE}")
+    second = made(editing.add_claim(workspace_of("B"), first.run_id, FALSE, first.claims[1]))
+    decide("B", second.claims[2], "contradicted")
+    third = edit("A", second, f"{TRUE[:-1]}, and tolls ended. {ALSO_TRUE}")
+    added = third.claims[1]
+    assert (added.claim, added.part_of, added.settled_by) == (FALSE, first.claims[0].id, "person")
+
+
+def test_a_split_claim_goes_only_with_its_sentences_words_and_can_be_put_back():
+    sentence = Entry(1, Claim("Tolls ended after the flood."), Span(0, 28))
+    part = Entry(2, Claim("There was a flood."), sentence.span, part_of=1, split=True)
+    retyped, reworded = (
+        sentence._replace(claim=Claim(t)) for t in ("tolls ended after the flood", "Tolls ended.")
+    )
+    assert with_added_claims([retyped], [part], [sentence]) == [retyped, part]
+    assert with_added_claims([reworded], [part], [sentence]) == [reworded]
+    undone = with_added_claims([sentence], merge_added([], [], [part]), [reworded])
+    assert [entry.id for entry in undone] == [1, 2]

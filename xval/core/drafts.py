@@ -4,10 +4,7 @@ import re
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
-
-from rapidfuzz import fuzz
 
 from xval.core.cases import Claim
 from xval.core.errors import InputError
@@ -142,38 +139,6 @@ def without_sentence(draft: str, span: Span) -> str:
     if not above or not below:
         return above + tail if above else below
     return above + max(gaps, key=lambda gap: gap.count("\n")) + tail[len(gaps[1]) :]
-
-
-def predecessors(old: Sequence[str], new: Sequence[str], least_alike: int = 50) -> list[int | None]:
-    """For each new sentence, the position of the old one that it is, or was edited from.
-
-    An edit counts where it is `least_alike` per cent alike, or where one sentence took another's place.
-    """
-    matched: list[int | None] = [None] * len(new)
-    blocks = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    for kind, old_start, _, new_start, new_end in blocks:
-        if kind == "equal":
-            matched[new_start:new_end] = range(old_start, old_start + new_end - new_start)
-    taken = set(matched)
-    moved = {text: index for index, text in enumerate(old) if index not in taken}
-    matched = [
-        moved.pop(text, None) if index is None else index for index, text in zip(matched, new, strict=True)
-    ]
-    taken = set(matched)
-    for _, old_start, old_end, new_start, new_end in blocks:
-        pairs = [
-            (fuzz.ratio(old[index], new[position]), index, position)
-            for position in range(new_start, new_end)
-            if matched[position] is None
-            for near in [old_start + position - new_start]
-            for index in range(max(old_start, near - 20), min(old_end, near + 20))
-            if index not in taken
-        ]
-        for alike, index, position in sorted(pairs, key=lambda pair: -pair[0]):
-            if index not in taken and matched[position] is None and (alike >= least_alike or len(pairs) == 1):
-                matched[position] = index
-                taken.add(index)
-    return matched
 
 
 def _antecedents(earlier: deque[str]) -> list[str]:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from xval.core.drafts import predecessors
 from xval.core.errors import InputError
+from xval.core.matching import match
 from xval.core.sentences import split_sentences
 
 
@@ -83,7 +83,7 @@ def _merge(
 
 
 def _keyed(before: list[Piece], after: list[Piece]) -> Edit:
-    origins = predecessors([piece.words for piece in before], [piece.words for piece in after], least_alike=0)
+    origins = match([piece.words for piece in before], [piece.words for piece in after], True).predecessors
     edit: Edit = {}
     for origin, piece in zip(origins, after, strict=True):
         repeat = 0

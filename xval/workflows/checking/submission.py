@@ -71,17 +71,19 @@ def rebased(db: Connection, person: Person, mine: Submission, latest: Version) -
     """
     theirs = as_submitted(db, latest)
     options = mine.options.after(latest.options)
-    if mine.base_id in (None, latest.id):
-        return replace(mine, options=options, added=theirs.added if mine.added is None else mine.added)
+    is_stale = mine.base_id not in (None, latest.id)
+    before = as_submitted(db, checks.load(db, mine.base_id or 0, person)) if is_stale else theirs
+    added = theirs.added
+    if mine.added is not None:
+        added = merge_added(before.added or [], theirs.added or [], mine.added)
+    if not is_stale:
+        return replace(mine, options=options, added=added)
 
-    before = as_submitted(db, checks.load(db, mine.base_id or 0, person))
     if options.checkers == before.options.checkers:
         options.checkers = latest.options.checkers
     merged = replace(mine, options=options, sources=_merge_sources(before, theirs, mine))
     if before.draft and theirs.draft and mine.draft:
         text = merge_texts(before.draft.text, theirs.draft.text, mine.draft.text, mine.choices)
-        mine_added = before.added if mine.added is None else mine.added
-        added = merge_added(before.added or [], theirs.added or [], mine_added or [])
         unread = tuple(sorted({*mine.draft.unread_pages, *theirs.draft.unread_pages}))
         return replace(merged, draft=replace(mine.draft, text=text, unread_pages=unread), added=added)
     if before.draft or theirs.draft or mine.draft:
