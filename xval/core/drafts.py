@@ -60,7 +60,7 @@ def draft_sentences(draft: str, unbroken: Sequence[Span] = ()) -> list[Sentence]
     sentences: list[Sentence] = []
     heading = lead_in = header = ""
     earlier: deque[str] = deque(maxlen=_SENTENCES_BACK)
-    for span, line, is_item in _without_markers(draft, _pieces(draft, unbroken)):
+    for span, line, is_item in without_markers(draft, _pieces(draft, unbroken)):
         text = " ".join(draft[span.start : span.end].split())
         if not any(character.isalnum() for character in text):
             continue
@@ -141,6 +141,22 @@ def without_sentence(draft: str, span: Span) -> str:
     return above + max(gaps, key=lambda gap: gap.count("\n")) + tail[len(gaps[1]) :]
 
 
+def without_markers(draft: str, pieces: Iterable[Span]) -> Iterator[tuple[Span, str, bool]]:
+    """Each piece without its bullet, with the start of its line, and whether that line is a list item."""
+    line, is_item, numbers, previous_end = "", False, {0}, 0
+    for start, end in pieces:
+        if not previous_end or "\n" in draft[previous_end:start]:
+            line, opening = draft[start : start + 400].partition("\n")[0], start
+            start = match.end() if (match := _MARKER.match(draft, start, end)) else start
+            # Only a number that starts or continues a list is no figure.
+            if (match := _LIST_NUMBER.match(draft, start, end)) and int(match[1]) - 1 in numbers:
+                numbers.add(int(match[1]))
+                start = match.end()
+            is_item = start > opening
+        previous_end = end
+        yield Span(start, end), line, is_item
+
+
 def _antecedents(earlier: deque[str]) -> list[str]:
     """Back to the nearest sentence that names its subject."""
     start = max((at for at, sentence in enumerate(earlier) if stands_alone(sentence)), default=0)
@@ -165,19 +181,3 @@ def _pieces(draft: str, unbroken: Sequence[Span]) -> Iterator[Span]:
         if breakable(end):
             yield Span(start, end)
             start = None
-
-
-def _without_markers(draft: str, pieces: Iterable[Span]) -> Iterator[tuple[Span, str, bool]]:
-    """Each piece without its bullet, with the start of its line, and whether that line is a list item."""
-    line, is_item, numbers, previous_end = "", False, {0}, 0
-    for start, end in pieces:
-        if not previous_end or "\n" in draft[previous_end:start]:
-            line, opening = draft[start : start + 400].partition("\n")[0], start
-            start = match.end() if (match := _MARKER.match(draft, start, end)) else start
-            # Only a number that starts or continues a list is no figure.
-            if (match := _LIST_NUMBER.match(draft, start, end)) and int(match[1]) - 1 in numbers:
-                numbers.add(int(match[1]))
-                start = match.end()
-            is_item = start > opening
-        previous_end = end
-        yield Span(start, end), line, is_item

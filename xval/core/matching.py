@@ -14,13 +14,14 @@ _ALIKE_IN_PLACE = 50
 _ALIKE_ANYWHERE = 70
 # Comparing all pairs would take seconds. A sentence is compared with its neighbours, and with the few
 # others that share most of its rare terms.
-_NEIGHBOURS = 4
-_OTHERS = 5
+_NEIGHBOURS = 2
+_OTHERS = 4
 _HOLDERS_OF_A_RARE_TERM = 20
 _TELLS_NOTHING = frozenset(
     terms(
         """a an the and or but of to in on at by for from with as is are was were be been has have had it its he
-        she they his her their this that which who also said 했다 있다 됐다 이다 한다 었다 았다 였다 니다 습니 에서 으로"""
+        she they his her their this that which who also said
+        했다 있다 됐다 이다 한다 었다 았다 였다 니다 습니 에서 으로"""
     )
 )
 
@@ -63,21 +64,18 @@ def match(old: Sequence[str], new: Sequence[str], any_in_place: bool = False) ->
 
     def passed_on(was: int, now: int) -> bool:
         """Whether the words that left the one and entered the other are half of either."""
-        lost = gone[was] - come[heirs[was]] if was in heirs else gone[was]
-        gained = come[now] - gone[origins[now]] if now in origins else come[now]
-        shared = len(lost & gained)
-        if shared < (1 if (was, now) in near else 2):
-            return False
-        brought = gone[was] - gone[origins[now]] if now in origins else gone[was]
-        received = come[now] - come[heirs[was]] if was in heirs else come[now]
-        return 2 * shared >= min(len(brought), len(received))
+        stayed = come[heirs[was]] if was in heirs else set()
+        was_there = gone[origins[now]] if now in origins else set()
+        shared = len((gone[was] & come[now]) - stayed - was_there)
+        enough = shared >= (1 if (was, now) in near else 2)
+        return enough and 2 * shared >= min(len(gone[was] - was_there), len(come[now] - stayed))
 
     for pair in pairs:
         if alike[pair] >= (_ALIKE_IN_PLACE if pair in near else _ALIKE_ANYWHERE):
             link(*pair)
     transfers = []
     for was, now in pairs:
-        if not gone[was].isdisjoint(come[now]) and passed_on(was, now):
+        if passed_on(was, now):
             link(was, now)
             if heirs.get(was) != now:
                 transfers.append((was, now))
