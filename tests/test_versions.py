@@ -328,3 +328,11 @@ def test_a_split_claim_goes_only_with_its_sentences_words_and_can_be_put_back():
     assert with_added_claims([reworded], [part], [sentence]) == [reworded]
     undone = with_added_claims([sentence], merge_added([], [], [part]), [reworded])
     assert [entry.id for entry in undone] == [1, 2]
+
+
+@pytest.mark.parametrize("removed", [0, 1])
+def test_removing_a_numbered_item_leaves_the_rejection_of_a_later_one(standin, removed):
+    first = version(f"1. {TRUE}\n2. {FALSE}\n3. {ALSO_TRUE}")
+    decide("B", first.claims[2], "contradicted")
+    last = made(remove("A", first, removed)).claims[-1]
+    assert (last.claim, last.final_verdict, last.settled_by) == (ALSO_TRUE, "contradicted", "person")

@@ -43,6 +43,7 @@ _PERIOD = re.compile(
     r"(?<![\d$€£₩.,])(?:19|20)\d\d(?:[-–/]\d\d)?(?![\d%])|\b[QH][1-4]\b|\bFY ?\d\d\b|[1-4]분기|[’']000"
 )
 _WORDS_OF_A_HEADING = 5
+_WIDEST_STEP_IN_A_LIST = 10
 _SENTENCES_BACK = 3
 _CONTEXT_CHARACTERS = 1_000
 
@@ -143,18 +144,32 @@ def without_sentence(draft: str, span: Span) -> str:
 
 def without_markers(draft: str, pieces: Iterable[Span]) -> Iterator[tuple[Span, str, bool]]:
     """Each piece without its bullet, with the start of its line, and whether that line is a list item."""
-    line, is_item, numbers, previous_end = "", False, {0}, 0
+    line, is_item, previous_end, list_numbers = "", False, 0, _list_numbers(draft)
     for start, end in pieces:
         if not previous_end or "\n" in draft[previous_end:start]:
             line, opening = draft[start : start + 400].partition("\n")[0], start
             start = match.end() if (match := _MARKER.match(draft, start, end)) else start
-            # Only a number that starts or continues a list is no figure.
-            if (match := _LIST_NUMBER.match(draft, start, end)) and int(match[1]) - 1 in numbers:
-                numbers.add(int(match[1]))
+            if start in list_numbers and (match := _LIST_NUMBER.match(draft, start, end)):
                 start = match.end()
             is_item = start > opening
         previous_end = end
         yield Span(start, end), line, is_item
+
+
+def _list_numbers(draft: str) -> set[int]:
+    """Where a line's opening number is no figure: it starts or continues a list, if need be after a gap."""
+    openings = []
+    for line in _LINE.finditer(draft):
+        marker = _MARKER.match(draft, *line.span())
+        openings.append(_LIST_NUMBER.match(draft, marker.end() if marker else line.start(), line.end()))
+    found, numbers = set(), {0}
+    for above, opening, below in zip([None, *openings], openings, [*openings[1:], None], strict=False):
+        if opening:
+            number, reach = int(opening[1]), _WIDEST_STEP_IN_A_LIST if above or below else 1
+            if not numbers.isdisjoint(range(number - reach, number)):
+                numbers.add(number)
+                found.add(opening.start())
+    return found
 
 
 def _antecedents(earlier: deque[str]) -> list[str]:
