@@ -1,6 +1,7 @@
 """Making versions: edits, merges, removals and sign-offs."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -336,3 +337,14 @@ def test_removing_a_numbered_item_leaves_the_rejection_of_a_later_one(standin, r
     decide("B", first.claims[2], "contradicted")
     last = made(remove("A", first, removed)).claims[-1]
     assert (last.claim, last.final_verdict, last.settled_by) == (ALSO_TRUE, "contradicted", "person")
+
+
+@pytest.mark.parametrize("theirs", [{"title": "Old report", "date": "2019-01-01"}, {"title": "Old report"}])
+def test_a_colleagues_details_of_a_source_are_kept_beside_mine(standin, theirs):
+    first = version(f"{TRUE} {ALSO_TRUE}", xval.Source(SOURCE, name="a.pdf"))
+    workspace, content = workspace_of("A"), editing.for_editing(workspace_of("A"), first.run_id)[1]
+    source = content.sources[0]
+    check.check(workspace, prepare(workspace, replace(content, sources=[replace(source, **theirs)])))
+    mine = replace(content, draft=xval.Source(TRUE), sources=[replace(source, publisher="The city")])
+    last = check.check(workspace, prepare(workspace, mine))
+    assert list(view(last).sources.values()) == [replace(source, **theirs, publisher="The city")]

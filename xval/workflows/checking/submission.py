@@ -1,7 +1,7 @@
 """What an editor hands in, and the version of a check that it follows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 
 from xval.core.checks import Entry, Options, Version, text_hash
 from xval.core.errors import InputError
@@ -23,6 +23,8 @@ class Submission:
     options: Options = field(default_factory=Options)
     name: str = ""
     base_id: int | None = None  # the version that was edited
+    # The sources as the editor was first shown them. Their details belong to no version, so `base_id` cannot tell.
+    sources_shown: Sequence[Source] = ()
     added: Sequence[Entry] | None = None  # the editor's own claims on a draft; None leaves them as they are
     choices: Mapping[Conflict, str] = field(default_factory=dict)  # the wordings to keep where both edited
 
@@ -34,9 +36,8 @@ class Submission:
 def as_submitted(db: Connection, version: Version) -> Submission:
     """The version's content, ready to be changed and handed in again."""
     texts = [sources.load(db, hash, version.described_by) for hash in version.source_hashes]
-    stored = Submission(
-        texts, options=version.options.model_copy(update={"batch": False}), base_id=version.id
-    )
+    options = version.options.model_copy(update={"batch": False})
+    stored = Submission(texts, options=options, base_id=version.id, sources_shown=texts)
     entries = claims.entries(db, version.id)
     if version.draft_text is None:
         return replace(stored, claims=[entry.claim.text for entry in entries])
@@ -76,6 +77,7 @@ def rebased(db: Connection, person: Person, mine: Submission, latest: Version) -
     added = theirs.added
     if mine.added is not None:
         added = merge_added(before.added or [], theirs.added or [], mine.added)
+    mine = replace(mine, sources=_with_their_details(theirs, mine))
     if not is_stale:
         return replace(mine, options=options, added=added)
 
@@ -97,3 +99,16 @@ def _merge_sources(before: Submission, theirs: Submission, mine: Submission) -> 
     then, their_own, my_own = ({s.hash: s for s in given.sources} for given in (before, theirs, mine))
     dropped = {hash for hash in then if hash not in their_own or hash not in my_own}
     return [source for hash, source in (their_own | my_own).items() if hash not in dropped]
+
+
+def _with_their_details(theirs: Submission, mine: Submission) -> list[Source]:
+    """My sources, with the title, date and other details as they are stored now wherever I did not change them."""
+    shown, stored = ({s.hash: s for s in given} for given in (mine.sources_shown, theirs.sources))
+    merged = []
+    for source in mine.sources:
+        then, now = shown.get(source.hash), stored.get(source.hash)
+        if then and now and then != now:
+            untouched = [f.name for f in fields(Source) if getattr(source, f.name) == getattr(then, f.name)]
+            source = replace(source, **{name: getattr(now, name) for name in untouched})
+        merged.append(source)
+    return merged
