@@ -348,3 +348,29 @@ def test_a_colleagues_details_of_a_source_are_kept_beside_mine(standin, theirs):
     mine = replace(content, draft=xval.Source(TRUE), sources=[replace(source, publisher="The city")])
     last = check.check(workspace, prepare(workspace, mine))
     assert list(view(last).sources.values()) == [replace(source, **theirs, publisher="The city")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "stands"),
+    [
+        ("Turnout was <50% in Marlow.", "Turnout was >50% in Marlow.", False),
+        ("Turnout was 50% in Marlow.", "Turnout was ≥50% in Marlow.", False),
+        ("2020. 3. 11. 실적을 발표했다.", "2021. 3. 11. 실적을 발표했다.", False),
+        ("시는 <백서>를 냈다.", "시는 백서를 냈다.", True),
+        ("1. 다리는 개통했다.\n2. 수리비는 시가 냈다.", "2. 수리비는 시가 냈다.", True),
+        ("① 다리는 개통했다.\n② 수리비는 시가 냈다.", "① 수리비는 시가 냈다.", True),
+    ],
+)
+def test_a_sign_is_part_of_a_rejected_claims_words_and_a_list_number_is_not(standin, before, after, stands):
+    decide("B", version(before).claims[-1], "contradicted")
+    assert bool(view(version(after)).states[-1].standing.rejections) == stands
+
+
+@pytest.mark.parametrize(
+    "draft", [f"{TRUE[:-1]}, and the city paid for it.", f"{TRUE} The city paid. It paid alone."]
+)
+def test_a_referral_covers_a_sentence_that_is_joined_to_another_or_split(standin, draft):
+    first = version(f"{TRUE} The city paid for it alone.")
+    act("Editor B", first.claims[1], Action.REFER)
+    states = view(edit("Editor A", first, draft)).states
+    assert all(state.standing.all(Action.REFER) for state in states if state.claim.claim != TRUE)

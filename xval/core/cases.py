@@ -12,7 +12,12 @@ from typing import NamedTuple
 from xval.core.source import Span
 
 # Letters and digits, and the marks that change a figure: "-5%" is not "5", nor "3.5" "35".
-_MEANINGFUL = re.compile(r"[^\W_]+|[%$€£¥₩]|(?<!\w)-(?=[$€£¥₩]?\d)|(?<=\d)[./](?=\d)")
+_MEANINGFUL = re.compile(
+    r"[^\W_]+|[%‰$€£¥₩≤≥≠≈±▲▼△▽↑↓]|(?<!\w)[-~](?=[$€£¥₩]?\d)|(?<=\d)[./](?=\d)"
+    r"|[<>]=?(?= ?[-$€£¥₩.]?\d)|(?<=\w )[<>]=?(?= )"  # but not as brackets
+)
+# Items are renumbered when another goes. A year has too many digits, and a date goes on with a number.
+_ITEM_NUMBER = re.compile(r"\A\s*(?:\(?(?:(?:\d{1,2}|[가나다라마바사])[.)]|[a-z]\))\s+(?!\d{1,2}\.)|[①-⑳])")
 
 
 class Claim(NamedTuple):
@@ -36,7 +41,8 @@ class Case:
 
 
 def words_key(text: str) -> str:
-    """The same for the same words in any spacing, letter case or punctuation."""
+    """The same for the same words in any spacing, letter case or punctuation, and under any list number."""
+    text = _ITEM_NUMBER.sub("", text)
     plain = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("–", "-")
     return _digest("".join(_MEANINGFUL.findall(plain)))
 

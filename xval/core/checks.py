@@ -69,6 +69,8 @@ class Entry(NamedTuple):
     span: Span | None = None  # of the sentence that it is, or stands under
     part_of: int | None = None
     split: bool = False  # format 1 had a model split it from its sentence, so it goes when that is reworded
+    # Only while it is being stored: the other claims whose words a split or a join gave it.
+    draws_on: tuple[int, ...] = ()
 
     @property
     def is_sentence(self) -> bool:

@@ -14,7 +14,7 @@ def identified(new: Sequence[Entry], old: Sequence[Entry], past: Mapping[str, in
     The same words come first, also if they were taken out for a while, and then a rewording.
     """
     words, old_words = ([words_key(entry.claim.text) for entry in entries] for entries in (new, old))
-    matches = _match(old, new).predecessors
+    matches, transfers = _match(old, new)
     ids: list[int | None] = [None] * len(new)
     taken = set()
     for candidates in (
@@ -29,7 +29,11 @@ def identified(new: Sequence[Entry], old: Sequence[Entry], past: Mapping[str, in
             if id and not ids[position] and id not in taken:
                 ids[position] = id
                 taken.add(id)
-    return [entry._replace(id=id) for entry, id in zip(new, ids, strict=True)]
+    entries = [entry._replace(id=id) for entry, id in zip(new, ids, strict=True)]
+    for was, now in transfers:
+        if giver := old[was].id:
+            entries[now] = entries[now]._replace(draws_on=(*entries[now].draws_on, giver))
+    return entries
 
 
 def with_added_claims(

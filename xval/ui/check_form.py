@@ -50,6 +50,7 @@ def version_being_edited(workspace: Workspace) -> Base | None:
         raise
     if state.get("editing") != version_id:
         _fill(base.version.options, base.version.draft_text, base.listed_claims, base.version.source_hashes)
+        state["sources_shown"] = base.content.sources
     state["editing"], st.query_params["edit"] = version_id, str(version_id)
     return base
 
@@ -195,7 +196,9 @@ def submission(workspace: Workspace, base: Base | None) -> Submission:
     sources = [_described(number, *item) for number, item in enumerate(unique.values(), 1)]
 
     upload = state.get(f"{state['mode'].lower()}_file")
-    entered = Submission(sources, options=options, base_id=base.version.id if base else None)
+    entered = Submission(sources, options=options)
+    if base:
+        entered = replace(entered, base_id=base.version.id, sources_shown=state["sources_shown"])
     if state["mode"] == CLAIMS:
         with about_upload:
             return replace(entered, claims=_typed_claims(base) + (_claims_in(upload) if upload else []))

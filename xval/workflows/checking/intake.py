@@ -128,7 +128,8 @@ def _cases(db: Connection, prepared: Prepared, check_id: int, origin: cases.Orig
     ids = []
     for entry in prepared.entries:
         ids.append(cases.ensure(db, entry.claim, origin))
-        cases.follow(db, ids[-1], past[entry.id or words_key(entry.claim.text)])
+        for earlier in (entry.id or words_key(entry.claim.text), *entry.draws_on):
+            cases.follow(db, ids[-1], past[earlier])
         # What was decided on the editor's own open check of it holds in their confidential one too.
         if prepared.private and (in_the_open := cases.find(db, entry.claim, origin.source_hashes, None)):
             cases.follow(
