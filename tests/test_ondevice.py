@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import xval
 from xval.checkers import ondevice
+from xval.checkers.ondevice import hub
 from xval.checkers.ondevice.answers import Examiner
 from xval.checkers.ondevice.doubts import Doubt
 from xval.checkers.ondevice.library import Library
@@ -147,15 +148,28 @@ def test_a_model_downloads_once_with_progress_and_no_telemetry(tmp_path):
         code = "from xval.checkers.ondevice.hub import model_folder; model_folder('a/b', print)"
         return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
-        threading.Thread(target=hub.serve_forever, daemon=True).start()
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
         environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
-        environment |= {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HOME": str(tmp_path)}
+        environment |= {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path)}
         told, asked = fetch(), len(requests)
         assert (fetch(), len(requests)) == ("", asked)
-        hub.shutdown()
+        server.shutdown()
     assert "10 MB of 60 MB" in told and "60 MB of 60 MB" in told
     assert all(path.startswith("/a/b/resolve/") and "torch" not in agent for path, agent in requests)
+
+
+@needs_extra
+def test_download_progress_only_moves_forward():
+    told = []
+    bar = hub._progress_bar("a/b", told.append)
+    received, written = bar(total=100e6), bar(total=100e6)
+    received.update(40e6)
+    written.update(20e6)
+    received.total = 130e6
+    received.update(64e6)
+    written.update(80e6)
+    assert [str(message).split(": ")[1] for message in told] == ["40 MB of 100 MB", "100 MB of 100 MB"]
 
 
 def test_evidence_is_gathered_from_far_apart_and_anchors():

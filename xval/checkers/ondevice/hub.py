@@ -29,18 +29,23 @@ def model_folder(model_id: str, progress: Progress) -> Path:
 
 
 def _progress_bar(model_id: str, progress: Progress) -> Any:
+    """The hub may run two bars for one file, bytes received and bytes written. The one ahead is told."""
     from tqdm import tqdm
+
+    told_mb = 0
 
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, **options: Any) -> None:
             super().__init__(**{**options, "disable": True})
-            self.told_mb = 0
+            self.size_mb = round((self.total or 0) / 1e6)  # the hub changes `total` as it goes
 
         def update(self, n: float | None = 1) -> None:
+            nonlocal told_mb
             self.n += n or 0
-            done, total = round(self.n / 1e6), round((self.total or 0) / 1e6)
-            if total > 5 * _PROGRESS_STEP_MB and (done == total or done >= self.told_mb + _PROGRESS_STEP_MB):
-                self.told_mb = done
-                progress(notice(Code.DOWNLOADED, model=model_id, done=done, total=total))
+            done_mb = min(round(self.n / 1e6), self.size_mb)
+            due_mb = min(told_mb + _PROGRESS_STEP_MB, self.size_mb)
+            if self.size_mb > 5 * _PROGRESS_STEP_MB and told_mb < due_mb <= done_mb:
+                told_mb = done_mb
+                progress(notice(Code.DOWNLOADED, model=model_id, done=done_mb, total=self.size_mb))
 
     return Bar
