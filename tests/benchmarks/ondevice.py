@@ -1,6 +1,6 @@
 """What the on-device checkers get right, through `xval.check` and `xval.check_draft`.
 
-The method was developed mostly on the even rows of each set, so the odd rows are reported beside the whole.
+Thresholds are chosen on the even rows of each set, so the odd rows are the fairer test.
 Name sets after the folder to run only those.
 """
 
@@ -13,7 +13,7 @@ from pathlib import Path
 import xval
 from tests.benchmarks.common import rows
 
-ENGLISH = ("scifact", "wice", "contractnli_full", "recorded")
+ENGLISH = ("slips", "figures", "scifact", "wice", "contractnli_full", "recorded")
 KOREAN = "klue_nli_stitched"
 DRAFTS = "ragtruth_summary"
 
@@ -79,7 +79,8 @@ def main(data, names=()):
                 halves[number % 2].update(measures[name](row))
             whole = halves[0] + halves[1]
             for kind in sorted({kind for kind, _ in whole}):
-                print(f"{name}, {kind}: {share(whole, kind)}; odd rows {share(halves[1], kind)}", flush=True)
+                even, odd = (share(half, kind) for half in halves)
+                print(f"{name}, {kind}: {share(whole, kind)}; even rows {even}; odd rows {odd}", flush=True)
 
 
 if __name__ == "__main__":
