@@ -19,6 +19,7 @@ from xval.checkers.ondevice.doubts import Doubt
 from xval.checkers.ondevice.library import Library
 from xval.checkers.ondevice.models import Chances
 from xval.checkers.ondevice.statements import statements
+from xval.checkers.ondevice.twins import twins
 from xval.core.cases import Claim
 from xval.core.review import Review
 
@@ -58,6 +59,18 @@ def test_the_real_models_judge_english_and_korean(capsys):
     (across,) = judge(MULTILINGUAL, ["항구 박물관은 1998년에 문을 열었다."], english)
     assert (across.verdict, across.evidence_quote) == ("supported", "The Harbour Museum opened in 1998.")
     assert capsys.readouterr().out == ""
+
+
+@needs_extra
+def test_the_real_models_clear_no_near_miss():
+    source = "Acme reported revenue of $22.1 billion, up 22% from the previous quarter and up 265% from a year ago."
+    claims = [
+        "Revenue was up 265% from a year ago.",
+        "Revenue was up 22% from a year ago.",
+        "Earnings were $22.1 billion.",
+    ]
+    cleared = [claim.final_verdict == "supported" for claim in xval.check(source, claims).claims]
+    assert cleared == [True, False, False]
 
 
 @needs_extra
@@ -198,6 +211,16 @@ def test_every_quote_anchors_however_little_it_skips(lengths, data):
             "shall not",
         ),
         ("Town | Deaths\nAvon | 3\nBray | 14", "Bray had 14.", "Town: Bray; Deaths: 14"),
+        (
+            "| Town | Deaths |\n|---|---|\n| Avon | 3 |\n| Bray | 14 |",
+            "Bray had 14.",
+            "Town: Bray; Deaths: 14",
+        ),
+        (
+            " | Year | \n | 2019 | 2018\nRent | 5 | 4\nFuel | 7 | 6",
+            "Fuel cost 7.",
+            "Fuel; Year 2019: 7; 2018: 6",
+        ),
     ],
 )
 def test_list_items_and_rows_are_read_with_what_introduces_them(source, claim, lead_in):
@@ -219,9 +242,10 @@ def test_list_items_and_rows_are_read_with_what_introduces_them(source, claim, l
             Doubt.FIGURE,
         ),
         ("The old stone bridge was built by Reed.", "The old stone bridge was built by Reid.", Doubt.NAME),
-        ("The alloy is stable in water.", "The alloy is unstable in water.", Doubt.OPPOSITE),
-        ("Town | Deaths\nAvon | 3\nBray | 14", "Avon had 14 deaths.", Doubt.ROWS),
-        ("Town | Deaths\nAvon | 3\nBray | 14", "Bray had 14 deaths.", None),
+        ("The drug may hasten recovery.", "The drug will speed up recovery.", Doubt.HEDGE),
+        ("The bridge closed in May after a storm.", "The bridge closed after a storm.", None),
+        ("The plant shut. That was in 2019.", "The plant shut in 2018.", Doubt.FIGURE),
+        ("Sales rose 4% and costs rose 9%.", "Sales rose 9%.", Doubt.OTHER_FIGURE),
         ("The park has a lake.", "The park rents canoes, tents, bicycles, skis and paddles.", Doubt.WORDING),
     ],
 )
@@ -230,10 +254,49 @@ def test_a_confident_model_is_unsure_where_the_words_disagree(source, claim, dou
     assert (answer.unsure, answer.uncertainty) == (bool(doubt), doubt.value[0] if doubt else "")
 
 
+def test_a_figure_is_sure_where_the_model_rejects_the_other_figures():
+    answer = examine(
+        "Sales rose 4%.",
+        "Sales rose 4% and costs rose 9%.",
+        read=lambda _, claim: YES if "4" in claim else NO,
+    )
+    assert (answer.verdict, answer.unsure) == ("supported", False)
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("Sales rose 4%.", ["Sales rose 9.5%."]),
+        ("Sales rose in 2019.", ["Sales rose in 2018."]),
+        ("Sales were $1,200.", ["Sales were $980."]),
+        ("Sales rose from $980 to $1,200.", []),
+        ("Sales rose.", []),
+    ],
+)
+def test_a_twin_has_another_figure_of_the_same_kind(statement, expected):
+    passage = "In 2019, despite COVID-19, sales rose 4% to $1,200, after 9.5 per cent to $980 in 2018."
+    assert twins(statement, passage) == expected
+
+
+def test_every_figure_of_a_sure_claim_is_quoted():
+    source = f"The mill closed after the flood. {FILLER} The mill had 85 workers."
+    answer = examine("The mill, with 85 workers, closed after the flood.", source)
+    assert not answer.unsure and "The mill had 85 workers." in answer.evidence_quote
+
+
+@pytest.mark.parametrize(
+    ("text", "unsure"),
+    [("Tenants keep pets.", False), ("Tenants may keep pets.", True), ("세입자는 개를 기른다.", True)],
+)
+def test_a_possibility_or_another_language_needs_firmer_support(text, unsure):
+    answer = Examiner(MULTILINGUAL, lambda *_: Chances(0.8, 0.1, 0.1), Library([text])).answer(Claim(text))
+    assert (answer.verdict, answer.unsure) == ("supported", unsure)
+
+
 def test_a_draft_needs_firmer_support():
     library, claim = Library(["The bridge closed in May."]), Claim("The bridge closed in May.")
     answers = [
-        Examiner(model, lambda passage, claim: Chances(0.8, 0.1, 0.1), library).answer(claim)
+        Examiner(model, lambda passage, claim: Chances(0.98, 0.01, 0.01), library).answer(claim)
         for model in (ENGLISH, ENGLISH.for_drafts())
     ]
     assert [(a.verdict, a.unsure) for a in answers] == [("supported", False), ("supported", True)]

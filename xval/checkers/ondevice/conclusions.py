@@ -1,6 +1,5 @@
 """From a model's readings of a few passages to its verdict on one statement."""
 
-import math
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,20 +8,15 @@ from xval.checkers.ondevice.doubts import Doubt, doubt_about_support, lacks_name
 from xval.checkers.ondevice.library import Library, Passage
 from xval.checkers.ondevice.models import Chances, Model
 from xval.checkers.ondevice.passages import Search
+from xval.checkers.ondevice.twins import twins
 from xval.core.language import language_of
 from xval.core.verdicts import Verdict
 
 Reader = Callable[[str, str], Chances | None]  # None where passage and statement are too long together
 
-# Discounts on the log-odds of support. Entailment models accept a claim of which most is stated. They take
-# "may" and "not" as shown by any passage that does not rule them out, and overlook a denial in a passage.
-_LACKING_WORDS = 5  # times the share of the statement's words that the passage lacks
-_EASILY_MISREAD = 2
-_MAY_OR_NOT = re.compile(r"\b(?:may|might|could|can|not|no|never|cannot)\b|n['’]t\b")
-_DENIAL = re.compile(
-    r"\b(?:not(?! only)|no|never|neither|without|lack\w*|fail\w*|den(?:y|ie[sd]))\b|n['’]t\b"
-)
-_ACROSS_LANGUAGES = 0.6  # the share taken to be held where words cannot be compared
+_POSSIBILITY = re.compile(r"\b(?:may|might|could|can)\b")
+_SURE_POSSIBILITY = 0.9  # the models take "may" as shown by any passage that does not rule it out
+_SURE_ALONE = 0.95  # outside English, no second on-device model checks the first
 _SAME_MATTER = 0.5  # the models also call an unrelated passage a contradiction
 _UNRELATED = 0.25
 _NO_SUPPORT = 0.05
@@ -40,18 +34,10 @@ class _Reading(NamedTuple):
     passage: Passage
     coverage: float | None
     chances: Chances
-    easily_misread: bool
 
     def holds(self, share: float) -> bool:
         """Whether the passage has this share of the statement's words, as far as that can be told."""
         return self.coverage is None or self.coverage >= share
-
-    @property
-    def support(self) -> float:
-        lacking = 1 - (_ACROSS_LANGUAGES if self.coverage is None else self.coverage)
-        discount = _LACKING_WORDS * lacking + _EASILY_MISREAD * self.easily_misread
-        supports = self.chances.supports
-        return supports / (supports + (1 - supports) * math.exp(discount))
 
 
 def find(model: Model, read: Reader, library: Library, search: Search, statement: str) -> Conclusion:
@@ -59,12 +45,11 @@ def find(model: Model, read: Reader, library: Library, search: Search, statement
     readings = []
     for passage, coverage in search.candidates():
         if chances := read(library.read(passage), statement):
-            misread = _is_easily_misread(statement, library.closest(statement, passage))
-            readings.append(reading := _Reading(passage, coverage, chances, misread))
-            in_english = coverage is not None and language_of(statement) == "en"
-            needed = model.sure_support if in_english else model.strict_support
-            if chances.supports == max(chances) and reading.support >= needed:
+            readings.append(reading := _Reading(passage, coverage, chances))
+            if chances.supports >= _support_needed(model, statement, reading):
                 doubt = _support_doubt(reading, library, statement)
+                if not doubt and _supports_twin(model, read, library.read(passage), statement):
+                    doubt = Doubt.OTHER_FIGURE
                 conflict = () if doubt else _conflict(read, library, search.rivals(passage), statement)
                 return Conclusion(Verdict.SUPPORTED, passage, doubt, conflict)
     if not readings:
@@ -72,8 +57,12 @@ def find(model: Model, read: Reader, library: Library, search: Search, statement
     return _without_sure_support(model, readings)
 
 
-def _is_easily_misread(statement: str, evidence: str) -> bool:
-    return bool(_MAY_OR_NOT.search(statement) or _DENIAL.search(evidence))
+def _support_needed(model: Model, statement: str, reading: _Reading) -> float:
+    if reading.coverage is None or language_of(statement) != "en":
+        return max(model.sure_support, _SURE_ALONE)
+    if _POSSIBILITY.search(statement):
+        return max(model.sure_support, _SURE_POSSIBILITY)
+    return model.sure_support
 
 
 def _support_doubt(reading: _Reading, library: Library, statement: str) -> Doubt | None:
@@ -82,6 +71,13 @@ def _support_doubt(reading: _Reading, library: Library, statement: str) -> Doubt
     if reading.coverage is not None and lacks_name(statement, library):
         return Doubt.NAME
     return doubt_about_support(statement, library, reading.passage)
+
+
+def _supports_twin(model: Model, read: Reader, passage: str, statement: str) -> bool:
+    if model.twin_support is None:
+        return False
+    readings = (read(passage, twin) for twin in twins(statement, passage))
+    return any(chances.supports >= model.twin_support for chances in readings if chances)
 
 
 def _conflict(read: Reader, library: Library, rivals: list[Passage], statement: str) -> Passage:
@@ -116,7 +112,7 @@ def _without_sure_support(model: Model, readings: list[_Reading]) -> Conclusion:
     ):
         return Conclusion(Verdict.NOT_ENOUGH_INFORMATION)
     # The person who gets the claim should see the passage that came nearest.
-    nearest = max(readings, key=lambda reading: reading.support)
+    nearest = max(readings, key=lambda reading: reading.chances.supports)
     return Conclusion(
         Verdict.NOT_ENOUGH_INFORMATION, nearest.passage if nearest in related else (), Doubt.WEAK
     )

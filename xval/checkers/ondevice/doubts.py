@@ -17,13 +17,9 @@ class Doubt(Enum):
     )
     FIGURE = "A figure in the claim is not in the quoted text.", "주장의 수치가 인용한 부분에 없습니다."
     NAME = "A name in the claim is not in the source.", "주장에 나온 이름이 자료에 없습니다."
-    OPPOSITE = (
-        "The quoted text has the opposite of a word in the claim.",
-        "인용한 부분에 주장과 반대되는 낱말이 있습니다.",
-    )
-    ROWS = (
-        "The claim's words come from different rows of a table.",
-        "주장의 내용이 표의 서로 다른 행에 있습니다.",
+    OTHER_FIGURE = (
+        "The model cannot tell which figure of the quoted text belongs in the claim.",
+        "인용한 부분의 어느 수치가 주장에 해당하는지 모델이 가리지 못합니다.",
     )
     HEDGE = (
         "The source may give this only as an allegation or a possibility.",
@@ -47,71 +43,38 @@ class Doubt(Enum):
     )
 
 
-_ALLEGATION = re.compile(
-    r"\b(?:alleg\w+|accus(?:e[sd]?|ing)|reportedly|purported\w*|supposedly|rumou?r\w*|unconfirmed"
-    r"|suspected of|suspects? that|claim(?:s|ed)? (?:that|to have))\b"
-    r"|혐의|의혹|주장(?:했|하|한)|소문|추정",
-    re.IGNORECASE,
+_HEDGE = re.compile(
+    r"\b(?:may|might|could|likely|[Aa]lleg\w+|accus(?:e[sd]?|ing)|[Rr]eportedly|purported\w*|supposedly"
+    r"|[Rr]umou?r\w*|[Uu]nconfirmed|suspected of|suspects? that|claim(?:s|ed)? (?:that|to have))\b"
+    r"|혐의|의혹|주장(?:했|하|한)|소문|추정"
 )
-_MODAL = re.compile(r"\b(?:may|might|could)\s+(?:(?:also|have|be|been|\w+ly)\s+)*([a-z]+)")
 _CAUTION = re.compile(
     r"\b(?:may|might|could|can|would|possib\w+|potential\w*|likely|able|allow\w*|permit\w*|entitled|right"
     r"|risk|sa(?:id|ys?)|claim\w*|according|charge[sd]|suspect\w*|report\w*|believe\w*|suggest\w*)\b"
 )
-_NEGATED_WORD = re.compile(r"\b(?:un|in|im|il|ir|non-?|dis|de)([a-z]{4,})", re.IGNORECASE)
-_CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]\w+")
+_NAME = re.compile(r"(?<=[\w,.] )[A-Z][a-z]\w+")
 
 
 def doubt_about_support(statement: str, library: Library, passage: Passage) -> Doubt | None:
     """What the words show to be wrong with a passage that the model takes for support."""
-    stated = values_in(library.read(library.around(passage)))
+    stated = values_in(library.read(passage))
     if any(figure.readings.isdisjoint(stated) for figure in figures_in(statement)):
         return Doubt.FIGURE
-    if _mixes_rows(statement, library, passage):
-        return Doubt.ROWS
-    if _has_opposite(statement, library.read(passage)) or _has_opposite(library.read(passage), statement):
-        return Doubt.OPPOSITE
     if _drops_hedge(statement, library.closest(statement, passage)):
         return Doubt.HEDGE
     return None
 
 
 def lacks_name(statement: str, library: Library) -> bool:
-    return any(map(library.lacks, stems(" ".join(_CAPITALISED.findall(statement)))))
-
-
-def _mixes_rows(statement: str, library: Library, passage: Passage) -> bool:
-    """One row's name with another row's figure."""
-    rows = [number for number in passage if number in library.headers]
-    if not rows:
-        return False
-    tables = {library.headers[row] for row in rows}
-    in_table = library.held(tuple(row for row, header in library.headers.items() if header in tables))
-    wanted = stems(statement) & in_table - library.held(tuple(set(passage) - set(rows)))
-    return not any(wanted <= library.stems[row] for row in rows)
-
-
-def _has_opposite(text: str, other: str) -> bool:
-    """One text says only "independent" where the other says only "dependent"."""
-    own, others = stems(text), stems(other)
-    return any(
-        stems(match[1]) <= others - own and match[0].lower()[:8] not in other.lower()
-        for match in _NEGATED_WORD.finditer(text)
-        if stems(match[1])
-    )
+    return any(map(library.lacks, stems(" ".join(_NAME.findall(statement)))))
 
 
 def _drops_hedge(statement: str, evidence: str) -> bool:
     """The evidence says "police allege X" or "may X", and the statement plainly says "X"."""
-    if _ALLEGATION.search(statement) or _CAUTION.search(statement):
+    hedge = _HEDGE.search(evidence)
+    if not hedge or _HEDGE.search(statement) or _CAUTION.search(statement):
         return False
-    wanted = stems(statement)
-    if any(stems(verb) & wanted for verb in _MODAL.findall(evidence)):
-        return True
-    allegation = _ALLEGATION.search(evidence)
-    if not allegation:
-        return False
-    # English puts what is alleged after the word, and Korean before it.
-    before, after = evidence[: allegation.start()], evidence[allegation.end() :]
-    alleged, plain = (after, before) if allegation[0].isascii() else (before, after)
-    return bool((stems(alleged) - stems(plain)) & wanted)
+    # English puts what is hedged after the word, and Korean before it.
+    before, after = evidence[: hedge.start()], evidence[hedge.end() :]
+    hedged, plain = (after, before) if hedge[0].isascii() else (before, after)
+    return bool((stems(hedged) - stems(plain)) & stems(statement))

@@ -4,9 +4,10 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from xval.checkers.ondevice.tables import cells, count_headings, spelled_out
 from xval.core.boundaries import PARTICLE
 from xval.core.language import language_of
 from xval.core.sentences import split_sentences
@@ -54,7 +55,7 @@ class Library:
                 first = len(self.sentences)
                 self.sentences += [Sentence(number, *piece) for piece in _pieces(text, *span)]
                 self._cut_short.update(range(first, len(self.sentences) - 1))
-        self.headers = self._table_headers()
+        self.headings = self._table_headings()
         self.stems = [stems(self.words(number)) for number in range(len(self.sentences))]
         self._holders: dict[str, list[int]] = defaultdict(list)
         for number, found in enumerate(self.stems):
@@ -66,13 +67,13 @@ class Library:
         return self.texts[text][start:end]
 
     def read(self, passage: Passage) -> str:
-        """As the model gets it. A table row becomes "Town: Bray; Deaths: 14.", which it follows better."""
-        parts, headers = [], {self.headers.get(number) for number in passage}
+        """As the model gets it: a table's headings go into each of its rows."""
+        parts = []
+        headings = {heading for number in passage for heading in self.headings.get(number, ())}
         for number in passage:
-            if number in self.headers:
-                cells = zip(self._cells(self.headers[number]), self._cells(number), strict=True)
-                parts.append("; ".join(f"{heading}: {cell}" for heading, cell in cells) + ".")
-            elif number not in headers:
+            if number in self.headings:
+                parts.append(spelled_out(self.words(number), [*map(self.words, self.headings[number])]))
+            elif number not in headings:
                 parts.append(self.words(number))
         return " ".join(" ".join(parts).split())
 
@@ -101,7 +102,7 @@ class Library:
         )
 
     def with_lead_ins(self, passage: Passage) -> Passage:
-        """A list item means nothing without the "shall not:" above it, nor a row without its header."""
+        """A list item means nothing without the "shall not:" above it, nor a row without its headings."""
         return tuple(sorted({*passage, *(lead for number in passage for lead in self._lead_in(number))}))
 
     def _lead_in(self, number: int) -> Passage:
@@ -113,8 +114,8 @@ class Library:
             for other in range(number - 1, max(-1, number - _LONGEST_LIST), -1)
             if self.sentences[other].text == self.sentences[number].text
         ]
-        if number in self.headers:
-            return (self.headers[number],)
+        if number in self.headings:
+            return self.headings[number]
         if _ITEM.match(self.words(number)):
             for other in earlier:
                 if self.words(other).endswith(":") or not _ITEM.match(self.words(other)):
@@ -126,17 +127,19 @@ class Library:
         wanted = stems(claim)
         return self.words(max(passage, key=lambda number: len(wanted & self.stems[number])))
 
-    def _table_headers(self) -> dict[int, int]:
-        """For each row of a table, the table's first row."""
-        headers: dict[int, int] = {}
-        for number in range(1, len(self.sentences)):
-            same_text = self.sentences[number].text == self.sentences[number - 1].text
-            if same_text and len(self._cells(number)) == len(self._cells(number - 1)) > 1:
-                headers[number] = headers.get(number - 1, number - 1)
-        return headers
+    def _table_headings(self) -> dict[int, Passage]:
+        """For each row in the body of a table, the table's heading rows."""
 
-    def _cells(self, number: int) -> list[str]:
-        return [cell.strip() for cell in self.words(number).strip("|").split("|")]
+        def text_and_columns(number: int) -> tuple[int, int]:
+            return self.sentences[number].text, len(cells(self.words(number)))
+
+        headings: dict[int, Passage] = {}
+        for (_, columns), group in groupby(range(len(self.sentences)), text_and_columns):
+            if columns > 1:
+                rows = tuple(group)
+                count = count_headings([*map(self.words, rows)])
+                headings |= dict.fromkeys(rows[count:], rows[:count])
+        return headings
 
     def lacks(self, stem: str) -> bool:
         return stem not in self._holders

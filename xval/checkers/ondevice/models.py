@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xval.core.language import language_of
 
 SEARCH_MODEL_ID = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_METHOD = 3  # raise it when a change to passages or judging can change an answer
+_METHOD = 4  # raise it when a change to passages or judging can change an answer
 # The scripts of the multilingual model's 27 training languages, as Unicode names their letters.
 _TRAINED_SCRIPTS = (
     *("LATIN", "CYRILLIC", "ARABIC", "HEBREW", "DEVANAGARI", "BENGALI", "TAMIL"),
@@ -29,38 +29,39 @@ class Chances(NamedTuple):
 class Model:
     name: str
     model_id: str
-    download_mb: int
     multilingual: bool
-    # The least chances at which the model is sure. That of support is counted after its discounts.
+    # The least chances at which the model is sure.
     sure_support: float
-    strict_support: float  # for drafts, and for languages in which no second model checks this one
+    sure_draft_support: float
     sure_contradiction: float
     sure_absence: float
+    # Support for the statement with another figure in it makes the model unsure. None: it is not asked.
+    twin_support: float | None
 
     def for_drafts(self) -> "Model":
         """Stricter: a draft follows its source's wording, so that its false sentences look true as well."""
-        return replace(self, sure_support=self.strict_support)
+        return replace(self, sure_support=self.sure_draft_support)
 
 
 _ENGLISH = Model(
     name="local-english",
-    model_id="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
-    download_mb=378,
+    model_id="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
     multilingual=False,
-    sure_support=0.38,
-    strict_support=0.9,
+    sure_support=0.97,
+    sure_draft_support=0.99,
     sure_contradiction=0.9,
     sure_absence=0.9,
+    twin_support=0.9,
 )
 _MULTILINGUAL = Model(
     name="local-multilingual",
     model_id="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
-    download_mb=574,
     multilingual=True,
-    sure_support=0.27,
-    strict_support=0.85,
+    sure_support=0.5,
+    sure_draft_support=0.85,
     sure_contradiction=0.7,
     sure_absence=0.6,
+    twin_support=None,  # it too often supports both
 )
 MODELS = {model.name: model for model in (_ENGLISH, _MULTILINGUAL)}
 

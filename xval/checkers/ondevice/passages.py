@@ -13,6 +13,7 @@ _MOST_SENTENCES = 5
 _COVERING_CHARACTERS = 900
 _WIDE_CHARACTERS = 1_100
 _MOST_TEXTS = 3
+_SPARE_PASSAGES = 2  # beyond one for each text: each costs time, and is one more chance to be misled
 _NAME_OR_FIGURE = re.compile(r"\b[A-Z\d]\w*")
 _FEW_SENTENCES = 4  # reading these costs less than fetching a model to search them
 
@@ -53,16 +54,16 @@ class Search:
     def candidates(self) -> list[Candidate]:
         """Passages that may settle the statement, the likeliest first."""
         passages: list[Passage] = []
-        for first in self._leaders():
+        leaders = self._leaders()
+        for first in leaders:
             covering = self._covering(first)
             passages += [covering] if passages else [covering, (first,), self._widened(covering)]
         passages += [(number,) for number in self._ranked[1:3] if self.coverage((number,)) >= 0.4]
         if not self._ranked and not self._foreign and self._library.sentences:
             passages = [self._library.around((0,))]  # no word in common: a short source may paraphrase it
         whole = self._library.with_lead_ins
-        found = [
-            Candidate(passage, self.coverage(passage)) for passage in dict.fromkeys(map(whole, passages))
-        ]
+        distinct = list(dict.fromkeys(map(whole, passages)))[: len(leaders) + _SPARE_PASSAGES]
+        found = [Candidate(passage, self.coverage(passage)) for passage in distinct]
         return found + [Candidate(whole((number,)), None) for number in self._foreign]
 
     def rivals(self, evidence: Passage) -> list[Passage]:
