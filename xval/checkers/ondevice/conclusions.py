@@ -43,7 +43,7 @@ class _Reading(NamedTuple):
 def find(model: Model, read: Reader, library: Library, search: Search, statement: str) -> Conclusion:
     """Reads passages until one surely supports the statement, or none is left."""
     readings = []
-    for passage, coverage in search.candidates():
+    for passage, coverage in search.candidates(model.spare_passages):
         if chances := read(library.read(passage), statement):
             readings.append(reading := _Reading(passage, coverage, chances))
             if chances.supports >= _support_needed(model, statement, reading):

@@ -30,6 +30,7 @@ class Model:
     name: str
     model_id: str
     multilingual: bool
+    spare_passages: int  # read after each text's likeliest; fewer for a slow model
     # The least chances at which the model is sure.
     sure_support: float
     sure_draft_support: float
@@ -47,6 +48,7 @@ _ENGLISH = Model(
     name="local-english",
     model_id="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
     multilingual=False,
+    spare_passages=2,
     sure_support=0.97,
     sure_draft_support=0.99,
     sure_contradiction=0.9,
@@ -57,6 +59,7 @@ _MULTILINGUAL = Model(
     name="local-multilingual",
     model_id="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     multilingual=True,
+    spare_passages=4,
     sure_support=0.5,
     sure_draft_support=0.85,
     sure_contradiction=0.7,

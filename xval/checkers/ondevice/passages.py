@@ -13,7 +13,6 @@ _MOST_SENTENCES = 5
 _COVERING_CHARACTERS = 900
 _WIDE_CHARACTERS = 1_100
 _MOST_TEXTS = 3
-_SPARE_PASSAGES = 2  # beyond one for each text: each costs time, and is one more chance to be misled
 _NAME_OR_FIGURE = re.compile(r"\b[A-Z\d]\w*")
 _FEW_SENTENCES = 4  # reading these costs less than fetching a model to search them
 
@@ -51,8 +50,8 @@ class Search:
             fit = {n: near + self._scores.get(n, 0) / total for n, near in zip(foreign, close, strict=True)}
             self._foreign = sorted(foreign, key=lambda n: -fit[n])[: _FEW_SENTENCES - 1]
 
-    def candidates(self) -> list[Candidate]:
-        """Passages that may settle the statement, the likeliest first."""
+    def candidates(self, spare: int) -> list[Candidate]:
+        """Passages that may settle the statement, the likeliest first: one a text, and `spare` more."""
         passages: list[Passage] = []
         leaders = self._leaders()
         for first in leaders:
@@ -62,7 +61,7 @@ class Search:
         if not self._ranked and not self._foreign and self._library.sentences:
             passages = [self._library.around((0,))]  # no word in common: a short source may paraphrase it
         whole = self._library.with_lead_ins
-        distinct = list(dict.fromkeys(map(whole, passages)))[: len(leaders) + _SPARE_PASSAGES]
+        distinct = list(dict.fromkeys(map(whole, passages)))[: len(leaders) + spare]
         found = [Candidate(passage, self.coverage(passage)) for passage in distinct]
         return found + [Candidate(whole((number,)), None) for number in self._foreign]
 
