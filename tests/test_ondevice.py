@@ -42,7 +42,11 @@ def judge(model, claims, *texts):
 @needs_extra
 def test_the_real_models_judge_english_and_korean(capsys):
     english = "The Harbour Museum opened in 1998. It has 40 rooms. Entry is free on Sundays."
-    claims = ["The Harbour Museum opened in 1998.", "The Harbour Museum opened in 2005.", "Bees make honey."]
+    claims = [
+        "The Harbour Museum opened in 1998.",
+        "The Harbour Museum opened in 2005.",
+        "The ferry captain plays chess.",
+    ]
     result = xval.check(english, claims)
     assert [c.final_verdict for c in result.claims] == ["supported", "contradicted", "not_enough_information"]
     assert {review.evidence_quote for review in result.claims[0].reviews} == {claims[0]}
