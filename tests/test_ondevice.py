@@ -203,7 +203,8 @@ def test_evidence_is_gathered_from_far_apart_and_anchors():
 def test_every_quote_anchors_however_little_it_skips(lengths, data):
     source = "\n".join(f"Line{number}{' word' * length}." for number, length in enumerate(lengths))
     passage = data.draw(st.sets(st.integers(0, len(lengths) - 1), min_size=1))
-    assert xval.anchor(Library([source]).quote(tuple(sorted(passage))), source).anchored
+    quotes = Library([source]).quotes(tuple(sorted(passage)))
+    assert quotes and xval.anchor(" ... ".join(quotes), source).anchored
 
 
 @pytest.mark.parametrize(
@@ -368,3 +369,9 @@ def test_a_draft_is_judged_by_the_stricter_thresholds(monkeypatch):
     xval.check("The mill closed.", ["It shut."], checkers="local-english")
     xval.check_draft("The mill closed.", "It shut.", checkers="local-english")
     assert asked == [ondevice.MODELS["local-english"], ondevice.MODELS["local-english"].for_drafts()]
+
+
+def test_a_claim_may_rest_on_two_sources():
+    first, second = "The museum opened in 1998.", "The library closed in 2004."
+    answer = examine(f"{first} {second}", first, second)
+    assert (answer.verdict, answer.unsure, answer.evidence) == ("supported", False, [first, second])

@@ -25,7 +25,7 @@ def show_plan(workspace: Workspace, prepared: Prepared | None) -> None:
         lines += [f"{month_in_words(workspace)}.", masking_in_words(workspace)]
     else:
         lines.append(
-            "The models download on first use (1 to 1.5 GB). Your text stays on this computer, and checking is free."
+            "The models download on first use (1.5 to 2 GB). Your text stays on this computer, and checking is free."
         )
     text.notice(" ".join(lines), "warning" if notes else "info")
 

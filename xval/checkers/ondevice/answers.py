@@ -39,8 +39,8 @@ class Examiner:
         korean = language_of(claim.text) == "ko"
         return Review(
             verdict=conclusion.verdict,
-            evidence=[self.library.quote(conclusion.passage)] if conclusion.passage else [],
-            conflicting_quote=self.library.quote(conclusion.conflict),
+            evidence=self.library.quotes(conclusion.passage),
+            conflicting_quote=" ... ".join(self.library.quotes(conclusion.conflict)),
             explanation=_EXPLANATIONS[conclusion.verdict][korean],
             unsure=conclusion.doubt is not None,
             uncertainty=conclusion.doubt.value[korean] if conclusion.doubt else "",
@@ -66,11 +66,7 @@ class Examiner:
             conclusion for conclusion in conclusions if conclusion.verdict is not Verdict.SUPPORTED
         ]:
             return min(failed, key=lambda found: (bool(found.doubt), _WORST_FIRST.index(found.verdict)))
-        sentences = self.library.sentences
         used = sorted({number for conclusion in conclusions for number in conclusion.passage})
-        quoted = tuple(number for number in used if sentences[number].text == sentences[used[0]].text)
-        doubts = [conclusion.doubt for conclusion in conclusions if conclusion.doubt]
-        if len(quoted) < len(used):
-            doubts.append(Doubt.SCATTERED)
+        doubt = next((conclusion.doubt for conclusion in conclusions if conclusion.doubt), None)
         conflict = next((conclusion.conflict for conclusion in conclusions if conclusion.conflict), ())
-        return Conclusion(Verdict.SUPPORTED, quoted, next(iter(doubts), None), conflict)
+        return Conclusion(Verdict.SUPPORTED, tuple(used), doubt, conflict)

@@ -33,10 +33,6 @@ class Doubt(Enum):
         "This may be a heading or a remark, not a claim.",
         "주장이 아니라 제목이나 덧붙인 말일 수 있습니다.",
     )
-    SCATTERED = (
-        "The claim rests on several sources, and only one is quoted.",
-        "주장의 근거가 여러 자료에 나뉘어 있어 그중 하나만 인용했습니다.",
-    )
     UNREAD = (
         "A source is in a language that this model does not read.",
         "이 모델이 읽지 못하는 언어로 된 자료가 있습니다.",

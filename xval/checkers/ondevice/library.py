@@ -77,18 +77,16 @@ class Library:
                 parts.append(self.words(number))
         return " ".join(" ".join(parts).split())
 
-    def quote(self, passage: Passage) -> str:
-        """The source's own words. A short gap is quoted too: an ellipsis over a few words does not anchor."""
-        if not passage:
-            return ""
-        text, start, end = self.sentences[passage[0]]
-        source, parts = self.texts[text], []
-        for _, next_start, next_end in (self.sentences[number] for number in passage[1:]):
-            if len(terms(gap := source[end:next_start])) > 8 and len(gap.split()) > 5:
-                parts.append(source[start:end])
-                start = next_start
-            end = next_end
-        return " ... ".join([*parts, source[start:end]])
+    def quotes(self, passage: Passage) -> list[str]:
+        """The sources' own words. A short gap is quoted too, since skipping a few words could hide a "not"."""
+        stretches: list[tuple[int, int, int]] = []
+        for text, start, end in (self.sentences[number] for number in passage):
+            if stretches and stretches[-1][0] == text:
+                gap = self.texts[text][stretches[-1][2] : start]
+                if len(terms(gap)) <= 8 or len(gap.split()) <= 5:
+                    start = stretches.pop()[1]
+            stretches.append((text, start, end))
+        return [self.texts[text][start:end] for text, start, end in stretches]
 
     def held(self, passage: Passage) -> set[str]:
         return set().union(*(self.stems[number] for number in passage))
