@@ -262,3 +262,10 @@ def test_a_claim_that_an_expert_reopened_is_not_stuck_again_by_a_new_source():
     act(EXPERT, result.claims[0], Action.REOPEN)
     decide(A, result.claims[0], "supported")
     assert edit(A, result, sources=[SOURCE, OTHER]).gate == "pass"
+
+
+def test_adding_a_claim_under_a_sentence_that_a_colleague_removed_says_so():
+    first = new(A, f"{TRUE} {ALSO_TRUE}")
+    edit(B, first, TRUE)
+    with pytest.raises(InputError, match="removed that sentence"):
+        editing.add_claim(workspace_of(A), first.run_id, FALSE, first.claims[1])

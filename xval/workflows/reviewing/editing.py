@@ -29,7 +29,7 @@ def for_editing(workspace: Workspace, version_id: int) -> tuple[Version, Submiss
 
 def add_claim(workspace: Workspace, version_id: int, text: str, near: ClaimResult | None = None) -> Receipt:
     """In a draft, the claim stands under the sentence that `near` is or belongs to."""
-    content, text = for_editing(workspace, version_id)[1], checked_claim(text)
+    (version, content), text = for_editing(workspace, version_id), checked_claim(text)
     if content.added is None:
         edited = replace(content, claims=[*content.claims, text])
     else:
@@ -37,6 +37,8 @@ def add_claim(workspace: Workspace, version_id: int, text: str, near: ClaimResul
         edited = replace(content, added=[*content.added, Entry(None, Claim(text), part_of=sentence)])
         if any((entry.part_of, entry.claim.text) == (sentence, text) for entry in content.added):
             edited = content
+        if sentence and not _is_in_latest(workspace, version, sentence):
+            raise InputError("Nothing was saved: in a newer version, a colleague has removed that sentence.")
     return _save(
         workspace, edited, new_step(workspace.person, Action.ADD), "The claim is added, and is being checked."
     )
@@ -68,6 +70,11 @@ def revert(workspace: Workspace, edit: Step, undo: Step) -> Receipt:
             raise InputError("That cannot be undone: the version before it is no longer there.")
         content = replace(as_submitted(db, before[0]), base_id=made.id)
     return _save(workspace, content, undo, f"Undone, in a new version: you {edit.deed}.")
+
+
+def _is_in_latest(workspace: Workspace, version: Version, claim_id: int) -> bool:
+    with workspace.database.read() as db:
+        return any(entry.id == claim_id for entry in claims.entries(db, version.latest_id))
 
 
 def _with_claim(workspace: Workspace, seen: Desk, text: str) -> Submission:
