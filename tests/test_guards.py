@@ -5,8 +5,17 @@ import pytest
 
 from xval.core.figures import figures_in
 from xval.core.guards import SourceFacts, tripped_guards
+from xval.core.ledger.accounting import account_for
+from xval.core.source import Excerpt, Source, Span
 from xval.core.speech import quoted_speech
 from xval.core.verdicts import Reason
+
+
+def accounted(claim, source):
+    """For each figure of the claim, whether the ledger accounts for it with the whole source as evidence."""
+    sources = [Source(source)]
+    figures = account_for(claim, [Excerpt.of(sources, 0, Span(0, len(source)))], [], sources)
+    return {figure.way is not None for figure in figures}
 
 
 @pytest.mark.parametrize(
@@ -39,21 +48,22 @@ from xval.core.verdicts import Reason
         ("2019–20", "2019 to 2020"),
         ("2020.3.11", "2020년 3월 11일"),
         ("2020-03-11", "March 11, 2020"),
-        ("제3조", "Article 3"),
         ("1만 2345표", "12,345표"),
         ("$5\r\nmillion", "$5MM"),
         ("**$5** mil-\nlion", "$5 M"),
         ("half a million", "500,000"),
         ("3:00 p.m.", "3 p.m."),
-        ("CO₂", "CO2"),
         ("두명이", "2명이"),
         ("사흘", "3일"),
     ],
 )
 def test_a_figure_is_found_in_another_spelling(one, other):
-    assert figures_in(one)
-    assert SourceFacts([other]).missing_figures(one) == []
-    assert SourceFacts([one]).missing_figures(other) == []
+    assert accounted(one, other) == accounted(other, one) == {True}
+
+
+@pytest.mark.parametrize(("one", "other"), [("제3조", "Article 3"), ("CO₂", "CO2")])
+def test_a_number_in_a_name_is_no_amount(one, other):
+    assert accounted(one, other) == accounted(other, one) == set()
 
 
 @pytest.mark.parametrize(
@@ -69,6 +79,9 @@ def test_a_figure_is_found_in_another_spelling(one, other):
         ("three ships", "two ships"),
         ("3만 명", "3만 5천 명"),
         ("5천 명", "3만 5천 명"),
+        ("5,000명", "관객 3만 5,000명\n직원 1만 2,000명"),
+        ("2,130억 원", "매출 4조 2,130억\n이익 1조 500억"),
+        ("3 million", "3.5 million"),
         ("네 명", "세 명"),
         ("102", "10²"),
         ("한 명이 숨졌다", "세 명이 숨졌다"),
@@ -85,14 +98,21 @@ def test_a_figure_is_found_in_another_spelling(one, other):
     ],
 )
 def test_another_figure_is_missed(claim, source):
-    assert SourceFacts([source]).missing_figures(claim)
+    assert False in accounted(claim, source)
+
+
+def test_an_explanations_figures_are_looked_for_in_the_sources_and_the_claim():
+    facts = SourceFacts(["The mill has 1 200 workers and two sheds."])
+    assert facts.missing_figures(
+        "It has 1,200 workers, not 900, in 2 sheds since 1998.", "900 work there."
+    ) == ["1998"]
 
 
 @pytest.mark.parametrize(
     "text", ["One of them left.", "As shown.[12]", "이 사건은 만일의 사태다.", "세계 대회가 열렸다."]
 )
 def test_words_that_only_look_like_figures(text):
-    assert figures_in(text) == []
+    assert figures_in(text) == [] and accounted(text, "Nothing.") == set()
 
 
 def test_a_long_list_of_numbers_is_read_number_by_number():
@@ -135,7 +155,6 @@ def test_speech_is_told_from_emphasis(claim, speech):
         ('She said "we will not sell the mill".', "we will not sell the mill", []),
         ('She said "we will not sell [it]".', "we will not sell the mill", []),
         ('She said "we will sell the mill".', "we will not sell the mill", [Reason.SPEECH_MISSING]),
-        ("The mill has 14 workers.", "The mill has 40 workers", [Reason.FIGURE_MISSING]),
         ("The mill has workers.", "the", [Reason.SLIGHT_EVIDENCE]),
         ("The mill was founded by a local family.", "The mill", [Reason.SLIGHT_EVIDENCE]),
     ],
@@ -148,7 +167,6 @@ def test_guards(claim, quote, reasons):
 @pytest.mark.parametrize(
     ("claim", "source"),
     [
-        ("1,200", "1 200"),
         ("2024년 3월", "’24.3월"),
         ("3월 11일", "3.11.(월)"),
         ("오후 3시", "15시"),
@@ -157,4 +175,4 @@ def test_guards(claim, quote, reasons):
     ],
 )
 def test_a_sources_shorthand_is_read(claim, source):
-    assert SourceFacts([source]).missing_figures(claim) == []
+    assert accounted(claim, source) == {True}

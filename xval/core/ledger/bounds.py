@@ -72,6 +72,8 @@ def fits(claimed: Amount, value: Fraction, stated_bound: Bound = Bound.NONE) -> 
     if claimed.bound in _OPPOSED.get(stated_bound, ()):
         return False
     least, most = _limits(claimed)
+    if claimed.bound == Bound.NONE:
+        return least <= value < most  # a half rounds up: 3.5 million is not "3 million"
     return least <= value <= most
 
 

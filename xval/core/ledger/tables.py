@@ -17,7 +17,11 @@ _NUMBER = re.compile(
 )
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.\d\d?){0,2}(?: ?\(\w\)|\*+)?|\W*000")
 _CELL = {"|": re.compile(r"(?:^|(?<=\|))[^|]*"), "\t": re.compile(r"(?:^|(?<=\t))[^\t]*")}
-_WORD = re.compile(r"(?:[$€£¥₩] +)?\S+")
+# 3만 5,000 is one number, since its second part has a smaller scale. 3만 4만 are two.
+_LEADING_PART = "|".join(
+    rf"\S*[\d천백]{larger[-1]} (?=\d[^\s{larger}]*(?!\S))" for larger in ("조", "조억", "조억만")
+)
+_WORD = re.compile(rf"(?:[$€£¥₩] +)?(?:{_LEADING_PART})*\S+")
 
 
 @dataclass(frozen=True)
