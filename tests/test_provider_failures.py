@@ -102,7 +102,7 @@ def test_a_repair_returns_the_reply_and_asks_only_for_what_failed(standin):
     assert xval.check(SOURCE, [TRUE, ALSO_TRUE]).gate == "pass"
     first, repair = standin.to("claude")
     assert repair.claims == [TRUE]
-    assert "opened to trains" in repair.texts[1] and "is not there" in repair.texts[1]
+    assert "Not there: “The Harbour Bridge opened to trains" in repair.texts[1]
     assert [call.body["output_config"]["effort"] for call in (first, repair)] == ["low", "medium"]
 
 

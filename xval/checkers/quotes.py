@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from xval.checkers.rendering import Renderer
-from xval.core.anchoring import Anchor, anchor_among, fold, splices
+from xval.core.anchoring import Anchor, anchor_among, disputed_spans, fold, splices
 from xval.core.guards import SourceFacts
 from xval.core.nearest import nearest_passage
-from xval.core.source import Excerpt, Source
+from xval.core.source import Excerpt, Source, Span, merged
 
 
 class Found(NamedTuple):
@@ -42,6 +42,14 @@ class QuoteFinder:
             else:
                 missing.append(quote)
         return Found(spans, missing, occurrences)
+
+    def disputed(self, words: Sequence[str], claim: str) -> list[Span]:
+        """Where the words stand in the claim, which may spell a masked value otherwise than the source."""
+        if not words:
+            return []
+        masked = self._renderer.masker.mask(claim)
+        as_seen = map(masked.original_span, disputed_spans(masked.text, words))
+        return merged([*as_seen, *disputed_spans(claim, words)])
 
     def nearest(self, quote: str) -> Excerpt | None:
         return nearest_passage(self.unmask(quote), self.sources)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from xval.checkers.contract import SCHEMA_VERSION
 from xval.checkers.repair import Outcome
 from xval.checkers.roster import Checker
-from xval.core.anchoring import disputed_spans
+from xval.core.ledger.models import Working
 from xval.core.review import Review
 from xval.core.verdicts import Verdict
 from xval.workflows.engine.tasks import Task
@@ -26,7 +26,7 @@ def review_of(task: Task, checker: Checker, given: Sequence[Review], version: st
     attempts = [attempt for part in given for attempt in part.attempts]
     evidence = finder.find(answer.evidence, task.claim.text)
     words = {name: finder.unmask(getattr(answer, name)) for name in _WORDS}
-    disputed = [] if answer.verdict == Verdict.SUPPORTED else list(map(finder.unmask, answer.disputed_words))
+    disputed = [] if answer.verdict == Verdict.SUPPORTED else answer.disputed_words
     # An on-device explanation is a fixed sentence. One with workings names their results, which the ledger tests.
     explanation = "" if checker.on_device or answer.workings else words["explanation"]
     found = {
@@ -42,8 +42,12 @@ def review_of(task: Task, checker: Checker, given: Sequence[Review], version: st
         "spans": evidence.spans,
         "conflicting_spans": finder.find([answer.conflicting_quote], task.claim.text).spans,
         "nearest": finder.nearest(evidence.missing[0]) if evidence.missing else None,
-        "disputed_words": disputed,
-        "disputed_spans": disputed_spans(task.claim.text, disputed),
+        "workings": [
+            Working(figure=finder.unmask(working.figure), formula=finder.unmask(working.formula))
+            for working in answer.workings
+        ],
+        "disputed_words": list(map(finder.unmask, disputed)),
+        "disputed_spans": finder.disputed(disputed, task.claim.text),
         "foreign_figures": finder.facts.missing_figures(explanation, " ".join(task.claim)),
         "excerpts_only": task.excerpts_only,
         "cached": all(part.cached for part in given),
