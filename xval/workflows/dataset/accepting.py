@@ -17,7 +17,6 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from xval.core.anchoring import disputed_spans
 from xval.core.cases import Claim
 from xval.core.clock import now
 from xval.core.errors import InputError, StoreError
@@ -138,9 +137,7 @@ def _add(db: Connection, person: Person, record: Record, counts: Counter[str]) -
         private=private,
         marks=marks,
         marked_by_person=record.evidence_from != "checkers",
-        disputed=disputed_spans(cases.by_ids(db, [case_id])[case_id].claim.text, record.disputed_words)
-        if record.disputed_words
-        else [],
+        disputed=record.disputed_in(cases.by_ids(db, [case_id])[case_id].claim.text),
         reviews=record.reviews,
         imported=True,
         **record.model_dump(include={"note", "queued_for", "blind", "carried_over"}),

@@ -114,6 +114,7 @@ def _record(db: Connection, state: ClaimState, confidential: bool) -> Record:
         mask_terms=sources.mask_terms_to_export(db, case.source_hashes, case.private_to),
         evidence_spans=spans,
         disputed_words=[case.claim.text[start:end] for start, end in disputer.disputed],
+        disputed_spans=disputer.disputed,
     )
 
 
@@ -125,7 +126,7 @@ def _cells(record: Record) -> Iterator[object]:
         )
     brief = record.model_dump(
         mode="json",
-        include={"sources", "evidence_spans", "mask_terms", "disputed_words"},
+        include={"sources", "evidence_spans", "mask_terms", "disputed_words", "disputed_spans"},
         exclude_defaults=True,
     )
     for name, value in record:

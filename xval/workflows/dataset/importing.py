@@ -64,6 +64,7 @@ def _valid(workspace: Workspace, rows: Iterable[tuple[int, Any]]) -> Iterator[Re
             with workspace.database.read() as db:
                 texts = sources_of(db, workspace.person, record)
             marks_of(record, texts)
+            record.disputed_in(record.claim)
             key = case_key(Claim(checked_claim(record.claim), record.context), (s.hash for s in texts), None)
             first, label = labelled.setdefault((key, record.author), (number, record.label))
             if label != record.label:

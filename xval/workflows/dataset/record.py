@@ -7,10 +7,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, SerializationInfo, field_serializer
 
+from xval.core.anchoring import disputed_spans
+from xval.core.cases import respaced
+from xval.core.errors import InputError
 from xval.core.log import VERDICT_ACTIONS, Action
 from xval.core.people import Person
 from xval.core.review import Review
-from xval.core.source import Excerpt
+from xval.core.source import Excerpt, NamedSpan, Span, merged
 from xval.core.verdicts import Verdict
 
 SOURCE_SEPARATOR = "\n\n"
@@ -105,6 +108,13 @@ def _spans(value: Any) -> Any:
     )
 
 
+def _phrases(value: Any) -> Any:
+    """A cell that is no JSON list holds one phrase, as a person types it."""
+    if not isinstance(value, str):
+        return value
+    return json.loads(value) if re.match(r'\s*\[\s*["\]]', value) else [value]
+
+
 class Record(BaseModel, coerce_numbers_to_str=True):
     source: str
     claim: str
@@ -140,7 +150,8 @@ class Record(BaseModel, coerce_numbers_to_str=True):
     sources: Annotated[list[SourceEntry], InJson] = []
     mask_terms: Annotated[list[str], InJson] = []
     evidence_spans: Annotated[list[Excerpt], BeforeValidator(_spans)] = []
-    disputed_words: Annotated[list[str], InJson] = []
+    disputed_words: Annotated[list[str], BeforeValidator(_phrases)] = []
+    disputed_spans: Annotated[list[NamedSpan], InJson] = []
 
     @field_serializer("evidence_spans")
     def _by_position(self, spans: list[Excerpt], info: SerializationInfo) -> list[dict[str, int | None]]:
@@ -149,6 +160,21 @@ class Record(BaseModel, coerce_numbers_to_str=True):
         if not info.exclude_defaults:
             return written
         return [{name: value for name, value in span.items() if value or name == "start"} for span in written]
+
+    def disputed_in(self, claim: str) -> list[Span]:
+        """The disputed words in `claim`, which may be spaced otherwise. Raises `InputError` if some are not there.
+
+        The offsets count only while they give the words, since someone may have edited either cell.
+        """
+        if self.label == Verdict.SUPPORTED:
+            return []
+        spans = [span for span in self.disputed_spans if 0 <= span.start < span.end <= len(self.claim)]
+        if [self.claim[start:end] for start, end in spans] == self.disputed_words:
+            return respaced(merged(spans), self.claim, claim)
+        for words in self.disputed_words:
+            if not disputed_spans(claim, [words]):
+                raise InputError(f"The disputed words “{words[:80]}” are not in the claim.")
+        return disputed_spans(claim, self.disputed_words)
 
     @property
     def author(self) -> str:
