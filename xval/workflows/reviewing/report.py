@@ -14,6 +14,7 @@ from xval.core.review import Review
 from xval.core.settlement import ClaimState
 from xval.core.source import Source
 from xval.core.states import State, state_of
+from xval.core.verdicts import Reason
 from xval.workflows.checking.results import View, show_version
 from xval.workflows.reviewing import versions
 from xval.workflows.workspace import Workspace
@@ -22,7 +23,7 @@ NO_EVIDENCE = "no evidence in the source"
 
 
 def findings_json(workspace: Workspace, version_id: int) -> str:
-    """Each claim that is not cleared, with the source's own words. It holds none of the models' explanations."""
+    """Each claim that is not cleared, with the source's own words. It holds none of the models' words."""
     view = show_version(workspace, version_id)
     result, texts = view.result, view.sources
     findings = []
@@ -36,6 +37,7 @@ def findings_json(workspace: Workspace, version_id: int) -> str:
             claim.model_dump(
                 mode="json",
                 include={"id", "claim", "draft_span", "part_of", "final_verdict", "reasons", "figures"},
+                exclude={"figures": {"__all__": {"formula"}}},
             )
             | {
                 "finding": evidence[0]["quote"] if evidence else NO_EVIDENCE if answered else None,
@@ -109,9 +111,14 @@ def _provenance(review: Review) -> str:
 
 def _entry(settled: ClaimState, texts: Mapping[str, Source]) -> str:
     claim, state = settled.claim, state_of(settled.claim)
+    # A doubt is in a model's words, which must not reach the writer.
+    reasons = [
+        reason.words if reason == Reason.DOUBT else words
+        for reason, words in zip(claim.reasons, claim.reasons_in_words, strict=True)
+    ]
     remarks = [
         "Added under a sentence." if claim.part_of else "",
-        *claim.reasons_in_words,
+        *reasons,
         *map(in_words, claim.figures),
         "; ".join(f"{review.checker}: {review.outcome_in_words}" for review in claim.reviews),
         *(settled.step_in_words(step) for step in settled.history),
