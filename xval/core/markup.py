@@ -47,7 +47,16 @@ def quote_in_context(excerpts: Sequence[Excerpt], source: Source, css_class: str
     """One source's own whole sentences, so that what its quotes skip or cut off can be seen."""
     highlights = [(excerpt.span, css_class) for excerpt in excerpts]
     windows = merged(sentences_around(source.text, excerpt.span) for excerpt in excerpts)
-    return " […] ".join(marked(source.text, window, highlights) for window in windows)
+    joints = ["", *(_joint(source.text[one.end : other.start]) for one, other in pairwise(windows))]
+    return "".join(
+        joint + marked(source.text, window, highlights)
+        for joint, window in zip(joints, windows, strict=False)
+    )
+
+
+def _joint(between: str) -> str:
+    """An ellipsis only where words are left out. Rows of a table each keep their line."""
+    return (" […] " if between.strip() else " ") + ("<br>" if "\n" in between else "")
 
 
 def by_source(excerpts: Iterable[Excerpt]) -> dict[str, list[Excerpt]]:

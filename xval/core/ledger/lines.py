@@ -33,6 +33,7 @@ LINES: dict[Way | Gap, str] = {
     Gap.OUTSIDE_BOUND: "{figure}: not accounted for: the source gives {result}",
     Gap.BAD_WORKING: "{figure}: not accounted for: the checker's sum does not follow from the evidence",
 }
+SAME_WORDS = "{basis}: as printed"
 SCALED = {
     10**3: "{number} in thousands",
     10**6: "{number} in millions",
@@ -51,7 +52,8 @@ def line_of(figure: Figure, translate: Callable[[str], str] = str) -> list[Piece
         value = translate(VALUES[figure.unit]).format(value=_digits(figure.value))
         result = _fill(translate(RESULT), {"value": [Piece(value)], "basis": basis})
     years = ", ".join(map(str, sorted({year for number in figure.numbers for year in number.years})))
-    template = translate(LINES[figure.way or figure.gap or Gap.NOT_IN_EVIDENCE])
+    same = figure.way == Way.PRINTED and [piece.text for piece in basis] == [figure.written]
+    template = translate(SAME_WORDS if same else LINES[figure.way or figure.gap or Gap.NOT_IN_EVIDENCE])
     values = {"figure": [Piece(figure.written)], "basis": basis, "result": result, "years": [Piece(years)]}
     return _fill(template, values)
 

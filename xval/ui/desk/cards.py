@@ -63,7 +63,8 @@ def _card(review: Review, seat: str, sources: Mapping[str, Source]) -> str:
         "explanation": review.explanation,
         "alert": figures
         and f"⚠ This explanation brings a figure that is in neither claim nor source: {figures}",
-        "doubt" if review.doubts_support else "minor": review.doubt and f"Its doubt: {review.doubt}",
+        # A doubt about support stands under the claim.
+        "minor": f"Its doubt: {review.doubt}" if review.doubt and not review.doubts_support else "",
     }
     lines = "".join(f'<p class="{kind}">{escape(remark)}</p>' for kind, remark in remarks.items() if remark)
     served = review.model_served or review.model

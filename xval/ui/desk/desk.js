@@ -21,11 +21,11 @@ function withSelected(marks, block, selected) {
   lead.setStart(block, 0);
   lead.setEnd(range.startContainer, range.startOffset);
   // Spreading a string counts code points, as the stored offsets do.
-  const start = Number(block.dataset.start ?? 0) + [...lead.toString()].length;
-  const words = range.toString();
+  const start = Number(block.dataset.start ?? 0) + [...lead.toString(), ...range.toString().match(/^\s*/)[0]].length;
+  const words = range.toString().trim();
   const mark = { source_hash: block.dataset.source, start, end: start + [...words].length, range, words };
   const apart = (other) => other.source_hash !== mark.source_hash || other.end < mark.start || other.start > mark.end;
-  return words.trim() ? [...marks.filter(apart), mark] : marks;
+  return words ? [...marks.filter(apart), mark] : marks;
 }
 
 class Desk {
@@ -127,6 +127,7 @@ class Desk {
       input.blur();
     }
     this.afterNote = null;
+    this.deselect();
     this.setMarks([]);
     this.setDisputed([]);
   }
@@ -159,6 +160,7 @@ class Desk {
   click(event) {
     const target = event.target.closest("[data-do], [data-claim], [data-jump], .clear, .clear-words");
     if (!target) return;
+    if (target.matches(".clear, .clear-words")) this.deselect();
     if (target.matches(".clear")) this.setMarks([]);
     else if (target.matches(".clear-words")) this.setDisputed([]);
     else if (target.dataset.jump) this.pointAt(target.dataset.jump);
@@ -208,11 +210,16 @@ class Desk {
     }
   }
 
+  // A selection outlives a click on a button, and would be marked again when the mouse is released.
+  deselect() {
+    if (getSelection().anchorNode?.parentElement?.closest(".xval-desk :is(.claim, .text)")) getSelection().removeAllRanges();
+  }
+
   setDisputed(disputed) {
     this.disputed = disputed;
     CSS.highlights?.set("xval-disputed", new Highlight(...disputed.map((mark) => mark.range)));
     const line = this.find(".words");
-    line.textContent = disputed.length ? `You dispute: ${disputed.map((mark) => `“${mark.words}”`).join(", ")} ` : "";
+    line.textContent = disputed.length ? `If you reject it, the wrong words saved are: ${disputed.map((mark) => `“${mark.words}”`).join(", ")} ` : "";
     if (disputed.length) line.insertAdjacentHTML("beforeend", '<button class="clear-words">Clear</button>');
   }
 
@@ -221,7 +228,7 @@ class Desk {
     CSS.highlights?.set("xval-evidence", new Highlight(...marks.map((mark) => mark.range)));
     const line = this.find(".marks");
     const words = marks.map((mark) => mark.words).join(" … ");
-    line.textContent = words ? `Your evidence: “${words.slice(0, 140)}” ` : "To mark other evidence, select it in the source.";
+    line.textContent = words ? `Your evidence: “${words.slice(0, 140)}” ` : "Select evidence in the source, or wrong words in the claim.";
     if (words) line.insertAdjacentHTML("beforeend", '<button class="clear">Clear</button>');
   }
 }

@@ -16,6 +16,7 @@ from xval.workflows.reviewing.steps import Receipt
 from xval.workflows.workspace import Workspace
 
 _LOST = "Nothing was saved: that screen was out of date. Look again, then decide."
+_WORDS_NOT_SAVED = "The words that you marked in the claim were not saved: they go only with a rejection."
 _STAY = (Action.REOPEN, Action.NOTE)  # the claim is still there to be decided
 
 
@@ -60,7 +61,7 @@ def handle(event: dict[str, Any], sitting: Sitting, route: Route) -> None:
             )
         case _:
             receipt = _decide(workspace, event, desk, as_expert=sitting.ruling_on == desk.case.id)
-            sitting.accept(receipt)
+            sitting.accept(_telling_of_lost_words(receipt, event, desk))
             sitting.fields_used += receipt.saved
             sitting.ruling_on = None
             # After a blind decision the verdicts are revealed.
@@ -76,13 +77,24 @@ def _decide(workspace: Workspace, event: dict[str, Any], desk: Desk, as_expert: 
         return deciding.renew(workspace, desk, note)
     if do in (Action.REFER, Action.WAIVE, Action.SECOND_OPINION, *_STAY):
         return deciding.act(workspace, desk, Action(do), note, event["share"])
-    verdict = desk.proposal if do == "approve" and desk.proposal else Verdict(do)
+    verdict = Verdict(_chosen(do, desk))
     texts, hashes = list(desk.sources.values()), list(desk.sources)
     marks = [
         Excerpt.of(texts, hashes.index(m["source_hash"]), Span(m["start"], m["end"])) for m in event["marks"]
     ]
     disputed = [Span(words["start"], words["end"]) for words in event["disputed"]]
     return deciding.decide(workspace, desk, verdict, note, marks, disputed=disputed, as_expert=as_expert)
+
+
+def _chosen(do: str, desk: Desk) -> str:
+    return desk.proposal if do == "approve" and desk.proposal else do
+
+
+def _telling_of_lost_words(receipt: Receipt, event: dict[str, Any], desk: Desk) -> Receipt:
+    rejects = _chosen(event["do"], desk) in (Verdict.CONTRADICTED, Verdict.NOT_ENOUGH_INFORMATION)
+    if rejects or not (receipt.saved and event["disputed"]):
+        return receipt
+    return replace(receipt, message=f"{receipt.message} {_WORDS_NOT_SAVED}")
 
 
 def _undo(workspace: Workspace, sitting: Sitting, route: Route) -> None:

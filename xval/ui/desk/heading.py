@@ -7,6 +7,7 @@ from xval.core.log import Action, Step
 from xval.core.markup import escape, marked_claim
 from xval.core.states import state_of
 from xval.core.verdicts import Reason, Status
+from xval.ui.desk.cards import name_of
 from xval.workflows.reviewing.desk import Desk
 
 # Each of these is told by a line that names the person.
@@ -23,8 +24,7 @@ def heading(desk: Desk, in_version: bool) -> str:
     claim = desk.claim
     context = f'<p class="minor">Read after: {escape(claim.context)}</p>' if claim.context else ""
     text = escape(claim.claim) if desk.blind else marked_claim(claim, claim.claim)
-    hint = "Select the words that are wrong, to save them with your verdict"
-    words = f'{context}<p class="claim" title="{hint}">{text}</p>'
+    words = f'{context}<p class="claim">{text}</p>'
     link = f'<a href="/review?case={desk.case.id}" target="_blank" class="minor">Link</a>'
     if desk.blind and desk.state.blind_for:
         label = f'<span class="xval-state open">{desk.state.blind_for.words}</span>'
@@ -44,7 +44,13 @@ def heading(desk: Desk, in_version: bool) -> str:
     state = state_of(claim)
     badge = f'<span class="xval-state {state}">{state.sign} {state.words}</span>'
     status = f'<p class="status">{badge} {" · ".join(mark for mark in marks if marks[mark])} {link}</p>'
-    return f"{status}{words}<ul>{''.join(f'<li>{escape(line)}</li>' for line in _lines(desk))}</ul>"
+    lines = "".join(f"<li>{escape(line)}</li>" for line in _lines(desk))
+    doubts = "".join(
+        f'<p class="doubt">⚠ {name_of(review.checker)} says supported, but has a doubt: {escape(review.doubt)}</p>'
+        for review in claim.reviews
+        if review.doubts_support
+    )
+    return f"{status}{words}<ul>{lines}</ul>{doubts}"
 
 
 def history(desk: Desk) -> str:
@@ -66,8 +72,8 @@ def _lines(desk: Desk) -> Iterator[str]:
     for reason, words in zip(claim.reasons, claim.reasons_in_words, strict=True):
         answered = claim.settled_by == "person" and reason in desk.state.facts.claim.reasons
         told = reason in _TOLD_BY_A_STEP and (reason != Reason.DECISION_CONFLICT or desk.lapsed)
-        in_the_ledger = reason == Reason.FIGURE_MISSING and claim.figures
-        if not (answered or told or in_the_ledger):
+        shown_apart = reason == Reason.DOUBT or (reason == Reason.FIGURE_MISSING and claim.figures)
+        if not (answered or told or shown_apart):
             yield words
     if Reason.REJECTED_BEFORE in claim.reasons:
         yield from (f"Elsewhere, {_with_note(step)}" for step in desk.rejected_elsewhere)
