@@ -117,6 +117,11 @@ class Code(Worded):
 
     VERBATIM = "verbatim", "{text}"  # from someone's own verifier, or from a format 1 database
 
+    # Why an equation in one of Ask's answers fails
+    OTHER_LEFT_SIDE = "other_left_side", "{equation} does not hold: the left side is {value}."
+    DIVIDES_BY_ZERO = "divides_by_zero", "{equation} does not hold: it divides by zero."
+    UNCHECKABLE_EQUATION = "uncheckable_equation", "{equation} is too large or too irregular to check."
+
 
 class Notice(BaseModel, frozen=True):
     code: Code

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from xval.core.arithmetic import NUMBER, evaluate, parse
 from xval.core.ask.kinds import normalised
+from xval.core.notices import Code, Notice, notice
 
 _SIGNS = {
     **{"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/", "equals": "="},
@@ -38,7 +39,7 @@ _PERIOD = re.compile(r"\d{4}-\d\d-\d\d|(?:1\d|20)\d\d[-/](?:(?:1\d|20)\d\d)|\d+/
 
 class Equation(NamedTuple):
     written: str
-    fault: str  # empty when it is right
+    fault: Notice | None
 
 
 def equations_in(text: str) -> Iterator[Equation]:
@@ -68,23 +69,25 @@ def _balanced(side: str) -> str:
     return re.sub(rf"\A\({{{extra}}}" if extra > 0 else rf"\){{{-extra}}}\Z", "", side)
 
 
-def _fault(left: str, right: str, running: bool) -> str:
+def _fault(left: str, right: str, running: bool) -> Notice | None:
+    equation = f"{left} = {right}"
     try:
         value = _evaluate(left)
         # People chain their steps: "3 + 4 = 7 + 1 = 8".
         stated = [right, *(re.findall(rf"\A-?(?:{NUMBER})", right) if running else [])]
         if any(_agrees(value, one) for one in stated) or _agrees(_evaluate(right), left):
-            return ""
+            return None
         if left.count("%") + right.count("%") and _agrees(
             _evaluate(left.replace("%", "")), right.replace("%", "")
         ):
-            return ""  # "1/4 × 100 = 25%"
+            return None  # "1/4 × 100 = 25%"
         whole = value.denominator == 1 and abs(value) < 10**30
-        return f"the left side is {value if whole else format(float(value), '.10g')}"
+        shown = str(value) if whole else format(float(value), ".10g")
+        return notice(Code.OTHER_LEFT_SIDE, equation=equation, value=shown)
     except ZeroDivisionError:
-        return "it divides by zero"
+        return notice(Code.DIVIDES_BY_ZERO, equation=equation)
     except (OverflowError, ValueError):
-        return "it is too large or too irregular to check"
+        return notice(Code.UNCHECKABLE_EQUATION, equation=equation)
 
 
 def _agrees(value: Fraction, side: str) -> bool:

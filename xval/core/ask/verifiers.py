@@ -94,7 +94,8 @@ def _finding(faults: list[Notice], otherwise: Code, evidence: Sequence[str] = ()
 
 
 def _equations(answer: ModelAnswer) -> list[Equation]:
-    return list(dict.fromkeys(equations_in(f"{answer.answer}\n{answer.reasoning}")))
+    found = equations_in(f"{answer.answer}\n{answer.reasoning}")
+    return list({(equation.written, str(equation.fault)): equation for equation in found}.values())
 
 
 def _has_sums(question: Question, answer: ModelAnswer) -> bool:
@@ -103,9 +104,7 @@ def _has_sums(question: Question, answer: ModelAnswer) -> bool:
 
 def _verify_sums(question: Question, answer: ModelAnswer) -> Finding:
     equations = _equations(answer)
-    faults = [
-        notice(Code.WRONG_EQUATION, equation=written, fault=fault) for written, fault in equations if fault
-    ]
+    faults = [equation.fault for equation in equations if equation.fault]
     evidence = [equation.written for equation in equations]
     if (total := asked_sum(question.text)) is not None:
         pairs, _ = pairs_in(answer.answer)
