@@ -167,6 +167,7 @@ def test_guards(claim, quote, reasons):
 @pytest.mark.parametrize(
     ("claim", "source"),
     [
+        ("1,200", "1 200"),
         ("2024년 3월", "’24.3월"),
         ("3월 11일", "3.11.(월)"),
         ("오후 3시", "15시"),

@@ -65,7 +65,8 @@ def table_at(text: str, line: Span) -> Table | None:
         return None
     above = _rows_before(text, line)
     is_ruled = _is_ruled_row(text[line.start : line.end])
-    if not (is_ruled or above or _cells(text, line_at(text, min(len(text), line.end + 1)))):
+    below = line.end < len(text) and _cells(text, line_at(text, line.end + 1))
+    if not (is_ruled or above or below):
         return None  # a line of prose may end in two numbers
     top = above
     if len(above) == _ROWS_ABOVE:
