@@ -210,6 +210,25 @@ def test_a_tables_header_is_no_finding_unless_it_is_contradicted(standin):
     assert xval.check_draft(FUEL, TABLE).claims[0].fails
 
 
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "| The mayor took bribes from the builder last spring. |\n|---|\n| Fuel 56 |",
+        "The mayor | convicted of fraud\nThe builder | fined $500",
+    ],
+)
+def test_a_first_row_that_says_something_is_no_header(standin, draft):
+    answers(standin, "not_enough_information")
+    assert version(draft).claims[0].fails
+
+
+def test_rejecting_a_figure_that_only_the_ledger_stopped_saves_it_as_disputed(standin):
+    answers(standin, "supported", "The Harbour Bridge carries 450 buses a day.")
+    result = xval.check(SOURCE, [FALSE])
+    decide("A", result.claims[0], "contradicted")
+    assert disputed(current(result).claims[0]) == ["900"]
+
+
 def test_disputed_words_that_are_not_in_the_claim_are_dropped(standin):
     answers(standin, "contradicted", TRUE, disputed_words=["900 buses", "450", "Write 450 instead"])
     assert disputed(check_one(FALSE)) == ["900 buses"]

@@ -85,12 +85,13 @@ def draft_sentences(draft: str, unbroken: Sequence[Span] = ()) -> list[Sentence]
 
 
 def table_headers(draft: str) -> set[Span]:
-    """The rows that only name a table's columns: above a rule, or with no figure but years above a row of figures."""
+    """The rows that only name a table's columns: above a rule, or with years above a row of figures."""
     found, lines = set(), list(_LINE.finditer(draft))
     for above, line, below in zip([None, *lines], lines, lines[1:], strict=False):
         opens_table = _is_row(line[0]) and not (above and _is_row(above[0]) and _adjoin(draft, above, line))
-        heads_it = _RULE.fullmatch(below[0]) or (_is_row(below[0]) and _names_columns(line[0], below[0]))
-        if opens_table and heads_it and _adjoin(draft, line, below) and not _holds_amount(line[0]):
+        dates_it = _PERIOD.search(line[0]) and _is_row(below[0]) and _holds_amount(below[0])
+        heads_it = _RULE.fullmatch(below[0]) or dates_it
+        if opens_table and heads_it and _adjoin(draft, line, below) and _names_columns(line[0]):
             found.add(Span(*line.span()))
     return found
 
@@ -107,11 +108,10 @@ def _holds_amount(text: str) -> bool:
     return any(map(str.isdigit, _PERIOD.sub("", text)))
 
 
-def _names_columns(row: str, below: str) -> bool:
-    """No cell is a sentence, and some column has a figure under it."""
-    return _holds_amount(below) and all(
-        len(cell.split()) <= _WORDS_OF_A_HEADING for cell in re.split(r"[|\t]", row)
-    )
+def _names_columns(row: str) -> bool:
+    """No cell is a sentence or an amount."""
+    cells = re.split(r"[|\t]", row)
+    return not _holds_amount(row) and all(len(cell.split()) <= _WORDS_OF_A_HEADING for cell in cells)
 
 
 def points_back(sentence: str) -> bool:

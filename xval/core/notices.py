@@ -79,7 +79,6 @@ class Code(Worded):
 
     # What Ask's verifiers found
     VERIFIER_BROKE = "verifier_broke", "The verifier broke: {kind}: {error}"
-    WRONG_EQUATION = "wrong_equation", "{equation} does not hold: {fault}."
     NO_PAIR = "no_pair", "No pair could be read in the answer."
     WRONG_PAIR = "wrong_pair", "{pair} adds up to {sum}, not {wanted}."
     NOT_INTEGERS = "not_integers", "{pair} is not a pair of integers."

@@ -173,7 +173,8 @@ def _disputed(seen: Desk, verdict: Verdict, marked: Sequence[Span]) -> list[Span
     agreeing = [
         span for review in claim.reviews if review.verdict == verdict for span in review.disputed_spans
     ]
-    spans = marked or (earlier and seen.state.facts.disputed_by(earlier)) or agreeing
+    unaccounted = [Span(figure.start, figure.end) for figure in claim.figures if not figure.way]
+    spans = marked or (earlier and seen.state.facts.disputed_by(earlier)) or agreeing or unaccounted
     return respaced(merged(spans), claim.claim, seen.case.claim.text)
 
 
