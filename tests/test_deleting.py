@@ -153,6 +153,18 @@ def test_retention_reaches_questions_and_spares_signed_off_checks(standin, monke
     assert deleting.past_retention(workspace, 30) == ([], [xval.Source(SOURCE).hash], [])
 
 
+def test_retention_spares_the_earlier_sources_of_a_signed_off_check(standin, monkeypatch):
+    decide("A", version(TRUE, [SOURCE, "An annex."]).claims[0], "supported", "See page 3.")
+    signed = version(TRUE)
+    versions.sign_off(workspace_of("A"), signed.run_id)
+    with open_workspace().database.write() as db:
+        db.execute("UPDATE sources SET used_at = '2020-01-01'")
+    monkeypatch.setenv("XVAL_RETENTION_DAYS", "30")
+    deleting.apply_retention(open_workspace())
+    assert current(signed).claims[0].settled_by == "person"
+    assert deleting.loss_from_deleting(open_workspace(), [xval.Source("An annex.").hash]) == (1, 1)
+
+
 @pytest.mark.parametrize("job", ["import", "deletion"])
 def test_a_reviewer_decides_in_the_middle_of_a_long_job(standin, monkeypatch, job):
     claim, data = check_one(), cases(1_500, SECRET)

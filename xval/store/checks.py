@@ -121,10 +121,10 @@ def owned_with_words(
 
 
 def signed_off_with(db: Connection, source_hashes: Iterable[str]) -> int:
-    """How many checks have a signed-off version that rests on one of the sources."""
+    """How many signed-off checks had one of the sources in any version: a sign-off rests on earlier decisions too."""
     sql = """SELECT count(DISTINCT versions.check_id) FROM json_each(?) JOIN set_members ON hash = value
              JOIN versions USING (source_set) CROSS JOIN steps ON steps.check_id = versions.check_id
-             AND case_id IS NULL AND version_id = versions.id AND action = 'signed_off'"""
+             AND case_id IS NULL AND action = 'signed_off'"""
     return int(db.execute(sql, [as_list(source_hashes)]).fetchone()[0])
 
 
