@@ -106,6 +106,14 @@ def source_wordings(db: Connection, check_id: int) -> list[str]:
     return [row[0] for row in db.execute(sql, [check_id])]
 
 
+def high_risk_since(db: Connection, check_id: int) -> tuple[Person, set[int]] | None:
+    """Who made the check high-risk, and the claims that it has held since. None if it is not."""
+    marked = "check_id = ? AND json_extract(options, '$.high_risk')"
+    first = db.execute(f"SELECT person, name FROM versions WHERE {marked} ORDER BY id", [check_id]).fetchone()
+    sql = f"SELECT claims.id FROM versions JOIN claims ON version_id = versions.id WHERE {marked}"
+    return (Person(*first), {row[0] for row in db.execute(sql, [check_id])}) if first else None
+
+
 def owned_with_words(
     db: Connection, owner: str, words: Iterable[str], source_wordings: Iterable[str]
 ) -> list[int]:

@@ -76,6 +76,7 @@ def _store(db: Connection, workspace: Workspace, prepared: Prepared) -> Version:
         all(map(is_example, prepared.sources)),
         workspace.settings.spot_check_rate,
     )
+    marker, marked_before = checks.high_risk_since(db, check_id) or (person, set())
     version_id = checks.add_version(
         db, _row(workspace, prepared) | {"check_id": check_id, "source_set": origin.source_set}
     )
@@ -83,14 +84,11 @@ def _store(db: Connection, workspace: Workspace, prepared: Prepared) -> Version:
     claims.add(db, version_id, prepared.entries, case_ids)
 
     if prepared.options.high_risk:
-        marked_before = bool(previous and previous.options.high_risk)
-        mark = Step.by(person, Action.HIGH_RISK)
+        # Each claim is marked once, so that a mark which was taken off stays off.
+        mark = Step.by(marker, Action.HIGH_RISK)
         mark.check_id, mark.version_id, mark.private = check_id, version_id, prepared.private
-        for case_id in {
-            id
-            for entry, id in zip(prepared.entries, case_ids, strict=True)
-            if not (entry.id and marked_before)
-        }:
+        held = zip(prepared.entries, case_ids, strict=True)
+        for case_id in {id for entry, id in held if entry.id not in marked_before}:
             log.append(db, mark.model_copy(update={"case_id": case_id}))
     if prepared.private:
         _keep_secret(db, person.id, check_id, prepared)
