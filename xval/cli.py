@@ -82,8 +82,7 @@ def serve(port: int | None, no_browser: bool) -> None:
 @click.option(
     "--author",
     type=click.Choice(["person", "claude", "gemini", "gpt"], False),
-    default="person",
-    help="Who wrote the draft.",
+    help="Who wrote the draft. By default as in its last version, or a person.",
 )
 @checkers_option
 @click.option("--high-risk", is_flag=True, help="Settle nothing that a person has not read.")
@@ -118,8 +117,9 @@ def check(
     from xval.workflows.checking.submission import Submission
     from xval.workflows.workspace import open_workspace
 
+    chosen = Options(**{option: value for option, value in options.items() if value is not None})
     submission = Submission(
-        [files.read_source(path) for path in source_files], claims, options=Options(**options), name=name
+        [files.read_source(path) for path in source_files], claims, options=chosen, name=name
     )
     if claims_file:
         submission = replace(submission, claims=files.read_claims(claims_file, column))

@@ -56,7 +56,7 @@ class Options(BaseModel, extra="forbid"):
                 "high_risk": self.high_risk or earlier.high_risk,
                 "confidential": self.confidential or earlier.confidential,
                 "mask_terms": sorted({*self.mask_terms, *earlier.mask_terms}),
-                "author": earlier.author if self.author == Author.PERSON else self.author,
+                "author": self.author if "author" in self.model_fields_set else earlier.author,
             }
         )
 

@@ -153,7 +153,8 @@ def _repeats(db: Connection, prepared: Prepared, previous: Version) -> bool:
     stuck = prepared.private and not previous.private and previous.state != RunState.DONE
     chosen = {"checkers", "high_risk", "confidential", "mask_terms", "author"}
     same_options = prepared.options.model_dump(include=chosen) == previous.options.model_dump(include=chosen)
-    if stuck or not same_options or (prepared.draft and prepared.draft.text) != previous.draft_text:
+    draft = (prepared.draft.text, list(prepared.draft.unread_pages)) if prepared.draft else (None, [])
+    if stuck or not same_options or draft != (previous.draft_text, previous.draft_unread_pages):
         return False
     if prepared.given.base_id:
         stored = [sources.load(db, hash, previous.described_by) for hash in previous.source_hashes]
