@@ -102,12 +102,108 @@ def test_confidential_wording_stays_here_whichever_way_it_comes_in(standin, acti
     assert xval.check(source, [claim], checkers="gemini,claude").confidential and standin.calls == []
 
 
-def test_adding_a_confidential_sentence_to_an_open_check_sends_nothing(standin, acting_as):
+NUMBERED_MEMO = """Board memo
+
+1. Acme will buy Borealis for $4 billion on 4 May.
+2. Leeds will close.
+
+Jane Roe will be dismissed as finance chief. A director said: "The pension fund is short by a third."
+The lenders were told in March that the covenant on the revolving loan would be broken before the summer was out.
+
+가. 한빛전자는 5월 4일 대성화학을 인수한다.
+
+평택 공장은 6월에 폐쇄된다. 김철수가 횡령했다. Zebulon resigned."""
+
+
+def test_confidential_wording_is_known_wherever_the_sentences_are_cut(acting_as):
+    xval.check(NUMBERED_MEMO, [TRUE], confidential=True)
+    secret = [
+        "Acme will buy Borealis for $4 billion on 4 May.",
+        "Leeds will close",
+        "(b) Leeds will close.",
+        'The memo says: "Jane Roe will be dismissed as finance chief."',
+        "We hear that Jane Roe will be dismissed as finance chief next week.",
+        "The pension fund is short by a third.",
+        "The lenders were told in March that the covenant on the revolving loan would be waived.",
+        "한빛전자는 5월 4일 대성화학을 인수한다.",
+        '회사는 "평택 공장은 6월에 폐쇄된다"고 밝혔다.',
+        "회사는 평택공장은 6월에 폐쇄된다고 밝혔다.",
+        "김철수가 횡령했다",
+        "Zebulon resigned, the memo says.",
+    ]
+    harmless = [
+        "Board memo",
+        "A director said: no.",
+        "Leeds will close the gap.",
+        "평택 공장은 6월에 준공됐다.",
+    ]
+    other = workspace_of("Other")
+    assert [text for text in secret + harmless if other.may_leave([text], [])] == harmless
+    one_line = " ".join(NUMBERED_MEMO.lower().split())
+    for copy in (one_line, one_line.replace(".", ""), one_line.replace(".", ";")):
+        assert not other.may_leave([], [xval.Source(copy)])
+    assert not other.may_leave([], [xval.Source("\n\n".join([*numbered(40), NUMBERED_MEMO, *numbered(40)]))])
+    assert other.may_leave([], [xval.Source(f"{SOURCE} {secret[0]}")])
+
+
+@pytest.mark.parametrize(
+    "stock", ["The company declined to comment.", "감사합니다.", "| Year | Revenue |", "Key findings"]
+)
+def test_a_stock_sentence_makes_no_other_check_confidential(acting_as, stock):
+    xval.check_draft(MEMO, f"{SECRET}\n\n{stock}", confidential=True)
+    acting_as("Other")
+    assert not xval.check_draft(SOURCE, f"{TRUE}\n\n{stock}").confidential
+
+
+def test_a_check_that_holds_confidential_wording_is_told_which_and_passes_it_no_further(standin, acting_as):
+    xval.check(MEMO, [SECRET], confidential=True)
+    acting_as("Other")
+    theirs = xval.check_draft(SOURCE, f"{TRUE} {SECRET}")
+    assert theirs.confidential and SECRET in theirs.notes[-1]
+    assert edit("Other", theirs, f"{TRUE} {ALSO_TRUE} {SECRET}").confidential and standin.calls == []
+    assert not xval.check(SOURCE, [TRUE, ALSO_TRUE]).confidential
+
+
+def test_an_open_check_takes_no_confidential_sentence_until_it_is_marked(standin, acting_as):
     open_check = xval.check(SOURCE, [TRUE])
     xval.check_draft("Another source.", xval.Source(SECRET, confidential=True))
-    added = editing.add_claim(workspace_of("Owner"), open_check.run_id, SECRET)
-    assert finished(added.version_id, "Owner").confidential
+    with pytest.raises(InputError, match=f"{SECRET}.*tick Confidential"):
+        editing.add_claim(workspace_of("Owner"), open_check.run_id, SECRET)
+    assert not view(open_check, "Other").version.superseded
+    assert edit("Owner", open_check, claims=[TRUE, SECRET], confidential=True).confidential
     assert len(standin.calls) == 2 and "Zebulon" not in all_seen_by("Other")
+
+
+def test_a_sentence_that_a_colleague_uses_openly_stays_open(acting_as):
+    acting_as("Other")
+    theirs = xval.check_draft(SOURCE, TRUE)
+    acting_as("Owner")
+    xval.check_draft(SOURCE, f"{TRUE} {SECRET}", confidential=True)
+    assert not edit("Other", theirs, f"{TRUE} {ALSO_TRUE}").confidential
+    assert not workspace_of("Other").may_leave([SECRET], [])
+
+
+def test_marking_a_source_of_an_existing_check_covers_its_claims_and_notes(acting_as):
+    mine = xval.check(SOURCE, [SECRET])
+    acting_as("Other")
+    theirs = xval.check(SOURCE, [SECRET])
+    acting_as("Owner")
+    marked = xval.check(xval.Source(SOURCE, confidential=True), [SECRET])
+    act("Owner", marked.claims[0], Action.NOTE, "The driver told me.", on=marked)
+    assert (marked.check_id, marked.version) == (mine.check_id, 2)
+    assert not desk("Other", theirs.claims[0], theirs).state.history
+    assert not workspace_of("Third").may_leave([SECRET], [])
+    assert edit("Owner", marked).run_id == marked.run_id and edit("Other", theirs).run_id == theirs.run_id
+
+
+def test_confidential_covers_the_editors_sources_in_earlier_versions(acting_as):
+    acting_as("Other")
+    check_one()
+    acting_as("Owner")
+    edit("Owner", version(FALSE, [MEMO, SOURCE]), sources=["Another source."], confidential=True)
+    other = workspace_of("Other")
+    assert [source.hash for source in library.stored_sources(other)] == [xval.Source(SOURCE).hash]
+    assert not other.may_leave([], [xval.Source(MEMO)]) and not other.may_leave([SECRET], [])
 
 
 def test_the_outgoing_function_itself_refuses_and_so_does_ask(standin, acting_as):

@@ -82,6 +82,7 @@ class Version(BaseModel):
     check_id: int
     owner: str
     private_to: str | None  # who made the check confidential
+    marked: bool  # it is confidential by a mark, so its own wording is kept secret too
     latest_id: int
 
     id: int

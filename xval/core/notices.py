@@ -11,6 +11,16 @@ from xval.core.verdicts import Worded
 class Code(Worded):
     # About a version's checkers
     CONFIDENTIAL = "confidential", "This check is confidential, so it stays on this computer."
+    SECRET_WORDS = (
+        "secret_words",
+        "“{words}” holds confidential wording, so a check with it has to be confidential. "
+        "For an open check, reword it or take it out.",
+    )
+    SECRET_SOURCE = (
+        "secret_source",
+        "Source {number} repeats confidential text, so a check with it has to be confidential. "
+        "For an open check, take it out.",
+    )
     USED_OPENLY = (
         "used_openly",
         "A colleague already uses source {number} openly, so it stays open to them. "

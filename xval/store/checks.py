@@ -17,7 +17,7 @@ IS_LATEST = """NOT EXISTS (
     SELECT 1 FROM versions later WHERE later.check_id = versions.check_id AND later.id > versions.id)"""
 
 _JSON_COLUMNS = ("options", "source_hashes", "checkers", "notes", "draft_unread_pages", "progress")
-_SELECT = """SELECT versions.*, owner, private_to, hashes AS source_hashes, viewers IS NOT NULL AS confidential,
+_SELECT = """SELECT versions.*, owner, private_to, marked, hashes AS source_hashes, viewers IS NOT NULL AS confidential,
                     (SELECT max(id) FROM versions other WHERE other.check_id = checks.id) AS latest_id
              FROM versions JOIN checks ON checks.id = check_id JOIN source_sets ON source_sets.id = source_set"""
 
@@ -26,10 +26,11 @@ def create(db: Connection, owner: str, name: str) -> int:
     return insert(db, "checks", {"owner": owner, "name": name or None})
 
 
-def make_private(db: Connection, check_id: int, person: str) -> str:
+def make_private(db: Connection, check_id: int, person: str, *, marked: bool) -> str:
     """Returns whose confidential work the check is: this person's, unless someone marked it before."""
-    db.execute("UPDATE checks SET private_to = ? WHERE id = ? AND private_to IS NULL", [person, check_id])
-    return str(db.execute("SELECT private_to FROM checks WHERE id = ?", [check_id]).fetchone()[0])
+    sql = """UPDATE checks SET private_to = coalesce(private_to, ?), marked = marked OR ?
+             WHERE id = ? RETURNING private_to"""
+    return str(db.execute(sql, [person, marked, check_id]).fetchall()[0][0])
 
 
 def add_version(db: Connection, row: Mapping[str, Any]) -> int:
@@ -106,6 +107,13 @@ def source_wordings(db: Connection, check_id: int) -> list[str]:
     return [row[0] for row in db.execute(sql, [check_id])]
 
 
+def unmarked_sources(db: Connection, check_id: int) -> list[str]:
+    """The hashes of those that any version of the check has had."""
+    sql = """SELECT DISTINCT hash FROM versions JOIN set_members USING (source_set) JOIN sources USING (hash)
+             WHERE check_id = ? AND wording NOT IN (SELECT print FROM secrets)"""
+    return [row[0] for row in db.execute(sql, [check_id])]
+
+
 def high_risk_since(db: Connection, check_id: int) -> tuple[Person, set[int]] | None:
     """Who made the check high-risk, and the claims that it has held since. None if it is not."""
     marked = "check_id = ? AND json_extract(options, '$.high_risk')"
@@ -121,11 +129,20 @@ def owned_with_words(
     sql = """SELECT DISTINCT checks.id FROM json_each(:words) word CROSS JOIN cases ON words = word.value
              CROSS JOIN claims ON case_id = cases.id JOIN versions ON versions.id = version_id
              JOIN checks ON checks.id = check_id
-             WHERE owner = :owner AND checks.private_to IS NULL AND versions.source_set IN (
+             WHERE owner = :owner AND NOT marked AND versions.source_set IN (
                  SELECT source_set FROM json_each(:sources) JOIN sources ON wording = value
                  JOIN set_members USING (hash))"""
     values = {"owner": owner, "words": as_list(words), "sources": as_list(source_wordings)}
     return [row[0] for row in db.execute(sql, values)]
+
+
+def open_to_colleagues(db: Connection, person: str, words: Iterable[str]) -> set[str]:
+    """Those of the words that stand in an open check of someone else's."""
+    sql = """SELECT value FROM json_each(?) WHERE EXISTS (
+                 SELECT 1 FROM cases CROSS JOIN claims ON case_id = cases.id JOIN versions ON versions.id = version_id
+                 JOIN checks ON checks.id = check_id
+                 WHERE words = value AND versions.viewers IS NULL AND owner NOT IN (?, ''))"""
+    return {row[0] for row in db.execute(sql, [as_list(words), person])}
 
 
 def signed_off_with(db: Connection, source_hashes: Iterable[str]) -> int:

@@ -9,8 +9,14 @@ CREATE TABLE saved_keys (
     PRIMARY KEY (person, provider)
 ) STRICT;
 
--- Fingerprints of confidential sources and sentences. They outlive a deletion, so the text still cannot leave.
+-- Hashes of whole confidential texts, and prints of their wording. Both outlive a deletion, so it still cannot leave.
 CREATE TABLE secrets (print TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+CREATE TABLE secret_prints (
+    head INTEGER NOT NULL,
+    length INTEGER NOT NULL,
+    digest INTEGER NOT NULL,
+    PRIMARY KEY (head, length, digest)
+) STRICT, WITHOUT ROWID;
 
 -- A source's long values stand apart, so that listing sources never reads them.
 CREATE TABLE sources (
@@ -60,6 +66,7 @@ CREATE TABLE checks (
     owner TEXT NOT NULL,
     name TEXT,  -- how a command or a program finds it again
     private_to TEXT,  -- who made it confidential; set once
+    marked INTEGER NOT NULL DEFAULT 0,  -- by a mark, and not only by holding others' confidential wording
     UNIQUE (owner, name)
 ) STRICT;
 

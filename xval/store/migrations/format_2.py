@@ -12,6 +12,7 @@ from sqlite_utils import Database
 
 from xval.core.cases import Claim, case_key, words_key
 from xval.core.checks import Options, text_hash
+from xval.core.fingerprints import prints_of
 from xval.store import cases, checks, index, secrets, sources
 from xval.store.database import SCHEMA
 from xval.store.migrations.format_2_log import build_log
@@ -125,7 +126,7 @@ def _copy_runs(db: Database) -> None:
         chosen = named != ["gemini", "claude"] and not any(name.startswith("local-") for name in named)
         options = Options(**given | {"checkers": given["checkers"] if chosen else [], "economy": None})
         if options.confidential:
-            checks.make_private(db.conn, check_id, run["owner"])
+            checks.make_private(db.conn, check_id, run["owner"], marked=True)
         texts = [
             row[0]
             for row in db.execute("SELECT text FROM old_claims WHERE run_id = ? ORDER BY id", [run["id"]])
@@ -239,7 +240,9 @@ def _review(stored: str) -> str:
 
 def _mark_secrets(db: Database) -> None:
     for hash in _secret_sources(db):
-        secrets.keep_source(db.conn, sources.load(db.conn, hash, None))
+        source = sources.load(db.conn, hash, None)
+        secrets.mark(db.conn, source)
+        secrets.keep_prints(db.conn, prints_of(source.text))
     sql = """SELECT claim, source_hashes FROM old_cases WHERE confidential UNION
              SELECT text, source_hashes FROM old_claims JOIN old_runs ON old_runs.id = run_id WHERE confidential
              ORDER BY source_hashes"""

@@ -2,18 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
 from xval.core.cases import words_key
 from xval.core.checks import RunState, Version
 from xval.core.clock import now
+from xval.core.fingerprints import prints_of
 from xval.core.log import Action, Step
 from xval.core.source import Source
 from xval.store import cases, checks, claims, index, log, secrets, sources
-from xval.store.database import Connection
+from xval.store.database import Connection, Database
 from xval.workflows.checking.examples import is_example
 from xval.workflows.checking.preparation import Prepared, prepare
 from xval.workflows.checking.submission import version_before
 from xval.workflows.workspace import Workspace
+
+_PRINTS_AT_ONCE = 2_000
 
 
 def store_version(workspace: Workspace, prepared: Prepared, step: Step | None = None) -> int:
@@ -22,6 +26,7 @@ def store_version(workspace: Workspace, prepared: Prepared, step: Step | None = 
     `step` is what the person did to bring the version about, and is logged together with it.
     """
     while True:
+        _keep_prints(workspace.database, prepared.to_mark)
         with workspace.database.write() as db:
             latest = version_before(db, workspace.person, prepared.given)
             if (latest and latest.id) == (prepared.previous and prepared.previous.id):
@@ -39,7 +44,8 @@ def save_sources(
     """Store the sources, mark the confidential ones, and return the id of their set."""
     for source in texts:
         sources.save(db, source, person, private_to, mask_terms)
-        if source.confidential:
+        if source.confidential and not secrets.is_marked(db, source):
+            secrets.keep_prints(db, prints_of(source.text))
             _mark(db, source)
     return sources.set_of(db, [source.hash for source in texts])
 
@@ -67,7 +73,11 @@ def _store(db: Connection, workspace: Workspace, prepared: Prepared) -> Version:
         return previous
 
     check_id = previous.check_id if previous else checks.create(db, person.id, prepared.given.name)
-    private_to = checks.make_private(db, check_id, person.id) if prepared.private else None
+    private_to = (
+        checks.make_private(db, check_id, person.id, marked=prepared.marked) if prepared.private else None
+    )
+    for source in prepared.to_mark:
+        _mark(db, source)
     origin = cases.Origin(
         save_sources(db, prepared.sources, person.id, private_to, terms),
         [source.hash for source in prepared.sources],
@@ -90,9 +100,9 @@ def _store(db: Connection, workspace: Workspace, prepared: Prepared) -> Version:
         held = zip(prepared.entries, case_ids, strict=True)
         for case_id in {id for entry, id in held if entry.id not in marked_before}:
             log.append(db, mark.model_copy(update={"case_id": case_id}))
-    if prepared.private:
-        _keep_secret(db, person.id, check_id, prepared)
     index.refresh_check(db, check_id)
+    if prepared.marked:
+        _keep_secret(db, person.id, check_id, prepared)
     return checks.unguarded(db, version_id)
 
 
@@ -136,18 +146,34 @@ def _cases(db: Connection, prepared: Prepared, check_id: int, origin: cases.Orig
     return ids
 
 
+def _keep_prints(database: Database, texts: Sequence[Source]) -> None:
+    """In short turns before the version is stored, since a long source has very many."""
+    waiting = iter(sorted(print_ for text in texts for print_ in prints_of(text.text)))
+
+    def keep_some(db: Connection) -> bool:
+        secrets.keep_prints(db, some := list(islice(waiting, _PRINTS_AT_ONCE)))
+        return bool(some)
+
+    if texts:
+        database.write_in_turns(keep_some)
+
+
 def _mark(db: Connection, text: Source) -> None:
-    if secrets.keep_source(db, text):
+    if secrets.mark(db, text):
         index.refresh_source(db, text.wording)
 
 
 def _keep_secret(db: Connection, person: str, check_id: int, prepared: Prepared) -> None:
-    """The mark covers every version of the check, and the editor's own earlier checks of the same claims."""
-    words = {row["text"] for row in claims.past_of(db, check_id)}
-    secrets.keep_claims(db, words, prepared.sources)
-    if prepared.draft:
-        _mark(db, prepared.draft)  # it may also be, or have been, given as a source
-    wordings = [source.wording for source in prepared.sources]
-    for other in checks.owned_with_words(db, person, map(words_key, words), wordings):
-        checks.make_private(db, other, person)
+    """The mark covers every version of the check, and the editor's own earlier checks of the same claims.
+
+    Like a source, a sentence that a colleague uses openly stays open, unless the draft itself is marked.
+    """
+    draft, wordings = prepared.draft, [source.wording for source in prepared.sources]
+    words = {row["text"]: words_key(row["text"]) for row in claims.past_of(db, check_id)}
+    if draft:
+        _mark(db, draft)  # it may also be, or have been, given as a source
+    for other in checks.owned_with_words(db, person, words.values(), wordings):
+        checks.make_private(db, other, person, marked=True)
         index.refresh_check(db, other)
+    known = set() if draft and draft.confidential else checks.open_to_colleagues(db, person, words.values())
+    secrets.keep_claims(db, (text for text, key in words.items() if key not in known), prepared.sources)

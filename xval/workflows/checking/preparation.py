@@ -34,6 +34,8 @@ class Prepared:
     options: Options  # with what earlier versions add
     mask_terms: list[str]  # the check's and its sources'
     private: bool
+    marked: bool  # private by a mark, and not only by holding others' confidential wording
+    to_mark: list[Source]  # the sources that get their mark now, those of earlier versions among them
     checkers: list[Checker]
     economy: bool
     heed_doubts: bool
@@ -58,17 +60,23 @@ def prepare(workspace: Workspace, given: Submission) -> Prepared:
         if previous := version_before(db, person, given):
             submission = _checked(rebased(db, person, given, previous))
         options, draft = submission.options, submission.draft
-        texts, notes = _marked(db, person.id, submission)
+        texts, notes = _covered(db, person.id, submission)
         wordings = [s.wording for s in texts] + (
             checks.source_wordings(db, previous.check_id) if previous else []
         )
         terms = sorted({*options.mask_terms, *sources.mask_terms(db, wordings)})
         entries = _entries(db, submission, previous, workspace.masker(terms))
         words = [entry.claim.text for entry in entries]
-        marked = options.confidential or bool(draft and draft.confidential)
-        private = (
-            marked or bool(previous and previous.confidential) or not secrets.may_leave(db, words, texts)
-        )
+        to_mark = _to_mark(db, person.id, texts, previous if options.confidential else None)
+        marks = [text for text in (*texts, draft) if text and text.confidential]
+        marked = options.confidential or bool(marks) or bool(previous and previous.marked)
+        private = marked or bool(previous and previous.confidential)
+        if not private and (cause := _secret_in(db, entries, texts)):
+            # Being confidential cannot be undone, so it never befalls an open check unasked.
+            if previous or not ondevice.installed():
+                way_on = "tick Confidential" if previous else "install the on-device models"
+                raise InputError(f"Nothing was saved or sent. {cause} To keep it, {way_on}.")
+            private, notes = True, [*notes, cause]
 
         economy = settings.economy if options.economy is None else options.economy
         checkers = choose_checkers(options.checkers, settings, workspace.keys, confidential=private)
@@ -87,12 +95,14 @@ def prepare(workspace: Workspace, given: Submission) -> Prepared:
             options=options,
             mask_terms=terms,
             private=private,
+            marked=marked,
+            to_mark=to_mark,
             checkers=checkers,
             economy=economy,
             heed_doubts=settings.heed_doubts,
             notes=notes,
         )
-        if previous and (previous.confidential or not marked) and _repeats(db, prepared, previous):
+        if previous and not _adds_a_mark(db, prepared, previous) and _repeats(db, prepared, previous):
             return replace(prepared, unchanged=True)
     return prepared
 
@@ -110,17 +120,45 @@ def _checked(submission: Submission) -> Submission:
     return replace(submission, sources=texts, claims=checked_claims(submission.claims))
 
 
-def _marked(db: Connection, person: str, submission: Submission) -> tuple[list[Source], list[Notice]]:
-    """The option covers each source that the editor brings. One that a colleague brought openly is not theirs."""
+def _covered(db: Connection, person: str, submission: Submission) -> tuple[list[Source], list[Notice]]:
+    """The sources, with `confidential` on those that are marked or that the option covers."""
     texts, notes = [], []
     for number, source in enumerate(submission.sources, 1):
+        covered = submission.options.confidential and _is_own(db, person, source.hash)
+        if not source.confidential and (covered or secrets.is_marked(db, source)):
+            source = replace(source, confidential=True)
         if submission.options.confidential and not source.confidential:
-            if sources.brought_openly_by(db, source.hash) not in (None, "", person):
-                notes.append(notice(Code.USED_OPENLY, number=number))
-            else:
-                source = replace(source, confidential=True)
+            notes.append(notice(Code.USED_OPENLY, number=number))
         texts.append(source)
     return texts, notes
+
+
+def _is_own(db: Connection, person: str, hash: str) -> bool:
+    """The option covers each source that the editor brings. One that a colleague brought openly is not theirs."""
+    return sources.brought_openly_by(db, hash) in (None, "", person)
+
+
+def _to_mark(db: Connection, person: str, texts: list[Source], covered: Version | None) -> list[Source]:
+    """`covered` is the latest version, if the option reaches back over its check."""
+    earlier = set(checks.unmarked_sources(db, covered.check_id) if covered else []) - {s.hash for s in texts}
+    return [
+        *(source for source in texts if source.confidential and not secrets.is_marked(db, source)),
+        *(sources.load(db, hash, None) for hash in earlier if _is_own(db, person, hash)),
+    ]
+
+
+def _secret_in(db: Connection, entries: list[Entry], texts: list[Source]) -> Notice | None:
+    """Names what may not leave by the editor's own words, which gives nothing of the confidential work away."""
+    found = secrets.first_secret(db, (words for entry in entries for words in entry.claim if words), texts)
+    if isinstance(found, Source):
+        return notice(Code.SECRET_SOURCE, number=texts.index(found) + 1)
+    return notice(Code.SECRET_WORDS, words=found) if found else None
+
+
+def _adds_a_mark(db: Connection, prepared: Prepared, previous: Version) -> bool:
+    draft = prepared.draft
+    on_draft = bool(draft and draft.confidential and not (previous.marked and secrets.is_marked(db, draft)))
+    return on_draft or bool(prepared.to_mark)
 
 
 def _entries(db: Connection, submission: Submission, previous: Version | None, masker: Masker) -> list[Entry]:

@@ -118,7 +118,7 @@ def _add(db: Connection, person: Person, record: Record, counts: Counter[str]) -
     private = record.confidential or not secrets.may_leave(db, [claim.text], texts)
     private_to = person.id if private else None
     source_set = save_sources(db, texts, person.id, private_to, record.mask_terms)
-    if private:
+    if record.confidential or any(source.confidential for source in texts):
         secrets.keep_claims(db, [claim.text], texts)
     # A case that became confidential after it was checked is the one that was exported.
     visible = cases.visible_among(db, [cases.find(db, claim, hashes, None)], person) if private else {}
