@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import xval
-from tests.support import SOURCE, TRUE, desk, edit, numbered, view, workspace_of
+from tests.support import ALSO_TRUE, SOURCE, TRUE, desk, edit, numbered, view, workspace_of
 from tests.test_dataset import exported
 from tests.test_whole_history import assert_index_is_as_rebuilt
 from xval.core.errors import InputError, StoreError
@@ -19,6 +19,7 @@ from xval.workflows.asking import ask
 from xval.workflows.checking.results import recent_checks, show_version
 from xval.workflows.measuring.quality import measure
 from xval.workflows.reviewing.desk import open_case, queue_sizes
+from xval.workflows.reviewing.versions import list_checks
 from xval.workflows.upkeep import library
 
 FOLDER = Path(__file__).with_name("format_1")
@@ -49,8 +50,9 @@ def labels():
 
 
 def latest(title):
-    version = next(version for version in recent_checks(workspace_of("Writer")) if version.title == title)
-    return show_version(workspace_of("Writer"), version.id).result
+    return next(
+        view for view in list_checks(workspace_of("Writer"), limit=100) if view.version.title == title
+    ).result
 
 
 def test_it_exports_the_same_labels():
@@ -75,10 +77,10 @@ def test_every_check_stands_as_it_stood():
 
 
 def test_every_decision_keeps_its_name_note_and_time(old):
-    columns = "case_id, name, at, note, verdict"
-    before = set(sqlite3.connect(old).execute(f"SELECT {columns} FROM decisions"))
+    sql = "SELECT claim, name, at, note, verdict FROM {} JOIN cases ON cases.id = case_id"
+    before = set(sqlite3.connect(old).execute(sql.format("decisions")))
     workspace_of("A")
-    assert before <= set(sqlite3.connect(old).execute(f"SELECT {columns} FROM steps"))
+    assert before <= set(sqlite3.connect(old).execute(sql.format("steps")))
     assert measure(workspace_of("A")).confusion
 
 
@@ -109,6 +111,24 @@ def test_confidential_work_stays_confidential_and_shared_as_it_was(standin, loca
     for source, claim in [(SOURCE, "Quillon paid twice."), ("The Quillon ledger lists two payments.", TRUE)]:
         assert xval.check(source, [claim]).confidential
     assert standin.calls == []
+
+
+def notes_seen_by(name):
+    views = list_checks(workspace_of(name), limit=100)
+    histories = [state.history for view in views for state in view.states]
+    return str(histories) + exported(".jsonl", name, with_confidential=True).decode()
+
+
+def test_a_note_stays_hidden_from_those_who_had_worked_on_its_claim_openly():
+    seen = {name: notes_seen_by(name) for name in ("Marker", "Early", "Chief", "Other")}
+    assert [name for name, notes in seen.items() if "informant" in notes] == ["Marker"]
+    assert [name for name, notes in seen.items() if "An early note" in notes] == ["Marker", "Early"]
+    assert b"Yarrow" not in exported(".jsonl", "Marker")
+
+
+def test_a_high_risk_mark_that_was_taken_off_stays_off(standin):
+    edited = edit("A", latest("risky"), f"{TRUE} {ALSO_TRUE}", sources=[SOURCE])
+    assert edited.gate == "pass"
 
 
 def test_work_goes_on_with_decisions_on_split_claims_and_masked_terms(standin):

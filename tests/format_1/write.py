@@ -119,6 +119,24 @@ xval.check_draft(
     "The Quillon ledger lists two payments.", xval.Source("Quillon paid twice.", confidential=True)
 )
 
+# A mark that was taken off in the second version, and waived lists whose checkers were named
+for sources, high_risk in [([f"{SOURCE} Risky."], True), ([f"{SOURCE} Risky.", "An annex."], False)]:
+    risky = xval.check_draft(sources, ALSO_TRUE, name="risky").claims[0]
+    deciding.mark_high_risk(workspace_of("A"), open_desk(workspace_of("A"), risky.case_id), high_risk)
+for checkers in ("gemini,claude", "openai,claude"):
+    act("A", xval.check(f"{SOURCE} By {checkers}.", [UNKNOWN], checkers=checkers).claims[0], Action.WAIVE)
+
+# One claim, checked openly by two people and then in confidence by the second
+for name in ("Early", "Marker"):
+    os.environ["XVAL_USER"] = name
+    both = xval.check_draft("Yarrow paid twice. Yarrow left.", "Yarrow paid twice.", name="open")
+    if name == "Early":
+        decide(name, both.claims[0], "supported", "An early note.")
+drafts.sign_off(workspace_of("Chief"), both.run_id)
+marked = xval.check("Yarrow paid twice. Yarrow left.", ["Yarrow paid twice."], confidential=True)
+decide("Marker", marked.claims[0], "supported", "The informant is the driver.")
+os.environ["XVAL_USER"] = "Writer"
+
 row = {
     "source": "가 원문입니다.",
     "claim": "주장",
@@ -136,7 +154,8 @@ with writer.database.write() as db:
         db, questions.add_or_resume(db, writer.person, "Why?", questions.AskOptions()), "It stopped."
     )
     states = [
-        drafts.state_of(db, runs.load(db, id)) for (id,) in db.execute("SELECT id FROM runs").fetchall()
+        drafts.state_of(db, runs.load(db, id))
+        for (id,) in db.execute("SELECT id FROM runs WHERE owner = 'writer'").fetchall()
     ]
 shown = {"claim", "final_verdict", "settled_by", "waived", "covered", "high_risk"}
 expected = {

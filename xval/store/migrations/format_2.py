@@ -13,9 +13,11 @@ from sqlite_utils import Database
 from xval.core.cases import Claim, case_key, words_key
 from xval.core.checks import Options, text_hash
 from xval.core.fingerprints import prints_of
-from xval.store import cases, checks, index, secrets, sources
+from xval.settings import listed, load_settings
+from xval.store import cases, checks, index, preferences, secrets, sources
 from xval.store.database import SCHEMA
 from xval.store.migrations.format_2_log import build_log
+from xval.store.migrations.format_2_privacy import hidden_runs, separate_cases
 
 _KEPT_AS_THEY_ARE = (
     *("settings", "saved_keys", "source_texts", "source_pdfs", "cases_seen", "batches"),
@@ -28,9 +30,14 @@ def to_format_2(db: Database) -> None:
     _swap_schema(db)
     _copy_plain_tables(db)
     _copy_sources(db)
+    twins = separate_cases(db)
     _copy_runs(db)
     _copy_cases(db)
-    build_log(db, _copy_claims(db))
+    earlier = _copy_claims(db)
+    for case_id, twin in twins.items():  # the decisions that moved still hold for the case that they left
+        cases.follow(db.conn, case_id, [twin])
+        earlier[case_id].add(twin)
+    build_log(db, earlier)
     _mark_secrets(db)
     index.rebuild(db.conn)
     # Ids of deleted rows are never given out again, since links and bookings name them.
@@ -82,10 +89,10 @@ def _copy_sources(db: Database) -> None:
         "INSERT INTO sources SELECT hash, created_at, used_at, characters, opening, wording FROM old_sources"
     )
     terms: defaultdict[tuple[str, bool], set[str]] = defaultdict(set)
-    for hash, confidential, listed in db.execute(
+    for hash, confidential, masked in db.execute(
         "SELECT DISTINCT hash, confidential, mask_terms FROM old_case_sources JOIN old_cases ON id = case_id"
     ):
-        terms[hash, bool(confidential)].update(json.loads(listed))
+        terms[hash, bool(confidential)].update(json.loads(masked))
     sql = """SELECT hash, person, description,
                     EXISTS (SELECT 1 FROM old_run_sources s JOIN old_runs ON id = run_id WHERE s.hash = old_sources.hash
                             AND owner = person AND json_extract(options, '$.confidential')) AS used_in_secret
@@ -117,16 +124,19 @@ def _secret_sources(db: Database) -> list[str]:
 def _copy_runs(db: Database) -> None:
     """A draft keeps its id as its check's. Each list of claims becomes a check of one version."""
     db.execute("INSERT INTO checks (id, owner, name) SELECT id, owner, name FROM old_drafts")
+    hidden = hidden_runs(db)
+    specs = listed(load_settings(preferences.settings(db.conn)).checkers) or ["gemini", "claude"]
+    usual = {spec.partition(":")[0] for spec in specs}
     for run in db.query("SELECT * FROM old_runs ORDER BY id"):
         check_id = run["draft_id"] or checks.create(db.conn, run["owner"], "")
         given = json.loads(run["options"])
         given.pop("example")
         # Format 1 stored who judged, and not whether the editor chose them. On-device ones mostly stood in.
-        named = [spec.partition(":")[0] for spec in given["checkers"]]
-        chosen = named != ["gemini", "claude"] and not any(name.startswith("local-") for name in named)
+        named = {spec.partition(":")[0] for spec in given["checkers"]}
+        chosen = named != usual and not any(name.startswith("local-") for name in named)
         options = Options(**given | {"checkers": given["checkers"] if chosen else [], "economy": None})
-        if options.confidential:
-            checks.make_private(db.conn, check_id, run["owner"], marked=True)
+        if run["id"] in hidden:
+            checks.make_private(db.conn, check_id, run["owner"], marked=run["confidential"])
         texts = [
             row[0]
             for row in db.execute("SELECT text FROM old_claims WHERE run_id = ? ORDER BY id", [run["id"]])
@@ -152,11 +162,8 @@ def _copy_runs(db: Database) -> None:
 
 
 def _copy_cases(db: Database) -> None:
-    """A case is private where all the work on it was confidential from the start."""
+    """A confidential case becomes the private one of whoever checked it first, or else of whoever imported it."""
     sql = """SELECT *,
-        EXISTS (SELECT 1 FROM old_claims WHERE case_id = old_cases.id) AS checked,
-        (SELECT iif(min(private), min(person), NULL) FROM old_claims JOIN versions ON versions.id = run_id
-         WHERE case_id = old_cases.id) AS private_to,
         coalesce(
             (SELECT person FROM old_claims JOIN versions ON versions.id = run_id
              WHERE case_id = old_cases.id ORDER BY run_id),
@@ -167,8 +174,7 @@ def _copy_cases(db: Database) -> None:
 
     def case(row: sqlite3.Row) -> dict[str, Any]:
         claim, hashes = Claim(row["claim"], row["context"]), json.loads(row["source_hashes"])
-        imported_in_secret = row["confidential"] and not row["checked"]
-        private_to = row["created_by"] if imported_in_secret else row["private_to"]
+        private_to = row["created_by"] if row["confidential"] else None
         return {
             **{name: row[name] for name in ("id", "claim", "context", "created_by", "example", "spot_check")},
             "key": case_key(claim, hashes, private_to),
@@ -180,7 +186,7 @@ def _copy_cases(db: Database) -> None:
     db.table("cases").insert_all(map(case, db.execute(sql)))
 
 
-def _copy_claims(db: Database) -> dict[int, set[int]]:
+def _copy_claims(db: Database) -> defaultdict[int, set[int]]:
     """A claim takes the id of the one that it came from. Returns the cases that came before each case.
 
     Format 1 copied decisions on as it checked a claim. Only one that it had not checked yet follows its earlier
