@@ -200,3 +200,12 @@ def test_a_confidential_draft_is_hidden_shared_and_taken_back(visit, server, sta
     expect(owner.locator(".message")).to_contain_text("stopped sharing")
     press(other, "1")
     expect(other.get_by_text("not shared with you")).to_be_visible()
+
+
+def test_an_edit_is_saved_although_a_colleague_has_renamed_its_source_meanwhile(visit):
+    version(TRUE, xval.Source(SOURCE, name="a.pdf"))
+    one = editing(opened(visit("/?run=1", "One"), TRUE))
+    check_one(FALSE, xval.Source(SOURCE, name="b.pdf"))
+    fill(one, "Draft", ALSO_TRUE)
+    run_check(one)
+    expect(one.get_by_text("Version 2 by One")).to_be_visible()

@@ -83,6 +83,7 @@ def _fill(options: Options, draft: str | None, claims: str, picked: list[str]) -
         claims=claims,
         source="",
         picked=picked,
+        source_names={},
         checkers=",".join(options.checkers),
         mask_terms=", ".join(options.mask_terms),
         **options.model_dump(include={"high_risk", "confidential", "author"}),
@@ -102,11 +103,7 @@ def inputs(workspace: Workspace, base: Base | None) -> None:
             "Source", key="source", height=228, placeholder="Paste the source here", persist_state="session"
         )
         st.file_uploader("Source files", files.SUFFIXES, accept_multiple_files=True, key="source_files")
-        names = {source.hash: source.in_words for source in library.stored_sources(workspace)}
-        for source in base.content.sources if base else []:
-            names.setdefault(source.hash, source.label)
-        for hash in st.session_state.get("picked", []):
-            names.setdefault(hash, f"Source {hash[:8]}")
+        names = _stored_source_names(workspace, base)
         if names:
             st.multiselect(
                 "Stored sources",
@@ -171,6 +168,20 @@ def inputs(workspace: Workspace, base: Base | None) -> None:
                     key="author",
                     persist_state="session",
                 )
+
+
+def _stored_source_names(workspace: Workspace, base: Base | None) -> dict[str, str]:
+    """The browser sends a choice back by its name, so each source keeps one name of its own until the form is reset."""
+    names = {source.hash: source.in_words for source in library.stored_sources(workspace)}
+    for source in base.content.sources if base else []:
+        names.setdefault(source.hash, source.label)
+    for hash in st.session_state.get("picked", []):
+        names.setdefault(hash, f"Source {hash[:8]}")
+    shown: dict[str, str] = st.session_state.setdefault("source_names", {})
+    for hash, name in names.items():
+        if hash not in shown:
+            shown[hash] = f"{name} {hash[:8]}" if name in shown.values() else name
+    return {hash: shown[hash] for hash in names}
 
 
 def submission(workspace: Workspace, base: Base | None) -> Submission:
