@@ -410,3 +410,15 @@ def test_the_mark_survives_export_and_import(standin, acting_as, monkeypatch, tm
     assert [imported(data).added for _ in range(2)] == [1, 0]
     assert (rows(), len(rows(with_confidential=True)), "Zebulon" in all_seen_by("Other")) == ([], 1, False)
     assert xval.check(MEMO, [FALSE]).confidential and standin.calls == []
+
+
+def test_a_long_confidential_source_stays_confidential_through_export_and_import(
+    local, monkeypatch, tmp_path
+):
+    sentences = numbered(600)
+    decide("A", xval.check(" ".join(sentences), sentences[:1], confidential=True).claims[0], "supported")
+    file = exported(".jsonl", with_confidential=True)
+    monkeypatch.setenv("XVAL_HOME", str(tmp_path / "other"))
+    assert workspace_of("B").may_leave(sentences[-1:], [])
+    assert imported(file, "cases.jsonl").added == 1
+    assert not workspace_of("B").may_leave(sentences[-1:], [])

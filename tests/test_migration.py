@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import xval
-from tests.support import ALSO_TRUE, SOURCE, TRUE, desk, edit, numbered, view, workspace_of
+from tests.support import ALSO_TRUE, SOURCE, TRUE, UNKNOWN, desk, edit, numbered, view, workspace_of
 from tests.test_dataset import exported
 from tests.test_whole_history import assert_index_is_as_rebuilt
 from xval.core.errors import InputError, StoreError
@@ -129,6 +129,12 @@ def test_a_note_stays_hidden_from_those_who_had_worked_on_its_claim_openly():
 def test_a_high_risk_mark_that_was_taken_off_stays_off(standin):
     edited = edit("A", latest("risky"), f"{TRUE} {ALSO_TRUE}", sources=[SOURCE])
     assert edited.gate == "pass"
+
+
+@pytest.mark.parametrize("checkers", ["gemini,claude", "openai,claude"])
+def test_the_same_command_still_finds_its_waiver(standin, checkers):
+    for _ in range(2):
+        assert xval.check(f"{SOURCE} By {checkers}.", [UNKNOWN], checkers=checkers).gate == "pass"
 
 
 def test_work_goes_on_with_decisions_on_split_claims_and_masked_terms(standin):

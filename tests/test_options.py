@@ -55,3 +55,9 @@ def test_the_author_stays_until_another_is_chosen_and_that_may_be_a_person():
     later = version(ALSO_TRUE)
     assert view(later).version.options.author == Author.CLAUDE
     assert view(edit("A", later, author=Author.PERSON)).version.options.author == Author.PERSON
+
+
+def test_an_edit_of_an_old_version_keeps_the_author_that_a_colleague_has_named_since():
+    first = version(TRUE)
+    edit("A", first, author=Author.CLAUDE)
+    assert view(edit("B", first, ALSO_TRUE)).version.options.author == Author.CLAUDE

@@ -50,6 +50,14 @@ def save_sources(
     return sources.set_of(db, [source.hash for source in texts])
 
 
+def mark_in_turns(database: Database, texts: Sequence[Source]) -> None:
+    """Marks sources ahead of `save_sources`, where they are too long to be read within one turn at writing."""
+    _keep_prints(database, texts)
+    for source in texts:
+        with database.write() as db:
+            _mark(db, source)
+
+
 def ask_failures_again(db: Connection, version: Version) -> None:
     ids = [entry.id or 0 for entry in claims.entries(db, version.id)]
     failed = {

@@ -57,9 +57,9 @@ def version_before(db: Connection, person: Person, submission: Submission) -> Ve
         return checks.named(db, person, submission.name)
     hashes = {source.hash for source in submission.sources}
     for version in checks.with_text(db, person, submission.text_hash):
-        same_check = (
-            set(version.source_hashes) == hashes and version.options.checkers == submission.options.checkers
-        )
+        # A version from format 1 has no setup, and does not say which checkers were asked for.
+        same_checkers = not version.setup or version.options.checkers == submission.options.checkers
+        same_check = set(version.source_hashes) == hashes and same_checkers
         if same_check or (submission.draft and set(version.source_hashes) <= hashes):
             return version
     return None
@@ -81,8 +81,9 @@ def rebased(db: Connection, person: Person, mine: Submission, latest: Version) -
     if not is_stale:
         return replace(mine, options=options, added=added)
 
-    if options.checkers == before.options.checkers:
-        options.checkers = latest.options.checkers
+    for name in ("checkers", "author"):
+        if getattr(options, name) == getattr(before.options, name):
+            setattr(options, name, getattr(latest.options, name))
     merged = replace(mine, options=options, sources=_merge_sources(before, theirs, mine))
     if before.draft and theirs.draft and mine.draft:
         text = merge_texts(before.draft.text, theirs.draft.text, mine.draft.text, mine.choices)

@@ -8,10 +8,10 @@ import json
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,15 +22,17 @@ from xval.core.clock import now
 from xval.core.errors import InputError, StoreError
 from xval.core.log import Action, Step
 from xval.core.people import Person
+from xval.core.source import Excerpt, Source
 from xval.core.standing import standing_of
 from xval.store import cases, index, log, secrets
 from xval.store.database import Connection, Database, as_store_error
-from xval.workflows.checking.intake import save_sources
+from xval.workflows.checking.intake import mark_in_turns, save_sources
 from xval.workflows.dataset.record import UNNAMED, Record
 from xval.workflows.dataset.resolving import marks_of, sources_of
 from xval.workflows.workspace import Workspace
 
 _ROWS_AT_ONCE = 25
+_LONG_ROW = 20_000  # characters
 _BYTES_A_ROW = 2_000  # in the database, with its indexes and without its source
 
 
@@ -46,6 +48,13 @@ class Imported(NamedTuple):
             else ""
         )
         return f"Imported {self.added:,} cases; {self.already_there:,} were there already.{conflicts}"
+
+
+class _Row(NamedTuple):
+    record: Record
+    texts: list[Source]
+    marks: list[Excerpt]
+    private: bool
 
 
 def accept(workspace: Workspace, records: Iterable[Record]) -> Imported:
@@ -92,17 +101,9 @@ def _finish(database: Database) -> Imported:
         return Imported(0, 0, 0)
     with accepted.open(encoding="utf-8") as file:
         person = Person(**json.loads(file.readline()))
-
-        def add_some(db: Connection) -> bool:
-            lines, touched = list(islice(file, _ROWS_AT_ONCE)), []
-            for line in lines:
-                with suppress(InputError):  # its stored source has been deleted since
-                    touched.append(_add(db, person, Record.model_validate_json(line), counts))
-            index.refresh_cases(db, index.with_same_words_if_rejected(db, touched))
-            return bool(lines)
-
         try:
-            database.write_in_turns(add_some)
+            for long, lines in groupby(file, key=lambda line: len(line) > _LONG_ROW):
+                (_add_long if long else _add_short)(database, person, lines, counts)
         except StoreError as error:
             raise StoreError(
                 f"{error} The import is kept, and goes on at the next start, import or export."
@@ -111,11 +112,46 @@ def _finish(database: Database) -> Imported:
     return Imported(counts["added"], counts["there"], counts["disputed"])
 
 
-def _add(db: Connection, person: Person, record: Record, counts: Counter[str]) -> int:
-    texts, claim = sources_of(db, person, record), Claim(record.claim.strip(), record.context)
-    marks, texts = marks_of(record, texts), list({source.hash: source for source in texts}.values())
-    hashes = [source.hash for source in texts]
-    private = record.confidential or not secrets.may_leave(db, [claim.text], texts)
+def _add_short(database: Database, person: Person, lines: Iterator[str], counts: Counter[str]) -> None:
+    def add_some(db: Connection) -> bool:
+        some = list(islice(lines, _ROWS_AT_ONCE))
+        _refresh(db, [_add(db, person, row, counts) for line in some if (row := _read(db, person, line))])
+        return bool(some)
+
+    database.write_in_turns(add_some)
+
+
+def _add_long(database: Database, person: Person, lines: Iterator[str], counts: Counter[str]) -> None:
+    """Looking for confidential wording in a long source takes seconds, so it is done between the turns."""
+    for line in lines:
+        with database.read() as db:
+            if not (row := _read(db, person, line)):
+                continue
+            to_mark = [
+                source for source in row.texts if source.confidential and not secrets.is_marked(db, source)
+            ]
+        mark_in_turns(database, to_mark)
+        with database.write() as db:
+            _refresh(db, [_add(db, person, row, counts)])
+
+
+def _read(db: Connection, person: Person, line: str) -> _Row | None:
+    record = Record.model_validate_json(line)
+    try:
+        texts = sources_of(db, person, record)
+        marks, texts = marks_of(record, texts), list({source.hash: source for source in texts}.values())
+    except InputError:  # its stored source has been deleted since
+        return None
+    return _Row(record, texts, marks, record.confidential or not secrets.may_leave(db, [record.claim], texts))
+
+
+def _refresh(db: Connection, case_ids: list[int]) -> None:
+    index.refresh_cases(db, index.with_same_words_if_rejected(db, case_ids))
+
+
+def _add(db: Connection, person: Person, row: _Row, counts: Counter[str]) -> int:
+    record, texts, marks, private = row
+    claim, hashes = Claim(record.claim.strip(), record.context), [source.hash for source in texts]
     private_to = person.id if private else None
     source_set = save_sources(db, texts, person.id, private_to, record.mask_terms)
     if record.confidential or any(source.confidential for source in texts):
