@@ -375,3 +375,9 @@ def test_a_claim_may_rest_on_two_sources():
     first, second = "The museum opened in 1998.", "The library closed in 2004."
     answer = examine(f"{first} {second}", first, second)
     assert (answer.verdict, answer.unsure, answer.evidence) == ("supported", False, [first, second])
+
+
+@pytest.mark.parametrize(("places", "unsure"), [(5, False), (6, True)])
+def test_support_from_many_places_is_only_advice(places, unsure):
+    facts = [f"The {place} is open." for place in ("museum", "library", "harbour", "market", "school", "zoo")]
+    assert examine(" ".join(facts[:places]), *facts).unsure == unsure

@@ -21,6 +21,7 @@ _EXPLANATIONS = {
         "가장 가까운 대목에도 이 내용은 나와 있지 않습니다.",
     ),
 }
+_MOST_PLACES = 5  # from more, a claim's words can be collected whether or not it is true
 _WORST_FIRST = (Verdict.CONTRADICTED, Verdict.NOT_ENOUGH_INFORMATION, Verdict.SUPPORTED)
 
 
@@ -68,5 +69,7 @@ class Examiner:
             return min(failed, key=lambda found: (bool(found.doubt), _WORST_FIRST.index(found.verdict)))
         used = sorted({number for conclusion in conclusions for number in conclusion.passage})
         doubt = next((conclusion.doubt for conclusion in conclusions if conclusion.doubt), None)
+        if len(self.library.quotes(tuple(used))) > _MOST_PLACES:
+            doubt = doubt or Doubt.SCATTERED
         conflict = next((conclusion.conflict for conclusion in conclusions if conclusion.conflict), ())
         return Conclusion(Verdict.SUPPORTED, tuple(used), doubt, conflict)

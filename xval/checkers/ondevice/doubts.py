@@ -33,6 +33,10 @@ class Doubt(Enum):
         "This may be a heading or a remark, not a claim.",
         "주장이 아니라 제목이나 덧붙인 말일 수 있습니다.",
     )
+    SCATTERED = (
+        "The support is pieced together from many places.",
+        "근거가 여러 곳에 흩어져 있습니다.",
+    )
     UNREAD = (
         "A source is in a language that this model does not read.",
         "이 모델이 읽지 못하는 언어로 된 자료가 있습니다.",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xval.core.language import language_of
 
 SEARCH_MODEL_ID = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_METHOD = 4  # raise it when a change to passages or judging can change an answer
+_METHOD = 5  # raise it when a change to passages or judging can change an answer
 # The scripts of the multilingual model's 27 training languages, as Unicode names their letters.
 _TRAINED_SCRIPTS = (
     *("LATIN", "CYRILLIC", "ARABIC", "HEBREW", "DEVANAGARI", "BENGALI", "TAMIL"),
