@@ -18,7 +18,7 @@ from xval.checkers.prices import usage_of
 from xval.checkers.providers import client_for
 from xval.checkers.roster import checker_named
 from xval.core.sentences import split_sentences
-from xval.workflows.checking.results import show_run
+from xval.workflows.checking.results import show_version
 from xval.workflows.workspace import open_workspace
 
 FINISHED = (
@@ -62,7 +62,7 @@ def in_the_app(folder, source, claims):
             page.wait_for_function("() => document.querySelector('.card .xval-state')", polling=20)
             first = time.perf_counter() - started
             page.wait_for_function(FINISHED, polling=20)
-            return first, time.perf_counter() - started, show_run(open_workspace(), 1).result.usage.cost
+            return first, time.perf_counter() - started, show_version(open_workspace(), 1).result.usage.cost
     finally:
         server.stop()
 

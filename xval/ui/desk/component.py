@@ -1,5 +1,6 @@
 """Mounts the desk."""
 
+import time
 from base64 import b64encode
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,7 @@ def show(
     in_check = desk.version.check_id if desk and desk.version and listing else None
     sitting.undoable = last_undoable(session.workspace(), in_check)
     data: dict[str, Any] = {
+        "drawn": time.time(),
         "token": "",
         "answered": sitting.answered,
         "saved": sitting.fields_used,

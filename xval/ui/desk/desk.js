@@ -52,6 +52,7 @@ class Desk {
 
   render(data, send) {
     const before = this.data;
+    if (data.drawn < before.drawn) return; // while this file loads, Streamlit can deliver screens out of order
     const moved = data.case !== before.case;
     Object.assign(this, { data, send });
     if (data.token !== before.token) this.shownAt = performance.now();
@@ -133,6 +134,8 @@ class Desk {
   }
 
   key(event) {
+    // Not in Streamlit's clean-up, which it also calls for an overtaken screen of a desk that stays.
+    if (!this.root.isConnected) return document.removeEventListener("keydown", this.onKey, true);
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('[role="dialog"]')) return;
     const field = event.target.closest?.("input, textarea, select, [contenteditable]");
     if (field && field.type !== "checkbox" && field.type !== "radio") return this.keyInField(event, field);
@@ -237,5 +240,4 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".xval-desk");
   root.desk ??= new Desk(root);
   root.desk.render(data[0], (event) => setTriggerValue("event", event));
-  return () => document.removeEventListener("keydown", root.desk.onKey, true);
 }
