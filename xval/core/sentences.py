@@ -1,6 +1,7 @@
 """Sentences of English and Korean text, as offsets."""
 
 import re
+from functools import lru_cache
 
 import sentencex
 
@@ -49,6 +50,7 @@ def split_sentences(text: str) -> list[Span]:
     return spans
 
 
+@lru_cache(maxsize=16)  # the two checkers often quote the same words
 def sentences_around(text: str, span: Span, reach: int = 600) -> Span:
     """`span`, widened to whole sentences by at most `reach` characters on each side."""
     offset = max(0, span.start - reach)

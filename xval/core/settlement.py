@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from xval.core.cases import Case, respaced, tidy
@@ -96,7 +97,7 @@ class ClaimState:
         about = "".join(f" ({mark})" for mark, applies in marks.items() if applies)
         return f"{readable(step.at)}: {step.in_words}{about}. {step.note}".strip()
 
-    @property
+    @cached_property
     def labels(self) -> list[Step]:
         """The verdicts that label this very case in the dataset. The first gives the label; the rest agree."""
         standing = self.standing

@@ -27,8 +27,8 @@ class Standing:
     @property
     def counted(self) -> list[Step]:
         """The verdicts that count, oldest first: a ruling alone, and bulk approvals only if nobody has read it."""
-        if self.ruling:
-            return [self.ruling]
+        if self.ruling or not self.votes:
+            return [self.ruling] if self.ruling else []
         votes = sorted(self.votes.values(), key=lambda vote: vote.id)
         return [vote for vote in votes if vote.action != Action.BULK] or votes
 
@@ -42,11 +42,12 @@ class Standing:
 
     @property
     def deciding(self) -> Step | None:
-        return self.counted[0] if self.counted and not self.disputed else None
+        counted = self.counted
+        return counted[0] if counted and all(vote.verdict == counted[0].verdict for vote in counted) else None
 
     @property
     def verdict(self) -> Verdict | None:
-        return self.deciding.verdict if self.deciding else None
+        return deciding.verdict if (deciding := self.deciding) else None
 
     @property
     def read_by_a_person(self) -> bool:

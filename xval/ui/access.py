@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -28,7 +29,12 @@ def sign_in_secrets() -> dict[str, Any] | None:
 
 
 def has_sign_in() -> bool:
-    return bool(sign_in_secrets() or (st.secrets.load_if_toml_exists() and "auth" in st.secrets))
+    return bool(sign_in_secrets()) or _sign_in_in_file()
+
+
+@cache  # looking for a file that is not there would be a tenth of the work at each key press
+def _sign_in_in_file() -> bool:
+    return st.secrets.load_if_toml_exists() and "auth" in st.secrets
 
 
 def sign_in_of(cookies: Mapping[str, str]) -> str:
