@@ -21,7 +21,7 @@ FORMAT = 2
 SCHEMA = Path(__file__).with_name("schema.sql")
 
 _WAIT_SECONDS = 60
-_LOOK_SECONDS = 0.002  # between two tries for the turn
+_LOOK_SECONDS = 0.01  # between two tries for the turn; more often, and those who wait slow the one who writes
 _PATIENCE_SECONDS = 0.3  # after which a waiting writer asks a long job to give way
 _TURN_SECONDS = 0.15  # that a long job writes before it lets others in
 
@@ -60,7 +60,7 @@ class Database:
                 while (more := step(db)) and time.monotonic() < until:
                     pass
             if more:
-                time.sleep(5 * _LOOK_SECONDS)
+                time.sleep(2 * _LOOK_SECONDS)
 
     @contextmanager
     def turn(self) -> Iterator[None]:

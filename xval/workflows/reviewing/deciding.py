@@ -17,7 +17,7 @@ from xval.settings import team
 from xval.store import cases, facts, index, queue
 from xval.store import seen as shown
 from xval.store.database import Connection
-from xval.workflows.reviewing.desk import Desk, Filter, desk_now, desk_of
+from xval.workflows.reviewing.desk import Desk, Filter, desk_now, desk_of, require_still_visible
 from xval.workflows.reviewing.steps import Receipt, new_step, step_on
 from xval.workflows.workspace import Workspace
 
@@ -52,14 +52,15 @@ def decide(
     if step.rejects:
         step.disputed = _disputed(seen, verdict, disputed)
     with workspace.database.write() as db:
-        now = desk_now(db, seen)
-        news = _news(db, seen, now)
-        if ruling and news:
+        require_still_visible(db, seen)
+        if ruling and (news := _news(db, seen, now := desk_now(db, seen), step)):
             return _stale(news, now)
         step.blind = seen.blind and not shown.has_seen_case(db, seen.case.id, step.person)
         index.record(db, [step])
         shown.note_cases(db, [seen.case.id], step.person)
+    with workspace.database.read() as db:
         now = desk_now(db, seen)
+        news = _news(db, seen, now, step)
 
     remarks = [f"Saved: {verdict.words}{', as a ruling' if ruling else ''}."]
     if news:
@@ -103,7 +104,7 @@ def act(workspace: Workspace, seen: Desk, action: Action, note: str = "", share_
         steps = _with_sharing(seen, step, share_with)
     with workspace.database.write() as db:
         now = desk_now(db, seen)
-        if action in DECISIONS and (news := _news(db, seen, now)):
+        if action in DECISIONS and (news := _news(db, seen, now, step)):
             return _stale(news, now)
         for each in steps:
             if why := refusal(workspace.person, now.state, each.action):
@@ -216,7 +217,7 @@ def _with_sharing(seen: Desk, step: Step, name: str) -> list[Step]:
     return [share] if step.action == Action.SHARE else [step, share.model_copy(update={"note": ""})]
 
 
-def _news(db: Connection, seen: Desk, now: Desk) -> str:
+def _news(db: Connection, seen: Desk, now: Desk, own: Step) -> str:
     """What has been decided on these words that the screen did not show: here, in a newer version or elsewhere."""
     states = [now.state]
     if now.version and now.version.superseded:
@@ -227,8 +228,10 @@ def _news(db: Connection, seen: Desk, now: Desk) -> str:
         step.id: step
         for state in states
         for step in (*state.history, *state.rejected_elsewhere)
-        if step.id not in shown and step.action in (*DECISIONS, Action.UNDO)
+        if step.id not in shown and step.gesture != own.gesture and step.action in (*DECISIONS, Action.UNDO)
     }
+    if not steps:
+        return ""
     visible = cases.visible_among(db, (step.case_id for step in steps.values()), seen.person)
     return "; ".join(
         step.in_words if step.case_id in visible else "a colleague decided on these words"

@@ -124,6 +124,13 @@ def desk_now(db: Connection, shown: Desk) -> Desk:
     return _desk(db, shown.person, states[0], shown.version and checks.load(db, version_id, shown.person))
 
 
+def require_still_visible(db: Connection, shown: Desk) -> None:
+    """Raises `InputError` if the claim or its version has been deleted or hidden since it was shown."""
+    version_hidden = shown.version and not checks.visible_among(db, [shown.version.id], shown.person)
+    if version_hidden or not cases.visible_among(db, [shown.case.id], shown.person):
+        raise InputError(_NOT_FOUND)
+
+
 def open_case(workspace: Workspace, case_id: int) -> Desk:
     """For the Review page, where a spot check or a second opinion is shown without its verdicts."""
     person = workspace.person
