@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from xval.core.errors import InputError, StoreError
 from xval.core.notices import Code, notice
@@ -21,7 +21,7 @@ FORMAT = 2
 SCHEMA = Path(__file__).with_name("schema.sql")
 
 _WAIT_SECONDS = 60
-_LOOK_SECONDS = 0.01  # between two tries for the turn; more often, and those who wait slow the one who writes
+_LOOK_SECONDS = 0.018  # of SQLite's own waiting at a time; beyond that it pauses so long as to miss its turn
 _PATIENCE_SECONDS = 0.3  # after which a waiting writer asks a long job to give way
 _TURN_SECONDS = 0.15  # that a long job writes before it lets others in
 
@@ -33,12 +33,14 @@ class Database:
         self.path = path
         self._idle: list[Connection] = []
         self._writer = threading.Lock()
-        # SQLite's own waiting backs off to a tenth of a second, so a long job would never let others in.
-        self._turn = FileLock(f"{path}.turn", thread_local=False)
         self._waiting = Path(f"{path}.waiting")
         with as_store_error(path):
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             self._open()
+            # An empty database as a lock. It can be held without a transaction on the real one, for a rewrite.
+            self._turn = sqlite3.connect(
+                f"{path}.turn", _LOOK_SECONDS, isolation_level=None, check_same_thread=False
+            )
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -60,7 +62,7 @@ class Database:
                 while (more := step(db)) and time.monotonic() < until:
                     pass
             if more:
-                time.sleep(2 * _LOOK_SECONDS)
+                time.sleep(_LOOK_SECONDS)
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -74,7 +76,7 @@ class Database:
         try:
             yield
         finally:
-            self._turn.release()
+            self._turn.rollback()
             self._writer.release()
 
     def was_asked_to_give_way(self) -> bool:
@@ -112,12 +114,21 @@ class Database:
         if not self._writer.acquire(timeout=_PATIENCE_SECONDS):
             return False
         try:
-            with as_store_error(self.path), suppress(Timeout):
-                return bool(self._turn.acquire(timeout=_PATIENCE_SECONDS / 2, poll_interval=_LOOK_SECONDS))
-            return False
+            until = time.monotonic() + _PATIENCE_SECONDS / 2
+            while not self._turn.in_transaction and time.monotonic() < until:
+                self._try_turn()
+            return self._turn.in_transaction
         finally:
-            if not self._turn.is_locked:
+            if not self._turn.in_transaction:
                 self._writer.release()
+
+    def _try_turn(self) -> None:
+        with as_store_error(self.path):
+            try:
+                self._turn.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
