@@ -155,7 +155,7 @@ class Desk {
   keyInField(event, field) {
     if (!this.root.contains(field) || event.isComposing || event.repeat) return;
     if (event.key === "Enter" && field.matches(".search")) this.act({ do: "search", search: field.value });
-    else if (event.key === "Enter" && this.afterNote) this.act({ do: this.afterNote });
+    else if (event.key === "Enter" && this.afterNote) this.act({ do: this.afterNote }, true);
     else if (event.key === "Enter" || event.key === "Escape") field.blur();
     if (event.key === "Escape") this.afterNote = null;
   }
@@ -171,7 +171,7 @@ class Desk {
     else if (event.detail < 2 || BROWSING.has(target.dataset.do)) this.act(target.dataset, event.detail === 1);
   }
 
-  // A single click is aimed, and the browser itself tells it from the second half of a double click.
+  // Enter after a note is aimed. So is a single click, which the browser tells from the second half of a double click.
   act(details, aimed = false) {
     const now = performance.now();
     const note = this.find(".note");
