@@ -21,7 +21,7 @@ def upset_since(sign_off: Step, states: Sequence[ClaimState]) -> bool:
     """Whether a decision that was signed off has been questioned since, or the pass now rests on a later one."""
     for state in (state for state in states if state.revision > sign_off.id):
         signed = {step.id for step in state.history if step.id < sign_off.id and step.action in DECISIONS}
-        for step in [*state.history, *state.rejected_elsewhere]:
+        for step in state.bearing_steps:
             questions = step.rejects or step.action in (Action.REOPEN, Action.REFER)
             undoes = step.action == Action.UNDO and not signed.isdisjoint(step.lifts)
             if step.id > sign_off.id and (questions or undoes):

@@ -18,14 +18,14 @@ def is_party(person: Person, state: ClaimState) -> bool:
 
 def objections(person: Person, state: ClaimState) -> list[Step]:
     """What holds the claim back that is not this person's to withdraw, oldest first."""
-    rejections = [step for step in state.standing.rejections if step.person != person.id]
+    rejections = state.standing.rejections_by_others(person.id)
     return sorted([*rejections, *state.standing.all(Action.REFER)], key=lambda step: step.id)
 
 
 def refusal(person: Person, state: ClaimState, action: Action) -> str:
     """Why the person may not take this step, or "" if they may."""
     standing, with_experts = state.standing, state.queue == Queue.EXPERT
-    rejections = [step for step in standing.rejections if step.person != person.id]
+    rejections = standing.rejections_by_others(person.id)
     contradictions = [step for step in rejections if step.verdict == Verdict.CONTRADICTED]
     match action:
         case Action.WAIVE if with_experts:
@@ -43,10 +43,9 @@ def refusal(person: Person, state: ClaimState, action: Action) -> str:
             return "Only an expert can lift a ruling, a referral or a dispute."
         case Action.REOPEN if not person.is_expert and rejections:
             return f"{rejections[0].name} rejected this claim. If you differ, give your own verdict."
-        case Action.REMOVE if not person.is_expert and objections(person, state):
+        case Action.REMOVE if not person.is_expert and (held := objections(person, state)):
             return (
-                f"{objections(person, state)[-1].in_words}, and the draft still says it. "
-                "Change the draft first, or ask an expert."
+                f"{held[-1].in_words}, and the draft still says it. Change the draft first, or ask an expert."
             )
         case Action.NOT_HIGH_RISK if not person.is_expert and any(
             mark.person != person.id for mark in standing.all(Action.HIGH_RISK)

@@ -75,9 +75,14 @@ class ClaimState:
         return [step for step in self.facts.steps if step.action not in local or step.check_id == ours]
 
     @property
+    def bearing_steps(self) -> list[Step]:
+        """All that bears on it: its history, and rejections of its words elsewhere."""
+        return [*self.history, *self.rejected_elsewhere]
+
+    @property
     def revision(self) -> int:
         """Tells later whether anyone has acted since this was shown."""
-        return max((step.id for step in (*self.history, *self.rejected_elsewhere)), default=0)
+        return max((step.id for step in self.bearing_steps), default=0)
 
     @property
     def shares(self) -> list[Step]:

@@ -63,8 +63,11 @@ class Standing:
         steps = [step for step in (*self.counted, self.waiver) if step and step.action != Action.BULK]
         return max(steps, key=lambda step: (not step.imported, step.id), default=None)
 
+    def rejections_by_others(self, person: str) -> list[Step]:
+        return [step for step in self.rejections if step.person != person]
+
     def bars_waiver_by(self, person: str) -> bool:
-        contradicted = any(r.verdict == Verdict.CONTRADICTED and r.person != person for r in self.rejections)
+        contradicted = any(r.verdict == Verdict.CONTRADICTED for r in self.rejections_by_others(person))
         return contradicted or self.disputed
 
 

@@ -223,11 +223,11 @@ def _news(db: Connection, seen: Desk, now: Desk, own: Step) -> str:
     if now.version and now.version.superseded:
         latest = facts.of_version(db, now.version.latest_id, [seen.claim.id])
         states += [state for state in latest if state.case.words == seen.case.words]
-    shown = {step.id for step in (*seen.state.history, *seen.state.rejected_elsewhere)}
+    shown = {step.id for step in seen.state.bearing_steps}
     steps = {
         step.id: step
         for state in states
-        for step in (*state.history, *state.rejected_elsewhere)
+        for step in state.bearing_steps
         if step.id not in shown and step.gesture != own.gesture and step.action in (*DECISIONS, Action.UNDO)
     }
     if not steps:
