@@ -1,5 +1,6 @@
 """A loopback server that speaks the three providers' protocols, for the real SDKs to talk to."""
 
+import itertools
 import json
 import re
 import threading
@@ -83,6 +84,7 @@ class StandIn:
         self.judge = literal_judge
         self.delay = lambda output_tokens: 0
         self.batches = {}
+        self.batch_numbers = itertools.count()
         self.batches_end = True
         self.lost_in_batch = lambda call: False
         self.active = self.most_active = 0
@@ -154,7 +156,7 @@ class _Handler(BaseHTTPRequestHandler):
         if "batch" in path:
             provider, items = formats.read_batch(path, body)
             calls = {id: Call(provider, request, key, batch=True) for id, request in items.items()}
-            batch_id = f"batch{len(standin.batches)}"
+            batch_id = f"batch{next(standin.batch_numbers)}"  # two providers may submit at once
             replies = {id: standin.answer(call)[1] for id, call in calls.items()}
             standin.batches[batch_id] = {
                 id: None if standin.lost_in_batch(calls[id]) else replies[id] for id in calls
