@@ -1,6 +1,6 @@
 """What the models came to on one claim, once code has tested their quotes and their sums."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from xval.core.guards import SourceFacts, Trip, holds_figure_or_quotation, tripp
 from xval.core.ledger.accounting import account_for
 from xval.core.ledger.models import Figure
 from xval.core.review import Review
-from xval.core.source import Source
+from xval.core.source import Excerpt, Source, Span
 from xval.core.verdicts import Reason, Status, Verdict
 
 
@@ -72,6 +72,8 @@ class Adjudicator:
         found_nothing = [review for review in answered if review.verdict == Verdict.NOT_ENOUGH_INFORMATION]
         quotes = [review.evidence_quote for review in supporting if review.anchored]
         unaccounted = ", ".join(dict.fromkeys(figure.written for figure in figures if not figure.way))
+        relied_on = [span for review in answered for span in review.spans]
+        relied_on += [number.excerpt for figure in figures for number in figure.numbers]
         applies = {
             Trip(Reason.DISAGREEMENT): len({review.verdict for review in answered}) > 1,
             Trip(Reason.CHECKER_FAILED): len(answered) < len(reviews),
@@ -81,10 +83,15 @@ class Adjudicator:
             Trip(Reason.SOURCES_CONFLICT): any(review.conflicting_quote for review in answered),
             Trip(Reason.EXCERPTS_ONLY): any(review.excerpts_only for review in found_nothing),
             Trip(Reason.UNREAD_PAGES): bool(found_nothing) and any(s.unread_pages for s in self._sources),
+            Trip(Reason.RECOGNISED_TEXT): self._any_within(relied_on, lambda source: source.recognised),
+            Trip(Reason.UNSURE_TABLE): self._any_within(relied_on, lambda source: source.unsure_tables),
             Trip(Reason.FIGURE_MISSING, unaccounted): bool(quotes and unaccounted),
         }
         guards = tripped_guards(claim, quotes, self._facts) if quotes else []
         return [trip for trip, holds in applies.items() if holds] + guards
+
+    def _any_within(self, excerpts: Sequence[Excerpt], parts: Callable[[Source], Sequence[Span]]) -> bool:
+        return any(e.span.overlaps(part) for e in excerpts for part in parts(self._sources[e.source]))
 
 
 def details_of(trips: Sequence[Trip], reviews: Sequence[Review]) -> dict[Reason, str]:

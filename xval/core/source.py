@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, NamedTuple
 
@@ -16,6 +17,9 @@ class Span(NamedTuple):
 
     start: int
     end: int
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
@@ -31,6 +35,34 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 
 # A program is given {"start": 3, "end": 9}, and not a pair.
 NamedSpan = Annotated[Span, PlainSerializer(Span._asdict)]
+
+
+class LeftOut(StrEnum):
+    """What a file holds that is not in its text."""
+
+    PICTURES = "pictures"
+    CHARTS = "charts"
+    DIAGRAMS = "diagrams"
+    EMBEDDED_FILES = "embedded_files"
+    ATTACHMENTS = "attachments"
+    MEDIA = "media"
+    FRAMES = "frames"
+    COMMENTS = "comments"
+    HIDDEN_PARTS = "hidden_parts"
+
+
+class Omission(NamedTuple):
+    kind: LeftOut
+    amount: int
+    names: tuple[str, ...] = ()
+
+
+class Cue(NamedTuple):
+    """From `start` on, a transcript's words are this speaker's, at this time."""
+
+    start: int
+    seconds: float
+    speaker: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +81,17 @@ class Source:
     page_starts: tuple[int, ...] = field(default=(), repr=False)
     unread_pages: tuple[int, ...] = ()
     headings: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # (offset, heading), in order
+    cues: tuple[Cue, ...] = field(default=(), repr=False)
+    recognised: tuple[Span, ...] = field(
+        default=(), repr=False
+    )  # read from a picture, so digits may be wrong
+    unsure_tables: tuple[Span, ...] = field(default=(), repr=False)  # a figure may stand in the wrong cell
+    left_out: tuple[Omission, ...] = ()
+    fetched_at: str = ""  # when `url` was fetched, in ISO 8601
+    archived_at: str = ""  # when a web archive made the copy, if it is one
+    # Known while the file is at hand, and not stored with the text:
+    encoding: str = field(default="", compare=False)
+    attachments: tuple["Source", ...] = field(default=(), repr=False, compare=False)
     pdf: bytes | None = field(default=None, repr=False, compare=False)
 
     @cached_property

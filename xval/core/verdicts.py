@@ -79,6 +79,16 @@ class Reason(Worded):
     ONE_CHECKER = "one_checker", "Only one model read this claim"
     EXCERPTS_ONLY = "excerpts_only", "No evidence in the excerpts, but the rest of the source was not read"
     UNREAD_PAGES = "unread_pages", "No evidence in the text, but some pages had no text to read"
+    RECOGNISED_TEXT = (
+        "recognised_text",
+        "The evidence was read from a picture, so compare it with the picture",
+    )
+    UNSURE_TABLE = "table_unsure", "The evidence is in a table whose columns could not be read for sure"
+    CITATION_NOT_SUPPORTING = (
+        "citation_not_supporting",
+        "The cited source does not support it, but another does",
+    )
+    CITATION_UNAVAILABLE = "citation_unavailable", "No evidence was found, and its citation could not be read"
     SOURCES_CONFLICT = "sources_conflict", "Two passages conflict with each other"
     HIGH_RISK = "high_risk", "Marked high-risk, so a person must read it"
     DISPUTED = "disputed", "Reviewers disagree, so an expert must rule"

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from xval.core.clock import now
 from xval.core.errors import InputError
 from xval.core.people import Person
@@ -12,8 +14,18 @@ from xval.core.source import Source
 from xval.store import visibility
 from xval.store.database import Connection, as_list, insert, update
 
-_DESCRIPTION = ("name", "title", "publisher", "date", "url", "official")
-_LAYOUT = ("page_unit", "page_starts", "unread_pages", "headings")
+_DESCRIPTION = ("name", "title", "publisher", "date", "url", "official", "fetched_at", "archived_at")
+_LAYOUT = (
+    "page_unit",
+    "page_starts",
+    "unread_pages",
+    "headings",
+    "cues",
+    "recognised",
+    "unsure_tables",
+    "left_out",
+)
+_SOURCE = TypeAdapter(Source)
 _KEPT_IN_MEMORY = 8
 
 _MARKED = "EXISTS (SELECT 1 FROM secrets WHERE print = sources.wording)"
@@ -53,7 +65,12 @@ def save(
     )
     db.execute(
         "INSERT INTO source_texts VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET layout = ?2 WHERE ?4 AND layout != ?2",
-        [source.hash, _json(source, _LAYOUT), source.text, bool(source.page_starts or source.headings)],
+        [
+            source.hash,
+            _json(source, _LAYOUT),
+            source.text,
+            _json(source, _LAYOUT) != _json(Source(""), _LAYOUT),
+        ],
     )
     if source.pdf:
         db.execute("INSERT OR REPLACE INTO source_pdfs VALUES (?, ?)", [source.hash, source.pdf])
@@ -201,16 +218,9 @@ def _load(db: Connection, hash: str, description: str, values: dict[str, Any]) -
     key = (hash, *row)
     source = _loaded.get(key)
     if source is None:
-        layout = json.loads(row["layout"])
-        source = Source(
-            db.execute("SELECT text FROM source_texts WHERE hash = ?", [hash]).fetchone()[0],
-            **json.loads(row[0] or "{}"),
-            confidential=bool(row[1]),
-            page_unit=layout["page_unit"],
-            page_starts=tuple(layout["page_starts"]),
-            unread_pages=tuple(layout["unread_pages"]),
-            headings=tuple(map(tuple, layout["headings"])),
-        )
+        (text,) = db.execute("SELECT text FROM source_texts WHERE hash = ?", [hash]).fetchone()
+        details = json.loads(row[0] or "{}") | json.loads(row["layout"])
+        source = _SOURCE.validate_python({"text": text, "confidential": bool(row[1]), **details})
         for oldest in list(_loaded)[: -_KEPT_IN_MEMORY + 1]:
             _loaded.pop(oldest, None)
         _loaded[key] = source

@@ -4,13 +4,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from xval.core.checks import Author, Options, Version
 from xval.core.errors import InputError
 from xval.core.source import Source
 from xval.settings import listed
-from xval.ui import session, text
+from xval.ui import session, uploads
 from xval.workflows import files
 from xval.workflows.checking import examples
 from xval.workflows.checking.submission import Submission
@@ -20,7 +19,6 @@ from xval.workflows.workspace import Workspace
 
 CLAIMS, DRAFT = "Claims", "Draft"
 _DETAILS = {"title": "Title", "publisher": "Publisher", "date": "Date", "url": "URL"}
-_PREVIEW_CHARACTERS = 20_000
 
 
 class Base(NamedTuple):
@@ -202,7 +200,7 @@ def submission(workspace: Workspace, base: Base | None) -> Submission:
         for hash in state.get("picked", [])
     ]
     given += [("pasted", Source(state["source"]), False)] if state["source"].strip() else []
-    given += [(file.file_id, _read(file), True) for file in state["source_files"]]
+    given += [(key, source, True) for key, source in uploads.sources_in(state["source_files"]).items()]
     unique = {source.hash: (key, source, uploaded) for key, source, uploaded in given}
     sources = [_described(number, *item) for number, item in enumerate(unique.values(), 1)]
 
@@ -212,14 +210,16 @@ def submission(workspace: Workspace, base: Base | None) -> Submission:
         entered = replace(entered, base_id=base.version.id, sources_shown=state["sources_shown"])
     if state["mode"] == CLAIMS:
         with about_upload:
-            return replace(entered, claims=_typed_claims(base) + (_claims_in(upload) if upload else []))
+            return replace(
+                entered, claims=_typed_claims(base) + (uploads.claims_in(upload) if upload else [])
+            )
     if not upload:
         return replace(entered, draft=_typed_draft(base))
     with about_upload.expander(
         "The draft, as it was read. It is checked in place of any pasted one.", expanded=True
     ):
-        _preview(_read(upload), "draft")
-    return replace(entered, draft=_read(upload))
+        uploads.preview(uploads.read(upload), "draft")
+    return replace(entered, draft=uploads.read(upload))
 
 
 def _typed_claims(base: Base | None) -> list[str]:
@@ -243,37 +243,9 @@ def _typed_draft(base: Base | None) -> Source:
     return replace(before, text=typed) if before else Source(typed)
 
 
-def _read(file: UploadedFile) -> Source:
-    """Each upload is read once, and forgotten when it leaves the form."""
-    present = [*st.session_state["source_files"], st.session_state.get("draft_file")]
-    kept: dict[str, Source] = st.session_state.get("read", {})
-    kept = st.session_state["read"] = {f.file_id: kept[f.file_id] for f in present if f and f.file_id in kept}
-    if file.file_id not in kept:
-        with st.spinner("Reading the file"):
-            kept[file.file_id] = files.read_bytes(file.name, file.getvalue())
-    return kept[file.file_id]
-
-
-@st.cache_data(max_entries=2, scope="session", show_spinner=False)
-def _claims_from(name: str, data: bytes, column: str | None) -> list[str]:
-    return files.claims_from_file(name, data, column)
-
-
-def _claims_in(file: UploadedFile) -> list[str]:
-    try:
-        claims = _claims_from(file.name, file.getvalue(), None)
-    except files.AmbiguousColumnError as error:
-        if not (column := st.selectbox("Which column holds the claims?", error.columns, index=None)):
-            raise
-        claims = _claims_from(file.name, file.getvalue(), column)
-    with st.expander(f"{len(claims):,} claims were read from the file", expanded=True):
-        text.passage("\n".join(claims[:200]))
-    return claims
-
-
 def _described(number: int, key: str, source: Source, uploaded: bool) -> Source:
     with st.expander(f"Source {number}: the text that was read, and its details", expanded=uploaded):
-        _preview(source, key)
+        uploads.preview(source, key)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             details: dict[str, Any] = {
                 name: st.text_input(
@@ -293,15 +265,3 @@ def _described(number: int, key: str, source: Source, uploaded: bool) -> Source:
                 persist_state="session",
             )
     return replace(source, **details, official=official, confidential=secret or source.confidential)
-
-
-def _preview(source: Source, key: str) -> None:
-    text.minor(f"{source.label}, {len(source.text):,} characters")
-    if source.unread_pages:
-        text.notice(
-            f"No text could be read on {source.page_unit} {', '.join(map(str, source.unread_pages))}.",
-            "warning",
-        )
-    parts = -(-len(source.text) // _PREVIEW_CHARACTERS)
-    part = st.number_input(f"Part, of {parts}", 1, parts, key=f"part-{key}", width=160) if parts > 1 else 1
-    text.passage(source.text[(part - 1) * _PREVIEW_CHARACTERS : part * _PREVIEW_CHARACTERS])
