@@ -16,6 +16,13 @@ _WIDEST_SPAN = 100
 
 
 def write(layout: Layout, root: Any) -> None:
+    for item in root.xpath(".//*[@data-label]"):
+        first = item[0] if len(item) and is_block(item[0]) and not (item.text or "").strip() else item
+        first.text = f"{item.attrib.pop('data-label')} {first.text or ''}"
+    _write(layout, root)
+
+
+def _write(layout: Layout, root: Any) -> None:
     words: list[str] = []
     for piece in [*_pieces(root), None]:
         if isinstance(piece, str):
@@ -34,7 +41,7 @@ def write(layout: Layout, root: Any) -> None:
                 layout.paragraph(_text(caption))
             layout.table(_grid(piece))
         else:
-            write(layout, piece)
+            _write(layout, piece)
 
 
 def is_block(element: Any) -> bool:

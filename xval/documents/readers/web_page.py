@@ -32,16 +32,29 @@ _CONTENT = "//main | //*[@role='main'] | //article | //*[@itemprop='articleBody'
 
 
 def read(data: bytes) -> Source:
-    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    tree = lxml.html.document_fromstring(clean(decode(data)).encode() + b"<p></p>", parser)
-    details = _details(tree)
-    for element in [element for element in tree.iterdescendants("*") if _is_hidden(element)]:
-        element.drop_tree()
-    _drop_furniture(tree)
-    _drop_scraps(tree)
+    page = _parsed(data)
+    details = _details(page)
     layout = Layout()
-    markup.write(layout, tree)
+    markup.write(layout, _cleaned(page))
     return layout.source(**details)
+
+
+def tree(data: bytes) -> Any:
+    """The page as its readers see it, without the site's furniture."""
+    return _cleaned(_parsed(data))
+
+
+def _parsed(data: bytes) -> Any:
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+    return lxml.html.document_fromstring(clean(decode(data)).encode() + b"<p></p>", parser)
+
+
+def _cleaned(page: Any) -> Any:
+    for element in [element for element in page.iterdescendants("*") if _is_hidden(element)]:
+        element.drop_tree()
+    _drop_furniture(page)
+    _drop_scraps(page)
+    return page
 
 
 def _is_hidden(element: Any) -> bool:

@@ -23,21 +23,36 @@ _STYLE_MAP = "p[style-name='Title'] => h1:fresh\nstrike => !"
 
 
 def read(data: bytes) -> Source:
+    layout = Layout()
+    markup.write(layout, tree(data))
+    return layout.source()
+
+
+def tree(data: bytes, comments: bool = False) -> Any:
+    """The document as HTML, with its links and notes, and on request its comments."""
     html = mammoth.convert_to_html(
         _prepared(data),
-        style_map=_STYLE_MAP,
+        style_map=_STYLE_MAP + ("\ncomment-reference => span" if comments else ""),
         include_embedded_style_map=False,
         convert_image=lambda image: [],
     ).value
-    tree = lxml.html.document_fromstring(f"<body>{html}</body>", lxml.html.HTMLParser(huge_tree=True))
-    for number, note in enumerate(tree.xpath("//li[contains(@id, 'note-')]"), 1):
-        for way_back in note.xpath(".//a[contains(@href, 'note-ref-')]"):
-            way_back.drop_tree()
-        first = note[0] if len(note) else note
-        first.text = f"[{number}] {first.text or ''}"
-    layout = Layout()
-    markup.write(layout, tree)
-    return layout.source()
+    root = lxml.html.document_fromstring(f"<body>{html}</body>", lxml.html.HTMLParser(huge_tree=True))
+    for way_back in root.xpath("//a[contains(@href, 'note-ref-') or contains(@href, 'comment-ref-')]"):
+        way_back.drop_tree()
+    for reference in root.xpath("//a[contains(@id, 'note-ref-') or contains(@id, 'comment-ref-')]"):
+        reference.set("role", "doc-noteref")
+        if reference.get("id").startswith("comment"):
+            reference.text = ""
+    for number, note in enumerate(root.xpath("//li[contains(@id, 'note-')]"), 1):
+        note.tag, note.getparent().tag = "aside", "div"
+        note.set("role", "doc-footnote")
+        note.set("data-label", f"[{number}]")
+    for author in root.xpath("//dt[starts-with(@id, 'comment-')]"):
+        comment = author.getnext()
+        comment.tag, comment.getparent().tag = "aside", "div"
+        comment.attrib.update({"role": "comment", "id": author.get("id")})
+        author.drop_tree()
+    return root
 
 
 def _prepared(data: bytes) -> io.BytesIO:
