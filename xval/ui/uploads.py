@@ -3,6 +3,7 @@
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from xval.core.reading_notes import reading_notes
 from xval.core.source import Source
 from xval.ui import text
 from xval.workflows import files
@@ -45,11 +46,8 @@ def claims_in(file: UploadedFile) -> list[str]:
 
 def preview(source: Source, key: str) -> None:
     text.minor(f"{source.label}, {len(source.text):,} characters")
-    if source.unread_pages:
-        text.notice(
-            f"No text could be read on {source.page_unit} {', '.join(map(str, source.unread_pages))}.",
-            "warning",
-        )
+    for note in reading_notes(source):
+        text.notice(note.words, "warning" if note.warns else "info")
     parts = -(-len(source.text) // _PREVIEW_CHARACTERS)
     part = st.number_input(f"Part, of {parts}", 1, parts, key=f"part-{key}", width=160) if parts > 1 else 1
     text.passage(source.text[(part - 1) * _PREVIEW_CHARACTERS : part * _PREVIEW_CHARACTERS])
