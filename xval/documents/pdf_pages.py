@@ -50,7 +50,7 @@ def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[Page]:
     import pypdfium2
     from PIL import Image, ImageChops, ImageDraw
 
-    from xval.documents.readers.pdf_lines import characters, printed_lines
+    from xval.documents.readers.pdf.lines import characters, printed_lines
 
     document, drawn = pypdfium2.PdfDocument(pdf), []
     for number, text, marks in pages:

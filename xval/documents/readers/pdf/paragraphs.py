@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median_low
 
-from xval.documents.readers.pdf_lines import HYPHEN, Line
+from xval.documents.readers.pdf.lines import HYPHEN
+from xval.documents.readers.pdf.page import Line
 
 Paragraph = list[Line]
 

@@ -1,6 +1,8 @@
 """PDF files, page by page."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import pypdfium2
@@ -9,35 +11,40 @@ import pypdfium2.raw as pdfium
 from xval.core.errors import InputError
 from xval.core.source import Source
 from xval.documents.formats import PASSWORD
-from xval.documents.layout import Layout, clean, require_short_enough
-from xval.documents.readers import pdf_lines
-from xval.documents.readers.pdf_paragraphs import body_size, is_heading, paragraphs_by_page, text_of
+from xval.documents.layout import clean, require_short_enough
+from xval.documents.readers.pdf.assembly import source_of
+from xval.documents.readers.pdf.lines import characters, lines
+from xval.documents.readers.pdf.page import Page
 
 _NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _COMMON_WORD = re.compile(r"\b(?:the|of|and|to|in|is|for|that|with|de|la|der|und)\b", re.IGNORECASE)
 _STAMP_CHARACTERS = 80  # a scanner or an archive may print this much on a scanned page
 
 
-def read(data: bytes) -> Source:
+def read(data: bytes, recognised: Mapping[int, Page] | None = None) -> Source:
+    """`recognised` holds pages, by their number from 1, that take the place of the file's own."""
     try:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise InputError(PASSWORD) from None
         raise
-    pages, heights, unread = [], [], []
+    pages, unread = [], []
     garbled = length = 0
     for number, page in enumerate(document, 1):
+        if recognised and number in recognised:
+            pages.append(recognised[number])
+            page.close()
+            continue
         textpage = page.get_textpage()
-        text = pdf_lines.characters(textpage)
+        text = characters(textpage)
         length += len(text) - text.count("\r")
         require_short_enough(length)
         if _is_gibberish(textpage, text):
             garbled, text = garbled + 1, ""
         if not re.search(r"\w", text) or _is_scan(page, text):
             unread.append(number)
-        pages.append(pdf_lines.lines(textpage, text))
-        heights.append(page.get_height() or 1)
+        pages.append(Page(lines(textpage, text), page.get_height() or 1))
         page.close()
     if len(unread) == len(pages):
         raise InputError(
@@ -47,26 +54,8 @@ def read(data: bytes) -> Source:
             else "The PDF has no text layer: it is a scan, or its pages are empty. "
             "Run text recognition (OCR) on it, or paste its text."
         )
-    layout = _layout(pages, heights)
-    return layout.source(title=_title(document, layout.text), unread_pages=tuple(unread))
-
-
-def _layout(pages: list[list[pdf_lines.Line]], heights: list[float]) -> Layout:
-    layout, size = Layout(), body_size(pages)
-    ends = [line.text.endswith(" ") for lines in pages for line in lines]
-    marks_spaces = sum(ends) > 0.15 * len(ends)
-    last = ""
-    for paragraphs in paragraphs_by_page(pages, heights, size):
-        layout.new_page()
-        for index, paragraph in enumerate(paragraphs):
-            text = text_of(paragraph, marks_spaces)
-            if is_heading(paragraph, size):
-                layout.heading(text)
-            else:
-                runs_on = not index and text[0].islower() and not last.rstrip().endswith(".")
-                layout.paragraph(text, "\n" if runs_on else "\n\n")
-            last = text
-    return layout
+    source = source_of(pages)
+    return replace(source, title=_title(document, source.text), unread_pages=tuple(unread))
 
 
 def _is_gibberish(textpage: Any, text: str) -> bool:

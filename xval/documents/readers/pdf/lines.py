@@ -5,11 +5,12 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import pypdfium2.raw as pdfium
 
 from xval.documents.layout import raised
+from xval.documents.readers.pdf.page import Line
 
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at a line's end, after which it omits the line break
 _LINE = re.compile(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
@@ -17,18 +18,6 @@ _FIGURES = re.compile(r"\d[.,]?[-−]?\d[\d.,−-]*")
 _BEFORE_HANGUL = re.compile(r"[^가-힣\s] ?(?=[가-힣])")
 _BOLD = re.compile(rb"Bold|CMBX|Black")
 _NOTE_MARK = re.compile(r"^\d{1,3}(?=[^\W\d])|(?<=[a-z]{3})\d{1,3}\b")
-
-
-class Line(NamedTuple):
-    """Measured in points along the line's own direction, so a rotated page reads like any other."""
-
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    upright: bool
-    bold: bool
 
 
 def characters(textpage: Any) -> str:
