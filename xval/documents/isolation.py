@@ -6,6 +6,7 @@ subprocess is used because `multiprocessing` would run a user's unguarded script
 
 import os
 import pickle
+import pkgutil
 import subprocess
 import sys
 import tempfile
@@ -19,10 +20,11 @@ from xval.core.errors import InputError
 
 MEMORY_BYTES = 1024**3
 SECONDS = 60
+AT_A_TIME = min(4, (os.cpu_count() or 2) + 1)
 DAMAGED = "The file is damaged and cannot be read. Open it in the program that made it and save a new copy."
 
 _T = TypeVar("_T")
-_SLOTS = threading.BoundedSemaphore(min(4, os.cpu_count() or 2))
+_SLOTS = threading.BoundedSemaphore(AT_A_TIME)
 _CHILD = "import sys; sys.path[:] = sys.argv[1:]; from xval.documents.isolation import serve; serve()"
 
 
@@ -42,7 +44,7 @@ def isolated(function: Callable[..., _T], *arguments: Any) -> _T:
             stdin=request,
             stdout=reply,
             stderr=subprocess.DEVNULL,  # parsers quote the document in their warnings
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "TMPDIR": scratch},
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1", "TMPDIR": scratch},
         ) as child:
             _watch(child)
         if child.returncode:
@@ -52,6 +54,11 @@ def isolated(function: Callable[..., _T], *arguments: Any) -> _T:
     if isinstance(result, Exception):
         raise result
     return cast(_T, result)
+
+
+def by_name(name: str, *arguments: Any) -> Any:
+    """Calls "module:function". Given to `isolated`, it keeps that module's imports out of the caller's process."""
+    return pkgutil.resolve_name(name)(*arguments)
 
 
 def serve() -> None:

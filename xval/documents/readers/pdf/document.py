@@ -1,7 +1,6 @@
 """PDF files, page by page."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,53 +8,45 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from xval.core.errors import InputError
-from xval.core.source import Source
+from xval.core.source import Source, Span
 from xval.documents.formats import PASSWORD
 from xval.documents.layout import clean, require_short_enough
 from xval.documents.readers.pdf.assembly import source_of
 from xval.documents.readers.pdf.lines import characters, lines
 from xval.documents.readers.pdf.page import Page
+from xval.documents.scans.detection import Origin, origin_of
 
 _NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _COMMON_WORD = re.compile(r"\b(?:the|of|and|to|in|is|for|that|with|de|la|der|und)\b", re.IGNORECASE)
-_STAMP_CHARACTERS = 80  # a scanner or an archive may print this much on a scanned page
 
 
-def read(data: bytes, recognised: Mapping[int, Page] | None = None) -> Source:
-    """`recognised` holds pages, by their number from 1, that take the place of the file's own."""
+def read(data: bytes) -> Source:
     try:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise InputError(PASSWORD) from None
         raise
-    pages, unread = [], []
-    garbled = length = 0
+    pages, unread, recognised = [], [], []
+    length = 0
     for number, page in enumerate(document, 1):
-        if recognised and number in recognised:
-            pages.append(recognised[number])
-            page.close()
-            continue
         textpage = page.get_textpage()
         text = characters(textpage)
         length += len(text) - text.count("\r")
         require_short_enough(length)
         if _is_gibberish(textpage, text):
-            garbled, text = garbled + 1, ""
-        if not re.search(r"\w", text) or _is_scan(page, text):
+            text = ""
+        origin = origin_of(page, textpage)
+        if not re.search(r"\w", text) or origin == Origin.SCAN:
             unread.append(number)
+        elif origin == Origin.RECOGNISED:
+            recognised.append(number)
         pages.append(Page(lines(textpage, text), page.get_height() or 1))
         page.close()
-    if len(unread) == len(pages):
-        raise InputError(
-            "The PDF's font gives gibberish in place of letters. Run text recognition (OCR) on it, "
-            "or use the document that it was made from."
-            if garbled
-            else "The PDF has no text layer: it is a scan, or its pages are empty. "
-            "Run text recognition (OCR) on it, or paste its text."
-        )
     source = source_of(pages)
-    return replace(source, title=_title(document, source.text), unread_pages=tuple(unread))
+    bounds = [*source.page_starts, len(source.text)]
+    spans = tuple(Span(bounds[number - 1], bounds[number]) for number in recognised)
+    return replace(source, title=_title(document, source.text), unread_pages=tuple(unread), recognised=spans)
 
 
 def _is_gibberish(textpage: Any, text: str) -> bool:
@@ -66,14 +57,6 @@ def _is_gibberish(textpage: Any, text: str) -> bool:
     unmapped = sum(pdfium.FPDFText_HasUnicodeMapError(textpage.raw, at) == 1 for at in sample)
     # Old TeX fonts have no map either, but their codes are ASCII and read well.
     return unmapped > 0.4 * len(sample) and len(_COMMON_WORD.findall(text)) * 150 < marks
-
-
-def _is_scan(page: Any, text: str) -> bool:
-    if len(text) > _STAMP_CHARACTERS:
-        return False
-    boxes = [picture.get_bounds() for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
-    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-    return bool(covered > 0.6 * page.get_width() * page.get_height())
 
 
 def _title(document: Any, text: str) -> str:
