@@ -127,8 +127,10 @@ def without_rules(ink: Grey) -> tuple[Grey, list[Box]]:
 
 def _may_be_a_letter(box: Box) -> bool:
     """And not a speck, a photograph, or a sliver of a rule or of the paper's edge."""
-    short, long = sorted((box.width, box.height))
-    return long > 2 and box.height < 8 * LETTER and not (long > 2.5 * LETTER and short < LETTER / 3)
+    is_sliver = box.height > max(1.5 * LETTER, 7 * box.width) or box.width > max(
+        2.5 * LETTER, 10 * box.height
+    )
+    return max(box.width, box.height) > 2 and box.height < 8 * LETTER and not is_sliver
 
 
 def _runs(mask: Mask, size: tuple[int, int]) -> Mask:

@@ -36,9 +36,9 @@ def folder() -> Path | None:
     return next((each for each in folders if _holds(each, ENGLISH) and korean_in(each)), None)
 
 
-def korean_in(folder: Path) -> str | None:
+def korean_in(folder: Path) -> str:
     """The name of the Hangul script's model, which makes fewer errors than "kor". Homebrew has it in a subfolder."""
-    return next((name for name in ("Hangul", "script/Hangul") if _holds(folder, name)), None)
+    return next((name for name in ("Hangul", "script/Hangul") if _holds(folder, name)), "")
 
 
 def _holds(folder: Path, name: str) -> bool:

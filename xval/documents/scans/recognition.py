@@ -1,6 +1,7 @@
 """Finds the words in a picture of a page, whichever way up it is."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
@@ -20,12 +21,11 @@ from xval.documents.scans.ink import (
     skew_of,
     without_rules,
 )
-from xval.documents.scans.language_data import ENGLISH, korean_in
+from xval.documents.scans.language_data import korean_in
+from xval.documents.scans.pieces import SURE, legible_lines, read_english, read_korean
 from xval.documents.scans.regions import rows_of
-from xval.documents.scans.tesseract import Line, Model, Word, confidence, hangul_share
+from xval.documents.scans.tesseract import Line, Model, confidence, hangul_share
 
-_SURE = 80
-_LEGIBLE = 45  # below this, it has read a photograph, a signature or a stain
 _SAMPLE = 12 * LETTER, 30 * LETTER
 
 
@@ -44,22 +44,23 @@ def recognise(picture: Image.Image, data: Path) -> Recognised | None:
     letter = letter_height(inked(ink_of(picture, max(12, min(picture.size) / 90))))
     if not letter:
         return None
-    english, korean = Model(data, ENGLISH), Model(data, f"{korean_in(data)}+{ENGLISH}")
     ink = ink_of(scaled(picture, letter), LETTER)
     if skew := skew_of(ink):
         ink = np.asarray(Image.fromarray(ink).rotate(skew, Image.Resampling.BICUBIC))
-    quarter_turns, sample = _upright(ink, korean)
+    quarter_turns, sample = _upright(ink, Model(data, korean_in(data)))
     ink = np.rot90(ink, quarter_turns)
     if quarter_turns % 2:  # what was measured was the letters' width
         ink = np.asarray(scaled(Image.fromarray(ink), letter_height(inked(ink)) or LETTER))
     ink, rules = without_rules(ink)
-    first = korean if hangul_share(sample) > 0.1 else english
+    read = read_korean if hangul_share(sample) > 0.1 else read_english
     rows = [
         row
         for pieces in rows_of(inked(ink), rules)
-        for row in _in_rows([line for piece in pieces for line in _read(ink, piece, first, english, korean)])
+        for row in _in_rows(
+            [line for piece in pieces for line in legible_lines(ink, piece, partial(read, data))]
+        )
     ]
-    if not any(len(word.text) > 1 and word.confidence > _SURE for row in rows for word in row.words):
+    if not any(len(word.text) > 1 and word.confidence > SURE for row in rows for word in row.words):
         return None
     return Recognised(quarter_turns, skew, (ink.shape[1], ink.shape[0]), _of_one_size(rows), rules)
 
@@ -75,9 +76,9 @@ def _upright(ink: Grey, model: Model) -> tuple[int, list[Line]]:
         widest = sorted(pieces, key=lambda piece: -piece.width)[:8]
         lines = [line for piece in widest for line in model.read(sample, piece)]
         sure = sum(
-            len(w.text) for line in lines for w in line.words if w.confidence > _SURE and len(w.text) > 1
+            len(w.text) for line in lines for w in line.words if w.confidence > SURE and len(w.text) > 1
         )
-        if sure > 30 and confidence(lines) > _SURE:
+        if sure > 30 and confidence(lines) > SURE:
             return turns, lines
         tries.append((sure * (1 if turns else 1.5), turns, lines))  # most pages are upright
     return max(tries, key=lambda attempt: attempt[0])[1:]
@@ -96,42 +97,6 @@ def _busiest_part(ink: Grey) -> Grey:
         )
     )
     return ink[top : top + _SAMPLE[0], left : left + _SAMPLE[1]]
-
-
-def _read(ink: Grey, piece: Box, first: Model, english: Model, korean: Model) -> list[Line]:
-    if piece.height < LETTER / 3:
-        is_dash = 2.5 * piece.height < piece.width < 2 * LETTER  # a table's mark for "none"
-        dash = Word("–", piece.left, piece.right, _LEGIBLE)
-        return [Line([dash], piece.bottom + LETTER / 3, LETTER)] if is_dash else []
-    lines = first.read(ink, piece)
-    doubtful = not lines or any(word.confidence < 70 for line in lines for word in line.words)
-    if doubtful and first == english:
-        other = korean.read(ink, piece)
-        lines = other if hangul_share(other) > 0.1 and confidence(other) > confidence(lines) + 5 else lines
-    return [_with_bullet(line, ink) for line in lines if _is_legible(line, piece)]
-
-
-def _with_bullet(line: Line, ink: Grey) -> Line:
-    """Tesseract knows no bullet, and writes "e", "¢" or "0" for one."""
-    first = line.words[0]
-    area = Box(
-        int(first.left), max(0, int(line.baseline - 0.8 * line.size)), int(first.right), int(line.baseline)
-    )
-    ys, xs = np.nonzero(inked(ink[area.area]))
-    if len(first.text) > 2 or not len(ys):
-        return line
-    height, width = np.ptp(ys) + 1, np.ptp(xs) + 1
-    is_blob = 0.75 < width / height < 1.3 and len(ys) > 0.72 * width * height
-    return line._replace(words=[first._replace(text="•"), *line.words[1:]]) if is_blob else line
-
-
-def _is_legible(line: Line, piece: Box) -> bool:
-    """A doubtful figure is kept, since a person compares it with the picture, and a gap would shift its row."""
-    if sum(map(str.isdigit, line.text)) > len(line.text) / 2:
-        return piece.width > LETTER / 4 and piece.height > LETTER / 2
-    if len(line.text) > 2:
-        return confidence([line]) >= _LEGIBLE
-    return confidence([line]) > _SURE and piece.width > LETTER / 3 and line.text != "|"
 
 
 def _in_rows(lines: Sequence[Line]) -> list[Line]:

@@ -27,10 +27,17 @@ def rows_of(mask: Mask, rules: Sequence[Box]) -> Iterator[list[Box]]:
     upright = [rule for rule in rules if rule.height > rule.width]
     for column in _columns(mask | ruled, Box(0, 0, mask.shape[1], mask.shape[0])):
         for row in _lines(mask, column):
-            walls = [rule.left for rule in upright if rule.top < (row.top + row.bottom) / 2 < rule.bottom]
-            edges = sorted({row.left, *(x for x in walls if row.left < x < row.right), row.right})
-            cells = (row._replace(left=left, right=right) for left, right in pairwise(edges))
-            yield [line for cell in cells for piece in _pieces(mask, cell) for line in _lines(mask, piece)]
+            yield list(_cut(mask, row, upright))
+
+
+def _cut(mask: Mask, line: Box, upright: Sequence[Box]) -> Iterator[Box]:
+    """At rules and wide gaps, and then again, since a cell may hold several lines."""
+    walls = [rule.left for rule in upright if rule.top < line.top + 4 and rule.bottom > line.bottom - 4]
+    edges = sorted({line.left, *(x for x in walls if line.left < x < line.right), line.right})
+    for left, right in pairwise(edges):
+        for piece in _pieces(mask, line._replace(left=left, right=right)):
+            for part in _lines(mask, piece):
+                yield from [part] if part == line else _cut(mask, part, upright)
 
 
 def _columns(mask: Mask, box: Box) -> Iterator[Box]:

@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 
 from xval.documents.scans.ink import LETTER, Box, Grey
 
+HANGUL = re.compile("[가-힣]")
 _BORDER = LETTER // 2
 _WORD, _LINE = tesserocr.RIL.WORD, tesserocr.RIL.TEXTLINE
 
@@ -42,7 +43,7 @@ def confidence(lines: list[Line]) -> float:
 
 def hangul_share(lines: list[Line]) -> float:
     text = "".join(word.text for line in lines for word in line.words)
-    return len(re.findall("[가-힣]", text)) / (len(text) or 1)
+    return len(HANGUL.findall(text)) / (len(text) or 1)
 
 
 class Model(NamedTuple):
@@ -85,7 +86,7 @@ def _append(words: list[Word], word: Word, spaced: bool) -> None:
     """Each Korean syllable arrives as a word, with a box that may reach into the next."""
     if words and not spaced:
         first = words.pop()
-        word = Word(first.text + word.text, first.left, word.right, (first.confidence + word.confidence) / 2)
+        word = Word(first.text + word.text, first.left, word.right, min(first.confidence, word.confidence))
     elif words:
         words[-1] = words[-1]._replace(right=min(words[-1].right, word.left - LETTER / 4))
     words.append(word)

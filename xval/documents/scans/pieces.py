@@ -1,0 +1,79 @@
+"""Reads a line or a cell in the language that fits it, and keeps only what is legible."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from xval.documents.scans.ink import LETTER, Box, Grey, inked
+from xval.documents.scans.language_data import ENGLISH, korean_in
+from xval.documents.scans.tesseract import HANGUL, Line, Model, Word, confidence, hangul_share
+
+SURE = 80
+_DOUBTFUL = 70
+_LEGIBLE = 45  # below this, it has read a photograph, a signature or a stain
+_NOT_HANGUL = re.compile(r"[^\W가-힣]")
+
+
+def legible_lines(ink: Grey, piece: Box, read: Callable[[Grey, Box], list[Line]]) -> list[Line]:
+    if piece.height < LETTER / 3:
+        is_dash = 2.5 * piece.height < piece.width < 2 * LETTER  # a table's mark for "none"
+        dash = Word("–", piece.left, piece.right, _LEGIBLE)
+        return [Line([dash], piece.bottom + LETTER / 3, LETTER)] if is_dash else []
+    return [_with_bullet(line, ink) for line in read(ink, piece) if _is_legible(line, piece)]
+
+
+def read_english(data: Path, ink: Grey, piece: Box) -> list[Line]:
+    """For a page in English, where a line may still be in Korean."""
+    lines = Model(data, ENGLISH).read(ink, piece)
+    if lines and all(word.confidence > _DOUBTFUL for line in lines for word in line.words):
+        return lines
+    other = Model(data, korean_in(data)).read(ink, piece)
+    return other if hangul_share(other) > 0.1 and confidence(other) > confidence(lines) + 5 else lines
+
+
+def read_korean(data: Path, ink: Grey, piece: Box) -> list[Line]:
+    """The Korean model reads "GDP" as "60?". Joined with the English one it gets that, but loses Korean words."""
+    lines = Model(data, korean_in(data)).read(ink, piece)
+    if not any(w.confidence < 90 and _NOT_HANGUL.search(w.text) for line in lines for w in line.words):
+        return lines
+    others = Model(data, f"{korean_in(data)}+{ENGLISH}").read(ink, piece)
+    if len(others) != len(lines):
+        return lines
+    return [
+        line._replace(words=[_better(word, other.words) for word in line.words])
+        for line, other in zip(lines, others, strict=True)
+    ]
+
+
+def _better(word: Word, others: list[Word]) -> Word:
+    twins = [
+        other
+        for other in others
+        if abs(other.left - word.left) < LETTER / 2
+        and abs(other.right - word.right) < LETTER
+        and HANGUL.findall(other.text) == HANGUL.findall(word.text)
+    ]
+    return max([word, *twins], key=lambda each: each.confidence)
+
+
+def _is_legible(line: Line, piece: Box) -> bool:
+    """A doubtful figure is kept, since a person compares it with the picture, and a gap would shift its row."""
+    if sum(map(str.isdigit, line.text)) > len(line.text) / 2:
+        return piece.width > LETTER / 5 and piece.height > LETTER / 2
+    if len(line.text) > 2 or hangul_share([line]):
+        return confidence([line]) >= _LEGIBLE
+    return confidence([line]) > _DOUBTFUL and piece.width > LETTER / 3 and line.text != "|"
+
+
+def _with_bullet(line: Line, ink: Grey) -> Line:
+    """Tesseract knows no bullet, and writes "e", "¢" or "0" for one."""
+    first = line.words[0]
+    top = max(0, int(line.baseline - 0.8 * line.size))
+    ys, xs = np.nonzero(inked(ink[top : int(line.baseline), int(first.left) : int(first.right)]))
+    if len(first.text) > 2 or not len(ys):
+        return line
+    height, width = np.ptp(ys) + 1, np.ptp(xs) + 1
+    is_dot = 0.75 < width / height < 1.3 and height < 0.55 * line.size and len(ys) > 0.72 * width * height
+    return line._replace(words=[first._replace(text="•"), *line.words[1:]]) if is_dot else line
