@@ -455,3 +455,29 @@ def test_only_a_formula_that_cannot_be_checked_goes_back(formula, problem):
 def test_a_scale_that_the_evidence_does_not_state_goes_back():
     working = Working(figure="$4 million", formula="4000 * 1000")
     assert "scale" in working_problem(working, *evidence("Fees came to 4,000.", ["4,000"]))
+
+
+@pytest.mark.parametrize(
+    ("source", "borne_out", "not_borne_out"),
+    [
+        ("The mill has 1 200 workers.", ["1,200 workers", "1 200 workers"], ["200 workers", "1 worker"]),
+        ("It cost €12\u202f500\u202f000.", ["€12.5 million"], ["€500,000", "€12"]),
+        ("In 2019 12 300 people left.", ["12,300 people"], ["300 people"]),
+        ("On May 12 300 people marched.", ["300 people"], ["30 people"]),
+        ("Year | Staff\n2023 | 1 200\n2024 | 950", ["1,200 staff"], ["200 staff"]),
+        ("Vans sold 120 340", ["340 vans", "120 vans"], ["20 vans"]),
+        ("Vans sold 1,204 12 340", ["340 vans"], ["34 vans"]),
+        ("Vans sold\t12\t340", ["340 vans"], ["34 vans"]),
+        ("They marched on the 12th.", ["the 12th"], ["12 people", "12 police officers", "12명"]),
+        ("She finished twelfth.", ["12th", "number 12", "12위"], ["12 races", "$12"]),
+        ("It was the 12th death this year.", ["12 deaths"], ["12 injuries"]),
+        ("The fire began at 12:30.", ["12:30", "12시 30분"], ["12 people", "30 homes"]),
+        ("The fire began at 15:00.", ["3 pm", "at 3"], ["3 people"]),
+        ("화재는 오후 3시에 났다.", ["3 pm"], ["3명"]),
+    ],
+)
+def test_a_piece_of_a_number_or_a_place_in_an_order_bears_out_no_count(source, borne_out, not_borne_out):
+    for words in borne_out:
+        assert not gaps(ledger(f"It was {words}.", source)), words
+    for words in not_borne_out:
+        assert gaps(ledger(f"It was {words}.", source)), words

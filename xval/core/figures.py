@@ -72,12 +72,12 @@ _MONTH = re.compile(rf"\b(?!May (?:I|we|not|be)\b)(?=[A-Z])(?i:{any_of(MONTHS)})
 
 def figures_in(text: str) -> list[Numeral]:
     """The figures that a claim states."""
-    return stated_numerals(Plain(text))
+    return stated_numerals(Plain(text).text)
 
 
-def stated_numerals(plain: Plain) -> list[Numeral]:
+def stated_numerals(plain_text: str) -> list[Numeral]:
     """The numerals in their order, without footnote marks, links and the pronoun "one"."""
-    text = _NO_FIGURE.sub(_blank, plain.text)
+    text = _NO_FIGURE.sub(_blank, plain_text)
     words = _implied(_FIGURE_WORD, _FIGURE.sub(_blank, text))
     return sorted([*_numerals(text), *words], key=lambda numeral: numeral.span)
 

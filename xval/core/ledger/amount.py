@@ -61,6 +61,8 @@ class Amount:
     is_fraction: bool = False
     is_scaled: bool = False  # it has a scale word of its own
     is_implied: bool = False  # "both" for 2: it bears out the same number, and nothing more
+    is_position: bool = False  # in an order or on the clock
+    may_be_position: bool = False
     parts: tuple["Amount", ...] = ()  # the 3 and the 10 of "3 out of 10"
     # What its table or its sentence adds:
     heading_scale: int = 1

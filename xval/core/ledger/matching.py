@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from math import log10
 
-from xval.core.ledger.amount import PERCENT, POINTS, THINGS, TIMES, Amount, Bound, Role
+from xval.core.ledger.amount import PEOPLE, PERCENT, POINTS, THINGS, TIMES, Amount, Bound, Role
 from xval.core.ledger.bounds import fits
 from xval.core.ledger.models import Gap
 from xval.core.ledger.setting import Setting
@@ -13,6 +13,8 @@ from xval.core.ledger.setting import Setting
 def difference(claimed: Amount, stated: Amount, setting: Setting) -> Gap | None:
     """None where `stated` bears the claim out, and NOT_IN_EVIDENCE where it is simply another number."""
     stated = _comparable(stated, claimed)
+    if stated.is_position and not _can_rest_on_position(claimed, stated):
+        return Gap.OTHER_UNIT if claimed.value == stated.value else Gap.NOT_IN_EVIDENCE
     if stated.is_implied:
         is_same = claimed.value == stated.value and claimed.unit not in (PERCENT, POINTS)
         could_be_money = claimed.value >= 1000  # "$1 200"
@@ -36,6 +38,15 @@ def _comparable(stated: Amount, claimed: Amount) -> Amount:
         movement = stated.movement._replace(role=Role.CHANGE, direction=1 if rose else -1)
         return replace(stated, value=abs(stated.value - 1) * 100, unit=PERCENT, movement=movement)
     return stated
+
+
+def _can_rest_on_position(claimed: Amount, stated: Amount) -> bool:
+    """The "12th death" shows 12 deaths, and "2:03" two hours. The "12th" alone shows no 12 people."""
+    if claimed.unit in ("hour", "minute", "second") or (
+        claimed.noun.isalpha() and claimed.noun == stated.noun
+    ):
+        return True
+    return claimed.is_position or (claimed.may_be_position and claimed.unit != PEOPLE)
 
 
 def _other_kind(claimed: Amount, stated: Amount) -> Gap | None:

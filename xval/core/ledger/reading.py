@@ -14,6 +14,7 @@ from xval.core.ledger.dates import Date, dates_in
 from xval.core.ledger.movement import movement_around
 from xval.core.ledger.names import names_in
 from xval.core.ledger.polarity import polarity_around
+from xval.core.ledger.positions import is_position, may_be_position
 from xval.core.ledger.ratios import ratios_in
 from xval.core.ledger.units import BASIS_POINTS, CENTS, TIME_UNITS, currencies_in, marks_around
 from xval.core.plain import Plain
@@ -35,6 +36,10 @@ _NO_AMOUNT = re.compile(
 )
 _AGE_GROUP = re.compile(r"[1-9]0(?:s\b|대(?= ?(?:초반|중반|후반|남|여|청년|직장인|[a-z]씨)))")
 _ARTICLE = re.compile(r"\ban?\b(?= [a-z])")
+_SPACED_THOUSANDS = re.compile(
+    r"(?<![\w.,:/])(?<![.,]\d )(?<![.,]\d\d )(?<![.,]\d{3} )\d{1,3}(?: \d{3}){1,5}(?!\d|,\d{3}| \d)"
+)
+_COLUMNS = re.compile(r"\d{3}(?: [1-9]\d\d)+")
 _CENT_CURRENCIES = currencies_in("$ € £")
 
 
@@ -66,7 +71,7 @@ def read(text: str) -> Reading:
     ]
     numerals = [
         numeral
-        for numeral in stated_numerals(plain)
+        for numeral in stated_numerals(_with_thousands_joined(plain, taken))
         if not taken[numeral.span.start]
         and numeral.written not in _RATIO_WORDS
         and len(numeral.written) <= _LONGEST_NUMERAL
@@ -82,12 +87,33 @@ def read(text: str) -> Reading:
 def implied_amounts(plain: Plain) -> list[Amount]:
     """What a source may mean without stating it, such as 2 by "both" and 1 by "a"."""
     words = [
-        Amount(numeral.span, Fraction(value), is_implied=True)
+        Amount(
+            numeral.span,
+            Fraction(value),
+            noun=plain.after(numeral.span.end, 5).strip(),
+            is_implied=True,
+            is_position=is_position(plain, numeral.span),
+        )
         for numeral in implied_numerals(plain)
         for value in numeral.readings
     ]
     articles = [Amount(Span(*a.span()), Fraction(1), is_implied=True) for a in _ARTICLE.finditer(plain.text)]
     return words + articles
+
+
+def _with_thousands_joined(plain: Plain, taken: bytearray) -> str:
+    """The text with "1 200" spelled "1,200", so that it does not also hold a 200."""
+
+    letters = list(plain.text)
+    for match in _SPACED_THOUSANDS.finditer(plain.text):
+        start, end = match.span()
+        start = taken.rfind(1, start, end) + 2 if taken[start] else start  # "on May 12 300 people marched"
+        first, last = plain.original_span(Span(min(start, end), end))
+        written, ends_line = plain.original[first:last], plain.original[last : last + 1] in "\r\n"
+        is_row = ends_line and _COLUMNS.fullmatch(written)  # of a table that has lost its layout
+        if not is_row and not re.search(r"[\t\n]|  ", written):
+            letters[start:end] = plain.text[start:end].replace(" ", ",")
+    return "".join(letters)
 
 
 def _readings(plain: Plain, numeral: Numeral) -> Iterator[Amount]:
@@ -119,6 +145,8 @@ def _readings(plain: Plain, numeral: Numeral) -> Iterator[Amount]:
             currencies=marks.currencies,
             negative=negative,
             is_scaled=is_scaled,
+            is_position=is_position(plain, numeral.span),
+            may_be_position=may_be_position(plain, numeral.span),
         )
         if amount.unit in (BASIS_POINTS, CENTS):
             yield _in_its_sentence(plain, _in_usual_unit(amount), numeral.span.end)
