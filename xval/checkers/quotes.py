@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from xval.checkers.rendering import Renderer
@@ -23,6 +24,8 @@ class QuoteFinder:
         self.facts = SourceFacts([source.text for source in sources])
         self.unmask = renderer.masker.unmask
         self._renderer = renderer
+        # A quote is sought when its reply is tested, again for its review, and often for the other checker.
+        self._anchor = lru_cache(maxsize=1024)(self._sought)
 
     def find(self, quotes: Sequence[str], claim: str) -> Found:
         """Each quote on its own, in any source and order. Of several places, the one that fits `claim` best."""
@@ -54,7 +57,7 @@ class QuoteFinder:
     def nearest(self, quote: str) -> Excerpt | None:
         return nearest_passage(self.unmask(quote), self.sources)
 
-    def _anchor(self, quote: str, claim: str) -> Anchor:
+    def _sought(self, quote: str, claim: str) -> Anchor:
         original = self.unmask(quote)
         found = anchor_among(original, self.facts.folded, claim)
         if found.anchored or original == quote:

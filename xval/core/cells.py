@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 CELL_UNITS = 32_000  # Excel holds 32,767 UTF-16 units in a cell
 
@@ -20,19 +21,26 @@ def unescape(cell: str) -> str:
 
 
 def fits(cell: str) -> bool:
-    return len(cell) <= CELL_UNITS and len(cell.encode("utf-16-le")) <= 2 * CELL_UNITS
+    return 2 * len(cell) <= CELL_UNITS or (
+        len(cell) <= CELL_UNITS and len(cell.encode("utf-16-le")) <= 2 * CELL_UNITS
+    )
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
     """The first line opens with the byte order mark by which Excel knows UTF-8."""
     yield "\ufeff" + ",".join(header) + "\r\n"
-    for row in rows:
-        line = io.StringIO()
-        csv.writer(line, quoting=csv.QUOTE_ALL).writerow(escape(_text(value)) for value in row)
-        yield line.getvalue()
+    line_of = lru_cache(maxsize=1)(_line)  # the first cell can be a whole source, which the next rows share
+    for first, *others in rows:
+        yield f"{line_of(first)},{_line(*others)}\r\n" if others else f"{_line(first)}\r\n"
 
 
-def _text(value: object) -> str:
+def _line(*values: object) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL, lineterminator="").writerow(map(_cell, values))
+    return line.getvalue()
+
+
+def _cell(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
-    return "" if value is None else str(value)
+    return "" if value is None else escape(str(value))

@@ -8,7 +8,7 @@ from xval.core.uncertainty import is_doubt
 from xval.core.verdicts import Failure, Verdict
 
 
-class Usage(BaseModel):
+class Usage(BaseModel, frozen=True):
     """Cached tokens are part of `input_tokens`. The cost is in US dollars, and None without a known price."""
 
     requests: int = 0
@@ -36,7 +36,7 @@ class Attempt(BaseModel):
     model: str
     model_served: str = ""
     request_id: str = ""
-    usage: Usage = Field(default_factory=Usage)
+    usage: Usage = Usage()
     error: Failure | None = None
     error_detail: str = ""
     stronger_model: bool = False
@@ -99,7 +99,7 @@ class Review(BaseModel):
     def as_decided(self) -> "Review":
         """What the log keeps of it beside a person's verdict."""
         kept = {"checker", "model", "verdict", "evidence", "uncertainty", "unsure", "prompt_version"}
-        return Review(**self.model_dump(include=kept))
+        return Review(**{name: getattr(self, name) for name in kept})
 
     @property
     def outcome_in_words(self) -> str:

@@ -41,10 +41,9 @@ def reviews_behind_label(state: ClaimState) -> list[Review]:
 
 def case_scorecard(state: ClaimState) -> str | None:
     """None where no person read this very case: bulk approvals, examples and copies show nothing."""
-    votes = sorted(state.standing.votes.values(), key=lambda vote: vote.id)
     read = [
         step
-        for step in [*votes, state.standing.ruling]
+        for step in [*state.standing.votes.values(), state.standing.ruling]
         if step and step.case_id == state.case.id and step.action != Action.BULK and not step.carried_over
     ]
     if not read or state.case.example:

@@ -110,7 +110,7 @@ class ClaimState:
             _withdraws(later, standing.deciding) for later in self.facts.successors
         ):
             return []
-        votes = sorted(standing.votes.values(), key=lambda vote: vote.id) if standing.ruling else []
+        votes = standing.votes.values() if standing.ruling else []
         seconding = [
             vote for vote in votes if vote.verdict == standing.verdict and vote.action != Action.BULK
         ]
@@ -222,6 +222,8 @@ def _rejections_elsewhere(facts: Facts) -> list[Step]:
 
 def _doubts(facts: Facts, standing: Standing, elsewhere: list[Step], clears: bool) -> list[Reason]:
     """The reasons for a person to look that come from the log, and not from the models."""
+    if not (facts.steps or elsewhere or facts.rewritten_from):
+        return []
     reading, lapsed = standing.last_reading, _lapsed(facts, standing)
     overturned = any(why == Lapse.NEW_EVIDENCE and (step.rejects or not reading) for step, why in lapsed)
     ruling_lapsed = any(step.is_ruling and why != Lapse.REWORDED for step, why in lapsed)

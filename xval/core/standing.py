@@ -13,7 +13,7 @@ _FOLLOW_REWORDING = (Action.REFER, Action.HIGH_RISK, Action.SHARE)
 
 @dataclass
 class Standing:
-    votes: dict[str, Step] = field(default_factory=dict)  # each person's
+    votes: dict[str, Step] = field(default_factory=dict)  # each person's, oldest first
     ruling: Step | None = None
     waiver: Step | None = None
     second_opinion: Step | None = None
@@ -29,8 +29,8 @@ class Standing:
         """The verdicts that count, oldest first: a ruling alone, and bulk approvals only if nobody has read it."""
         if self.ruling or not self.votes:
             return [self.ruling] if self.ruling else []
-        votes = sorted(self.votes.values(), key=lambda vote: vote.id)
-        return [vote for vote in votes if vote.action != Action.BULK] or votes
+        votes = list(self.votes.values())
+        return votes if len(votes) == 1 else [vote for vote in votes if vote.action != Action.BULK] or votes
 
     @property
     def voters(self) -> set[str]:
@@ -38,12 +38,11 @@ class Standing:
 
     @property
     def disputed(self) -> bool:
-        return len({vote.verdict for vote in self.counted}) > 1
+        return len(self.votes) > 1 and len({vote.verdict for vote in self.counted}) > 1
 
     @property
     def deciding(self) -> Step | None:
-        counted = self.counted
-        return counted[0] if counted and all(vote.verdict == counted[0].verdict for vote in counted) else None
+        return self.ruling or (self.counted[0] if self.votes and not self.disputed else None)
 
     @property
     def verdict(self) -> Verdict | None:
@@ -90,7 +89,7 @@ def standing_of(
         return not step.verdict or step.is_ruling or not lapse(step)
 
     standing = Standing()
-    for step in in_force(steps, may_lift):
+    for step in in_force(steps, may_lift) if steps else ():
         if step.action == Action.WAIVE and step.check_id != check_id:
             continue
         if step.verdict or step.action == Action.WAIVE:
@@ -146,6 +145,7 @@ def _vote(standing: Standing, vote: Step) -> None:
         standing.second_opinion = None
     if vote.action != Action.BULK:
         standing.waiver = None
+    standing.votes.pop(vote.person, None)
     standing.votes[vote.person] = vote
 
 

@@ -10,7 +10,7 @@ from xval.core.errors import InputError
 from xval.core.notices import Notice
 from xval.core.people import Person
 from xval.store import visibility
-from xval.store.database import Connection, as_list, insert
+from xval.store.database import Connection, as_list, decoded, insert
 
 NOT_FOUND = "That check does not exist, or it is confidential and not yours."
 IS_LATEST = """NOT EXISTS (
@@ -199,4 +199,4 @@ def _select(db: Connection, condition: str, values: dict[str, Any]) -> list[Vers
 
 
 def _version(row: sqlite3.Row) -> Version:
-    return Version(**{**row, **{name: json.loads(row[name] or "null") for name in _JSON_COLUMNS}})
+    return Version.model_validate(decoded(row, _JSON_COLUMNS))

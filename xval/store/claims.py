@@ -73,6 +73,12 @@ def reviews(db: Connection, places: Iterable[Place]) -> defaultdict[Place, dict[
     return found
 
 
+def with_reviews(db: Connection, version_id: int, claim_ids: Iterable[int], at_least: int) -> list[int]:
+    sql = """SELECT claim_id FROM reviews WHERE version_id = ? AND claim_id IN (SELECT value FROM json_each(?))
+             AND NOT asked_again GROUP BY claim_id HAVING count(*) >= ?"""
+    return [row[0] for row in db.execute(sql, [version_id, as_list(claim_ids), at_least])]
+
+
 def save_review(db: Connection, place: Place, seat: int, review: Review) -> None:
     """If the checker was asked again, the attempts behind its earlier review are kept."""
     sql = "SELECT review FROM reviews WHERE version_id = ? AND claim_id = ? AND seat = ?"

@@ -1,6 +1,5 @@
 """The SQLite file: connections, transactions, turns at writing, and backups."""
 
-import json
 import sqlite3
 import threading
 import time
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
+from pydantic_core import from_json, to_json
 
 from xval.core.errors import InputError, StoreError
 from xval.core.notices import Code, notice
@@ -48,9 +48,14 @@ class Database:
             yield db
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """Once the block has ended without an error, its changes are on the disk."""
-        with self.turn(), self._transaction("BEGIN IMMEDIATE") as db:
+    def write(self, *, flush: bool = True) -> Iterator[Connection]:
+        """Once the block has ended without an error, its changes are on the disk.
+
+        Without `flush` they outlive the process, but a power cut can lose them until the next flushed write.
+        That suits what can be worked out again, and spares colleagues the wait for the disk.
+        """
+        sync = f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}"
+        with self.turn(), self._transaction(sync, "BEGIN IMMEDIATE") as db:
             yield db
 
     def write_in_turns(self, step: Callable[[Connection], bool]) -> None:
@@ -131,14 +136,15 @@ class Database:
                     raise
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
+    def _transaction(self, *opening: str) -> Iterator[Connection]:
         with as_store_error(self.path, sqlite3.Error):
             try:
                 db = self._idle.pop()
             except IndexError:
                 db = self.connect()
             try:
-                db.execute(begin)
+                for statement in opening:
+                    db.execute(statement)
                 yield db
                 db.commit()
             finally:
@@ -190,7 +196,14 @@ def update(db: Connection, table: str, id: int, changes: Mapping[str, Any]) -> N
 
 def as_list(values: Iterable[Any]) -> str:
     """A parameter for `json_each(?)`, which takes any number of values."""
-    return json.dumps(list(values))
+    return to_json(list(values)).decode()
+
+
+def decoded(row: sqlite3.Row, json_columns: Iterable[str]) -> dict[str, Any]:
+    values = dict(zip(row.keys(), row, strict=True))
+    for name in json_columns:
+        values[name] = from_json(values[name] or "null")
+    return values
 
 
 @contextmanager

@@ -1,11 +1,12 @@
 """Gathers the stored facts about claims, and has `settle` derive their states."""
 
-import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
+
+from pydantic_core import from_json
 
 from xval.core.adjudication import details_of
 from xval.core.cases import Case
@@ -124,7 +125,7 @@ def _with_rewrites(db: Connection, facts: Facts) -> Facts:
 
 
 def _claim(row: sqlite3.Row, case: Case, reviews: list[Review]) -> ClaimResult:
-    trips = [Trip(Reason(reason), detail) for reason, detail in json.loads(row["trips"])]
+    trips = [Trip(Reason(reason), detail) for reason, detail in from_json(row["trips"])]
     return ClaimResult(
         id=row["id"],
         case_id=case.id,
@@ -134,7 +135,7 @@ def _claim(row: sqlite3.Row, case: Case, reviews: list[Review]) -> ClaimResult:
         part_of=row["part_of"],
         status=row["status"],
         reasons=[trip.reason for trip in trips],
-        reason_details=details_of(trips, reviews),
+        reason_details=details_of(trips, reviews) if trips else {},
         reviews=reviews,
-        figures=json.loads(row["figures"]),
+        figures=from_json(row["figures"]),
     )

@@ -17,11 +17,14 @@ from xval.store.database import Connection, as_list, update
 _CASES_AT_ONCE = 500
 
 
-def record(db: Connection, steps: Sequence[Step]) -> None:
-    """Append steps to the log, and update every case whose state they can move."""
+def record(db: Connection, steps: Sequence[Step]) -> list[ClaimState]:
+    """Append steps to the log, and update every case whose state they can move. Returns those states."""
     for step in steps:
         log.append(db, step)
-    refresh_cases(db, with_same_words_if_rejected(db, [step.case_id for step in steps if step.case_id]))
+    case_ids = with_same_words_if_rejected(db, [step.case_id for step in steps if step.case_id])
+    return [
+        state for some in _in_batches(cases.with_dependants(db, case_ids)) for state in _write_cases(db, some)
+    ]
 
 
 def with_same_words_if_rejected(db: Connection, case_ids: Sequence[int]) -> list[int]:
@@ -32,7 +35,8 @@ def with_same_words_if_rejected(db: Connection, case_ids: Sequence[int]) -> list
 
 def refresh_cases(db: Connection, case_ids: Iterable[int]) -> None:
     """After anything about these cases has changed: a step, an answer, or the versions that hold them."""
-    _write_cases(db, cases.with_dependants(db, case_ids))
+    for some in _in_batches(cases.with_dependants(db, case_ids)):
+        _write_cases(db, some)
 
 
 def refresh_claims(db: Connection, version_id: int, claim_ids: Iterable[int]) -> None:
@@ -66,7 +70,8 @@ def rebuild(db: Connection) -> None:
         _write_versions(db, check_id)
     for (id,) in db.execute("SELECT id FROM versions").fetchall():
         _write_claims(db, id, db.execute("SELECT rowid, * FROM claims WHERE version_id = ?", [id]).fetchall())
-    _write_cases(db, [row[0] for row in db.execute("SELECT id FROM cases")])
+    for some in _in_batches([row[0] for row in db.execute("SELECT id FROM cases")]):
+        _write_cases(db, some)
     db.execute(
         """UPDATE queue_sizes SET cases = (
                SELECT count(*) FROM cases WHERE queue = queue_sizes.queue AND coalesce(viewers, not_for) IS NULL)"""
@@ -101,21 +106,24 @@ def _write_claims(db: Connection, version_id: int, rows: Sequence[sqlite3.Row]) 
             db.execute("UPDATE claims SET scorecard = ? WHERE rowid = ?", [scorecard, row["rowid"]])
 
 
-def _write_cases(db: Connection, case_ids: Sequence[int]) -> None:
-    for at in range(0, len(case_ids), _CASES_AT_ONCE):
-        some = case_ids[at : at + _CASES_AT_ONCE]
-        holders = defaultdict(list)
-        sql = """SELECT DISTINCT case_id, person, viewers FROM json_each(?) JOIN claims ON case_id = value
-                 JOIN versions ON versions.id = version_id"""
-        for row in db.execute(sql, [as_list(some)]):
-            holders[row["case_id"]].append(row)
-        sql = """SELECT cases.*, EXISTS (SELECT 1 FROM secret_sets s WHERE s.source_set = cases.source_set) AS secret
-                 FROM json_each(?) JOIN cases ON cases.id = value"""
-        states = facts.of_cases(db, some)
-        for row in db.execute(sql, [as_list(some)]).fetchall():
-            columns = _case_columns(states[row["id"]][0], holders[row["id"]], row["secret"])
-            if changed := {name: value for name, value in columns.items() if value != row[name]}:
-                update(db, "cases", row["id"], changed)
+def _in_batches(case_ids: Sequence[int]) -> list[Sequence[int]]:
+    return [case_ids[at : at + _CASES_AT_ONCE] for at in range(0, len(case_ids), _CASES_AT_ONCE)]
+
+
+def _write_cases(db: Connection, case_ids: Sequence[int]) -> list[ClaimState]:
+    holders = defaultdict(list)
+    sql = """SELECT DISTINCT case_id, person, viewers FROM json_each(?) JOIN claims ON case_id = value
+             JOIN versions ON versions.id = version_id"""
+    for row in db.execute(sql, [as_list(case_ids)]):
+        holders[row["case_id"]].append(row)
+    sql = """SELECT cases.*, EXISTS (SELECT 1 FROM secret_sets s WHERE s.source_set = cases.source_set) AS secret
+             FROM json_each(?) JOIN cases ON cases.id = value"""
+    states = facts.of_cases(db, case_ids)
+    for row in db.execute(sql, [as_list(case_ids)]).fetchall():
+        columns = _case_columns(states[row["id"]][0], holders[row["id"]], row["secret"])
+        if changed := {name: value for name, value in columns.items() if value != row[name]}:
+            update(db, "cases", row["id"], changed)
+    return [state for of_one_case in states.values() for state in of_one_case]
 
 
 def _case_columns(state: ClaimState, holders: Sequence[sqlite3.Row], secret_source: bool) -> dict[str, Any]:

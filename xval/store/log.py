@@ -1,6 +1,5 @@
 """The append-only log of people's steps. `index.record` appends one and updates the queues."""
 
-import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,7 +8,7 @@ from typing import Any
 from xval.core.log import EDITS, Step
 from xval.core.people import Person
 from xval.store import visibility
-from xval.store.database import Connection, as_list, insert
+from xval.store.database import Connection, as_list, decoded, insert
 
 _LISTS = ("lifts", "marks", "disputed", "reviews")
 _NOT_UNDONE = """NOT EXISTS (
@@ -29,7 +28,7 @@ def append(db: Connection, step: Step) -> int:
 def row_of(step: Step) -> dict[str, Any]:
     lists = step.model_dump(mode="json", include=set(_LISTS), exclude_defaults=True, round_trip=True)
     row = step.model_dump(mode="json", exclude={"id", *_LISTS})
-    return row | {name: json.dumps(lists.get(name, []), ensure_ascii=False) for name in _LISTS}
+    return row | {name: as_list(lists.get(name, [])) for name in _LISTS}
 
 
 def on_cases(db: Connection, case_ids: Iterable[int]) -> defaultdict[int, list[Step]]:
@@ -82,4 +81,4 @@ def of_gesture(db: Connection, gesture: str, person: str, after: int, limit: int
 
 
 def _step(row: sqlite3.Row) -> Step:
-    return Step(**{**row, **{name: json.loads(row[name]) for name in _LISTS}})
+    return Step.model_validate(decoded(row, _LISTS))

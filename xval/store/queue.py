@@ -1,6 +1,5 @@
 """The one review queue across all checks."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -80,7 +79,7 @@ def sizes(db: Connection, person: Person) -> Counter[str]:
 
 
 def _where(person: Person, wanted: Filter) -> tuple[str, dict[str, Any]]:
-    values = asdict(wanted) | visibility.viewer(person) | {"quoted_person": json.dumps(person.id)}
+    values = asdict(wanted) | visibility.viewer(person) | {"quoted_person": as_list([person.id])[1:-1]}
     conditions = [sql for name, sql in _CONDITIONS.items() if values[name]]
     # With a check or a source to go by, reading its few cases beats walking the whole queue.
     queue = "+queue" if wanted.check_id or wanted.source_hash else "queue"

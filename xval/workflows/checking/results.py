@@ -52,7 +52,7 @@ def show_version(workspace: Workspace, version_id: int, after_request: int = 0) 
         view = view_of(db, checks.load(db, version_id, person), after_request)
         known = seen.has_seen_version(db, version_id, person.id)
     if not known:
-        with workspace.database.write() as db:
+        with workspace.database.write(flush=False) as db:
             seen.note_version(db, version_id, person.id)
     return view
 

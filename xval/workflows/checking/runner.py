@@ -115,10 +115,13 @@ class _Pass:
         items = list(reviews.items())
         for at in range(0, len(items), _CLAIMS_A_WRITE):
             some = items[at : at + _CLAIMS_A_WRITE]
-            with self.database.write() as db:
+            with self.database.write(flush=False) as db:  # the answers themselves are in the cache
                 for task, review in some:
                     claims.save_review(db, (self.version.id, task.id), seat, review)
-            self._conclude(task.id for task, _ in some)
+                enough = 1 if self.version.economy else len(self.checkers)
+                answered = claims.with_reviews(db, self.version.id, (task.id for task, _ in some), enough)
+            if answered:
+                self._conclude(answered)
 
     def _conclude(self, ids: Iterable[int]) -> None:
         """Adjudicate those of the claims that have all their reviews. Guards run outside the write lock."""
@@ -127,7 +130,7 @@ class _Pass:
         outcomes = {state.claim.id: outcome for state in states if (outcome := self._outcome(state))}
         if not outcomes:
             return
-        with self.database.write() as db:
+        with self.database.write(flush=False) as db:
             for claim_id, outcome in outcomes.items():
                 claims.save_adjudication(db, (self.version.id, claim_id), outcome)
             index.refresh_claims(db, self.version.id, outcomes)
@@ -153,7 +156,7 @@ class _Pass:
         return Kind.TABLE_HEADER if state.claim.draft_span in self.headers else Kind.SENTENCE
 
     def _say(self, progress: Notice) -> None:
-        with self.database.write() as db:
+        with self.database.write(flush=False) as db:
             checks.set_progress(db, self.version.id, progress)
         self.report(progress)
 

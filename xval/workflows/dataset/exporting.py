@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import Any
 
 from xval.core.cells import CELL_UNITS, csv_lines, fits
 from xval.core.errors import InputError
 from xval.core.people import Person
 from xval.core.scorecards import reviews_behind_label
 from xval.core.settlement import ClaimState
-from xval.core.source import Excerpt
+from xval.core.source import Excerpt, Source
 from xval.store import cases, facts, labels, seen, sources
 from xval.store.database import Connection
 from xval.store.labels import Selection as Selection
@@ -72,12 +74,34 @@ def checked_suffix(suffix: str) -> str:
 
 def _records(db: Connection, person: Person, ids: list[int]) -> Iterator[tuple[int, Record]]:
     states, confidential = facts.of_cases(db, ids), cases.visible_among(db, ids, person)
-    return ((id, _record(db, states[id][0], confidential[id])) for id in ids)
+    sources_of = lru_cache(maxsize=1)(partial(_source_columns, db))  # neighbouring cases share their sources
+    for id in ids:
+        state = states[id][0]
+        yield (
+            id,
+            _record(state, confidential[id], *sources_of(state.case.source_hashes, state.case.private_to)),
+        )
 
 
-def _record(db: Connection, state: ClaimState, confidential: bool) -> Record:
+def _source_columns(
+    db: Connection, hashes: tuple[str, ...], private_to: str | None
+) -> tuple[list[Source], dict[str, Any]]:
+    texts = [sources.load(db, hash, private_to) for hash in hashes]
+    return texts, {
+        "source": SOURCE_SEPARATOR.join(source.text for source in texts),
+        "source_name": "; ".join(source.label for source in texts),
+        "sources": [
+            SourceEntry(**vars(source) | {"hash": source.hash, "characters": len(source.text)})
+            for source in texts
+        ],
+        "mask_terms": sources.mask_terms_to_export(db, hashes, private_to),
+    }
+
+
+def _record(
+    state: ClaimState, confidential: bool, texts: list[Source], source_columns: dict[str, Any]
+) -> Record:
     case, (label, *seconding) = state.case, state.labels
-    texts = [sources.load(db, hash, case.private_to) for hash in case.source_hashes]
     marker = next((vote for vote in state.labels if vote.marked_by_person), label)
     disputer = next((vote for vote in state.labels if vote.disputed), label)
     spans = [
@@ -88,7 +112,7 @@ def _record(db: Connection, state: ClaimState, confidential: bool) -> Record:
     # Evidence in a later source is counted from the start of the `source` cell.
     shift = sum(len(text.text) + len(SOURCE_SEPARATOR) for text in texts[: spans[0].source]) if spans else 0
     return Record(
-        source=SOURCE_SEPARATOR.join(source.text for source in texts),
+        **source_columns,
         claim=case.claim.text,
         label=state.label,
         context=case.claim.context,
@@ -101,17 +125,13 @@ def _record(db: Connection, state: ClaimState, confidential: bool) -> Record:
         note="\n".join(filter(None, notes)),
         decided_at=label.at,
         decided_by=label.action,
-        **label.model_dump(include={"queued_for", "blind", "carried_over"}),
+        queued_for=label.queued_for,
+        blind=label.blind,
+        carried_over=label.carried_over,
         example=case.example,
         high_risk=state.claim.high_risk,
         confidential=confidential,
         **review_columns(reviews_behind_label(state)),
-        source_name="; ".join(source.label for source in texts),
-        sources=[
-            SourceEntry(**vars(source) | {"hash": source.hash, "characters": len(source.text)})
-            for source in texts
-        ],
-        mask_terms=sources.mask_terms_to_export(db, case.source_hashes, case.private_to),
         evidence_spans=spans,
         disputed_words=[case.claim.text[start:end] for start, end in disputer.disputed],
         disputed_spans=disputer.disputed,
@@ -129,9 +149,9 @@ def _cells(record: Record) -> Iterator[object]:
         include={"sources", "evidence_spans", "mask_terms", "disputed_words", "disputed_spans"},
         exclude_defaults=True,
     )
-    for name, value in record:
+    for name, value in vars(record).items():
         if isinstance(value, list):
-            value = json.dumps(brief.get(name, []), ensure_ascii=False)
+            value = json.dumps(brief[name], ensure_ascii=False) if value else "[]"
         yield value[: CELL_UNITS // 2] if isinstance(value, str) and not fits(value) else value
 
 

@@ -51,6 +51,8 @@ _YEAR_FIRST = re.compile(r"(\d{4})\D{1,2}(\d{1,2})\D{1,2}(\d{1,2})[.일]?(?:\s+(
 
 
 def _label(value: Any) -> Verdict:
+    if isinstance(value, Verdict):
+        return value
     for verdict, spellings in _LABELS.items():
         if re.sub(r"[\W_]", "", str(value).casefold()) in spellings:
             return verdict

@@ -11,6 +11,7 @@ from xval.core.errors import InputError, NotAllowedError
 from xval.core.log import DECISIONS, Action, Step, not_undone
 from xval.core.people import Person, Role, role_of
 from xval.core.permissions import refusal
+from xval.core.settlement import ClaimState
 from xval.core.source import Excerpt, Span, merged
 from xval.core.verdicts import Queue, Reason, Verdict
 from xval.settings import team
@@ -56,10 +57,9 @@ def decide(
         if ruling and (news := _news(db, seen, now := desk_now(db, seen), step)):
             return _stale(news, now)
         step.blind = seen.blind and not shown.has_seen_case(db, seen.case.id, step.person)
-        index.record(db, [step])
-        shown.note_cases(db, [seen.case.id], step.person)
-    with workspace.database.read() as db:
-        now = desk_now(db, seen)
+        if seen.blind:
+            shown.note_cases(db, [seen.case.id], step.person)
+        now = _among(index.record(db, [step]), seen) or desk_now(db, seen)
         news = _news(db, seen, now, step)
 
     remarks = [f"Saved: {verdict.words}{', as a ruling' if ruling else ''}."]
@@ -138,6 +138,13 @@ def approve_in_bulk(workspace: Workspace, case_ids: list[int]) -> Receipt:
 
     workspace.database.write_in_turns(approve_one)
     return Receipt(f"Saved: {len(approved):,} approved in bulk.", saved=bool(approved))
+
+
+def _among(states: Sequence[ClaimState], seen: Desk) -> Desk | None:
+    """The desk with its claim's new state, if that is one of these, and so in its check's latest version."""
+    place = seen.state.facts.version_id, seen.claim.id
+    found = (state for state in states if (state.facts.version_id, state.claim.id) == place)
+    return next((replace(seen, state=state) for state in found if not state.facts.retired), None)
 
 
 def _how(seen: Desk, verdict: Verdict, ruling: bool) -> Action:
