@@ -58,6 +58,7 @@ class Judging:
                 waiting[key].append(task)
 
         def arrived(new: dict[str, Review]) -> None:
+            # One at a time: each busy thread takes its share of the interpreter from the people who are deciding.
             with lock:
                 known.update(new)
                 touched = dict.fromkeys(task for key in new for task in waiting[key])
@@ -66,8 +67,8 @@ class Judging:
                     for task in touched
                     if all(k in known for k in keys[task])
                 }
-            if ready:
-                deliver({task: review_of(task, checker, parts, version) for task, parts in ready.items()})
+                if ready:
+                    deliver({task: review_of(task, checker, parts, version) for task, parts in ready.items()})
 
         def ask(packet: Packet) -> None:
             for outcomes in self._outcomes(checker, packet):
