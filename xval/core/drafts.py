@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from xval.core.cases import Claim
+from xval.core.citations import Citation, distinct
 from xval.core.errors import InputError
 from xval.core.limits import CLAIM_CHARACTERS, CLAIMS_PER_RUN
+from xval.core.markdown.reading import read
 from xval.core.sentences import split_sentences
 from xval.core.source import Span
 from xval.core.speech import quotations
@@ -82,6 +84,11 @@ def draft_sentences(draft: str, unbroken: Sequence[Span] = ()) -> list[Sentence]
                 f"The draft has more than {CLAIMS_PER_RUN:,} sentences, which is the limit. Split it."
             )
     return sentences
+
+
+def draft_citations(draft: str) -> list[Citation]:
+    """Each page or note that the draft cites, once, in order."""
+    return distinct(read(draft).citations)
 
 
 def table_headers(draft: str) -> set[Span]:

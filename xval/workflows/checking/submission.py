@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 
 from xval.core.checks import Entry, Options, Version, text_hash
+from xval.core.citations import Cited
 from xval.core.errors import InputError
 from xval.core.identity import merge_added
 from xval.core.merging import Conflict, merge_lists, merge_texts
@@ -27,6 +28,7 @@ class Submission:
     sources_shown: Sequence[Source] = ()
     added: Sequence[Entry] | None = None  # the editor's own claims on a draft; None leaves them as they are
     choices: Mapping[Conflict, str] = field(default_factory=dict)  # the wordings to keep where both edited
+    cited: Cited = field(default_factory=dict)  # besides what the check's earlier versions know
 
     @property
     def text_hash(self) -> str:

@@ -1,0 +1,57 @@
+"""Markup that takes whole lines: front matter, link definitions, fences and the lines under headings."""
+
+import re
+from collections.abc import Iterator
+
+from xval.core.addresses import FILE_ENDING
+from xval.core.markdown.shown import Edit
+
+# "[sic](1998)" and "[단독](종합)" are no links, since what follows is no address.
+ADDRESS = re.compile(
+    rf"[a-z][a-z+.-]+:\S|[#/]|\.\.?/|[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{{2,}}(?:[/#?]|$)|.*{FILE_ENDING}",
+    re.IGNORECASE,
+)
+TITLE = r"""(?:[ \t]++(?:"[^"\n]*+"|'[^'\n]*+'|\([^()\n]*+\)))?"""
+
+_FRONT_MATTER = re.compile(
+    r"""\ufeff?\s*+(---|\+\+\+)[ \t]*\r?\n
+        (?=[a-z_][\w-]*\ ?[:=]|Title:|Author:|Date:|제목:)
+        (?:(?:[\w-]++\ ?[:=]|[ \t\#\[\]]|-\ )[^\n]*+\n|\r?\n)++
+        (?:\1|\.\.\.)[ \t]*(?=\r?\n|\Z)""",
+    re.VERBOSE,
+)
+_DEFINITION = re.compile(
+    rf"^ {{0,3}}\[([^^\[\]\n][^\[\]\n]*+)\]:\s*+(?:<([^<>\n]*+)>|(\S++)){TITLE}[ \t]*+(?=\r?$)", re.MULTILINE
+)
+_UNSEEN = re.compile(
+    r"^ {0,3}(?:```+|~~~+)(?:[a-z]+)?[ \t]*+(?=\r?$)|^\[(?://|comment)\]: (?:#|<>) .*", re.MULTILINE
+)
+_UNDERLINED = re.compile(
+    r"(?:\A|(?<=\n\n)|(?<=\n\r\n))[^\W_][^\r\n|]{0,200}+(?<![.!?])(\r?\n(?:={3,}+|-{3,}+))[ \t]*+(?=\r?\n|\Z)"
+)
+_HEADING_END = re.compile(r"^#{1,6} .*?( (?:#{1,6}|\{#[\w-]+\}))(?=\r?$)", re.MULTILINE)
+
+
+def label_key(label: str) -> str:
+    return " ".join(label.casefold().split())
+
+
+def read_blocks(text: str) -> tuple[list[Edit], dict[str, str]]:
+    """The edits that hide such markup, and each defined link's target by its `label_key`."""
+    edits = list(_headings(text))
+    edits += [Edit(*match.span()) for match in (_FRONT_MATTER.match(text), *_UNSEEN.finditer(text)) if match]
+    targets: dict[str, str] = {}
+    for match in _DEFINITION.finditer(text):
+        if ADDRESS.match(target := match[2] or match[3] or ""):
+            targets.setdefault(label_key(match[1]), target)
+            edits.append(Edit(*match.span()))
+    return edits, targets
+
+
+def _headings(text: str) -> Iterator[Edit]:
+    """Every heading is shown in one way, as "# Heading"."""
+    for match in _UNDERLINED.finditer(text):
+        yield Edit(match.start(), match.start() + 1, f"# {match[0][0]}")
+        yield Edit(*match.span(1))
+    for match in _HEADING_END.finditer(text):
+        yield Edit(*match.span(1))

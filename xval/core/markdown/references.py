@@ -1,0 +1,92 @@
+"""Tells words that only name a source from words that assert something. In doubt they assert, and are checked."""
+
+import re
+from collections.abc import Iterator
+
+from xval.core.addresses import FILE_ENDING
+from xval.core.sentences import split_sentences
+from xval.core.source import Span
+
+LINK = "\ue000"  # stands for each character of an address, or of a link's title
+SOURCE_LABEL = r"(?:(?i:sources?|via|refs?|see(?: also)?)|출처|자료|참고|참조) ?[:：]"
+
+_QUOTED = re.compile(r'"[^"]*+"|“[^“”]*+”|‘[^‘’]*+’|[「『《〈<][^「『《〈<」』》〉>]*+[」』》〉>]')
+_VERB = re.compile(
+    r"\b(?:is|are|was|were|be|been|has|have|had|does|do|did|will|would|can|cannot|could|may(?! \d)|might|must"
+    r"|should|says?|said|told|rose|fell|grew|won|lost|paid|made|took|gave|sold|bought|built|found|began|became"
+    r"|left|led|held|spent|went|came|ran|met|cut|saw|wrote|got|kept|sent|shut|quit|costs|means|shows?|owns?"
+    r"|(?:in|ex)cludes?|remains?|covers?|refers?|puts?|counts|denies|disputes|employs|carries"
+    r"|(?!(?:access|retriev|(?:un)?publish|edit|archiv|updat|reprint|cit|quot|translat|view|revis|dat|visit"
+    r"|(?:un)?audit|consolidat|compil|modifi|interview)ed)[a-z]{2,}[^\We]ed)\b"
+    r"|[가-힣](?:다|[했였었았있없]음|[함됨임]|[어아에예해]요)(?=[.!)]|\s*$)"
+)
+_AMOUNT = re.compile(
+    r"\d ?(?:%|per ?cent|[mb]illion|[만억조] ?원|[명원](?![가-힣]))|[$€£¥₩] ?\d|\d,\d{3}\b",
+)
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
+_DETAIL = re.compile(
+    rf"(?:[,(.;] ?|{_MONTH} |[A-Z]\w{{1,20}} |^)(?:1[89]|20)\d\d(?!\d)|\b(?:pp?|[Vv]ol|[Nn]o|ch|para|eds?)\. ?\d"
+    rf"|\b(?:[Pp]ages?|[Tt]able|[Ss]ection|[Cc]hapter) \d|\d ?(?:쪽|면|페이지|호)(?![가-힣])|§|ISBN|{FILE_ENDING}"
+)
+_KIND_OF_SOURCE = re.compile(
+    rf"^\W*(?:{SOURCE_LABEL}|(?:see|cf|ibid|id|op\. cit|available|retrieved|accessed)\b)"
+    r"|\b(?:report|filing|interview|statement|release|survey|census|minutes|transcript|e-?mail|letter|memo|data"
+    r"|accounts|website|communication)s?\b"
+    r"|보고서|자료|인터뷰|통계|백서|공시|회의록|일보|신문|뉴스|홈페이지|누리집|참조|[위앞]의 [책글]",
+    re.IGNORECASE,
+)
+# "Smith, J.", "Smith JA,", "J. Smith,", or any author before "(2020)."
+_AUTHORS = re.compile(
+    r"[A-Z][\w’'-]+(?:, [A-Z]\.| [A-Z]{1,2}[,.] )|(?:[A-Z]\. ?)+[A-Z][\w’'-]+(?:,| and | et al)"
+    r"|[^.()]{2,80}\.? ?\((?:1[89]|20)\d\d[^()]{0,20}\)[.,]"
+)
+_DATED = re.compile(r"\((?:1[89]|20)\d\d[^()]{0,20}\)\.$")
+_PLAIN_WORD = re.compile(r"\b(?!(?:the|an?|of|and|for|in|on|at|to|by|from|with|de|et|al)\b)[a-z가-힣]+\b")
+
+
+def assertions(note: str, *, marked: bool) -> list[Span]:
+    """The sentences of a note that say something of their own. It is `marked` if the text points to it."""
+    sentences = split_sentences(_QUOTED.sub(_as_title, note).replace("\n", " "))
+    if _AUTHORS.match(note) and _DETAIL.search(note):
+        sentences = [s for s in _after_the_details(note, sentences) if asserts(note[s.start : s.end])]
+        return sentences
+    detailed = bool(_DETAIL.search(note) or LINK in note)
+    return [s for s in sentences if not is_reference(note[s.start : s.end], or_a_name=marked or detailed)]
+
+
+def asserts(words: str) -> bool:
+    outside = _QUOTED.sub(_as_title, words)
+    return bool(_VERB.search(outside) or _AMOUNT.search(outside))
+
+
+def is_reference(words: str, *, or_a_name: bool = False) -> bool:
+    """With `or_a_name`, so is "Marlow Gazette", which elsewhere could be a heading or an item of a list."""
+    if asserts(words):
+        return False
+    outside = _QUOTED.sub(_as_title, words)
+    if _DETAIL.search(outside) or _KIND_OF_SOURCE.search(outside):
+        return True
+    if LINK in words:
+        return len(_PLAIN_WORD.findall(outside)) <= (1 if outside.rstrip(f"{LINK} ").endswith(".") else 3)
+    return or_a_name and is_name(outside) and (outside == words or not words.rstrip('"”’').endswith("."))
+
+
+def is_name(words: str) -> bool:
+    plain = _PLAIN_WORD.findall(words)
+    return not asserts(words) and (not plain or (len(plain) == 1 and not plain[0].isascii()))
+
+
+def _as_title(quoted: re.Match[str]) -> str:
+    return "T" * len(quoted[0])
+
+
+def _after_the_details(note: str, sentences: list[Span]) -> Iterator[Span]:
+    """In a scholarly entry a title may read like a sentence. The writer's own words follow its date and pages."""
+    dated = titled = False
+    for span in sentences:
+        words = note[span.start : span.end]
+        if dated and titled:
+            yield span
+        titled = titled or dated or not _DATED.search(words)
+        if _DETAIL.search(words) and not dated:
+            dated, titled = True, not _DATED.search(words)
