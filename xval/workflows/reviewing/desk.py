@@ -140,7 +140,7 @@ def open_case(workspace: Workspace, case_id: int) -> Desk:
     if desk.state.blind_for and person.id not in desk.standing.voters:
         return replace(desk, blind=True)
     if not known:
-        with workspace.database.write() as db:
+        with workspace.database.write(flush=False) as db:
             seen.note_cases(db, [case_id], person.id)
     return desk
 
