@@ -2,25 +2,30 @@
 
 import ctypes
 import io
+import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import starmap
 from typing import Any, NamedTuple
 
-from xval.core.source import Source, Span
+from xval.core.source import Source, Span, merged
 from xval.documents.formats import naming
 from xval.documents.isolation import isolated
 
 Colour = tuple[int, int, int]
 Mark = tuple[Span, Colour]
+_Box = tuple[int, int, int, int]
 
 _LONG_SIDE = 1_600
 _STRENGTH = 0.28
-_CLOSE_UP_MARGIN = 110
+_WIDTH = 1_130  # at least, or the words on a tall screenshot could not be read
+_MOST_PIXELS = 12_000_000
+_CLOSE_UP_MARGIN = 36
+_CLOSE_UP_WIDTH = 700
 
 
 class Page(NamedTuple):
-    """PNGs of the whole page, and of the band across it that holds the highlights."""
+    """PNGs of the whole page, and of the parts of it that hold the highlights."""
 
     number: int
     whole: bytes
@@ -48,42 +53,69 @@ def highlighted_pages(source: Source, spans: Sequence[Mark]) -> list[Page]:
 
 def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[Page]:
     import pypdfium2
-    from PIL import Image, ImageChops, ImageDraw
 
     from xval.documents.readers.pdf.lines import characters, printed_lines
 
     document, drawn = pypdfium2.PdfDocument(pdf), []
     for number, text, marks in pages:
         page = document[number - 1]
-        picture = (
-            page.render(scale=_LONG_SIDE / max(page.get_size()), draw_annots=False).to_pil().convert("RGB")
-        )
+        width, height = page.get_size()
+        legible = max(_LONG_SIDE / max(width, height), _WIDTH / width)
+        scale = min(legible, math.sqrt(_MOST_PIXELS / (width * height)))
+        picture = page.render(scale=scale, draw_annots=False).to_pil().convert("RGB")
         textpage = page.get_textpage()
         lines = _offsets_by_line(printed_lines(textpage, characters(textpage)), text)
-        clean = picture
-        for span, colour in marks:
-            ink = Image.new("RGB", picture.size, "white")
-            tint = tuple(round(255 - _STRENGTH * (255 - channel)) for channel in colour)
-            for line in lines:
-                if indexes := [index for index, offset in line if span.start <= offset < span.end]:
-                    box = _box(page, textpage, indexes, picture.size)
-                    ImageDraw.Draw(ink).rectangle(box, fill=tint, outline=colour)
-            picture = ImageChops.multiply(picture, ink)  # like a marker pen: the letters stay black
-        _, top, _, bottom = ImageChops.difference(clean, picture).getbbox() or (0, 0, 0, picture.height)
-        band = (
-            0,
-            max(0, top - _CLOSE_UP_MARGIN),
-            picture.width,
-            min(picture.height, bottom + _CLOSE_UP_MARGIN),
-        )
-        drawn.append(Page(number, _png(picture), _png(picture.crop(band))))
+        boxes = [
+            (_box(page, textpage, indexes, picture.size), colour)
+            for span, colour in marks
+            for line in lines
+            if (indexes := [index for index, offset in line if span.start <= offset < span.end])
+        ]
+        picture = _marked(picture, boxes)
+        drawn.append(Page(number, _png(picture), _png(_close_up(picture, [box for box, _ in boxes]))))
     return drawn
 
 
+def _marked(picture: Any, boxes: Sequence[tuple[_Box, Colour]]) -> Any:
+    """Where two colours meet, the first has the upper half of the line. Mixed, they would be grey."""
+    from PIL import Image, ImageChops, ImageDraw
+
+    ink = Image.new("RGB", picture.size, "white")
+    pen = ImageDraw.Draw(ink)
+    lower_halves = [((box[0], (box[1] + box[3]) // 2, *box[2:]), colour) for box, colour in boxes]
+    for box, colour in [*boxes[::-1], *lower_halves]:
+        pen.rectangle(box, fill=tuple(round(255 - _STRENGTH * (255 - channel)) for channel in colour))
+    picture = ImageChops.multiply(picture, ink)  # like a marker pen: the letters stay black
+    for box, colour in boxes:
+        ImageDraw.Draw(picture).rectangle(box, outline=colour, width=2)  # all that shows on a dark page
+    return picture
+
+
+def _close_up(picture: Any, boxes: Sequence[_Box]) -> Any:
+    """The bands that hold the boxes, one under the other. The whole page if there are none."""
+    from PIL import Image
+
+    if not boxes:
+        return picture
+    left, right = min(box[0] for box in boxes), max(box[2] for box in boxes)
+    across = max(_CLOSE_UP_MARGIN, (_CLOSE_UP_WIDTH - (right - left)) // 2)
+    left, right = max(0, left - across), min(picture.width, right + across)
+    bands = merged(Span(top - _CLOSE_UP_MARGIN, bottom + _CLOSE_UP_MARGIN) for _, top, _, bottom in boxes)
+    gap = 8
+    stacked = Image.new(
+        "RGB", (max(1, right - left), sum(end - start + gap for start, end in bands) - gap), "grey"
+    )
+    top = 0
+    for start, end in bands:
+        stacked.paste(picture.crop((left, start, left + stacked.width, end)), (0, top))
+        top += end - start + gap
+    return stacked
+
+
 def _png(picture: Any) -> bytes:
-    png = io.BytesIO()
-    picture.save(png, "PNG", compress_level=3)
-    return png.getvalue()
+    file = io.BytesIO()
+    picture.save(file, "PNG", compress_level=3)
+    return file.getvalue()
 
 
 def _offsets_by_line(
@@ -113,9 +145,7 @@ def _letters(text: str, positions: Sequence[int]) -> tuple[str, list[int]]:
     return "".join(letter for letter, _ in pairs), [at for _, at in pairs]
 
 
-def _box(
-    page: Any, textpage: Any, indexes: Sequence[int], size: tuple[int, int]
-) -> tuple[int, int, int, int]:
+def _box(page: Any, textpage: Any, indexes: Sequence[int], size: tuple[int, int]) -> _Box:
     import pypdfium2.raw as pdfium
 
     x, y = ctypes.c_int(), ctypes.c_int()

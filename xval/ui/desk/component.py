@@ -1,17 +1,16 @@
 """Mounts the desk."""
 
 import time
-from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from xval.ui import session, text
-from xval.ui.desk import cards, decision_bar, events, heading, ledger
+from xval.ui import session
+from xval.ui.desk import cards, decision_bar, events, heading, ledger, originals
 from xval.ui.desk.sitting import Sitting
 from xval.ui.desk.source_pane import source_pane
-from xval.workflows.reviewing.desk import Desk, original_pages
+from xval.workflows.reviewing.desk import Desk
 from xval.workflows.reviewing.undoing import last_undoable
 
 _FILES = {
@@ -41,7 +40,9 @@ def show(
         "saved": sitting.fields_used,
         "message": sitting.message,
         "navigation": session.review_title(),
+        "pages": sitting.pages,
     }
+    sitting.pages = ""  # they are large, and the browser keeps them until the person closes them
     if desk:
         data |= _about(desk, sitting, in_version=bool(listing))
         data["parts"] |= {"listing": listing, "count": count}
@@ -50,9 +51,6 @@ def show(
         data["parts"] = {"heading": f'<p class="claim">{empty}</p>', "others": moves}
     # In a list, since Streamlit would load pandas to search a mapping for tables.
     _component(key="desk", data=[data], on_event_change=lambda: _on_event(sitting, route))
-    if desk and sitting.dialog == "pdf":
-        sitting.dialog = ""
-        _show_pdf(desk)
 
 
 def _about(desk: Desk, sitting: Sitting, in_version: bool) -> dict[str, Any]:
@@ -80,6 +78,7 @@ def _about(desk: Desk, sitting: Sitting, in_version: bool) -> dict[str, Any]:
         "parts": {
             "heading": heading.heading(desk, in_version),
             "ledger": ledger.ledger(desk),
+            "original": originals.close_ups(desk, sitting),
             "cards": cards.cards(desk),
             "history": heading.history(desk),
             "approve": decision_bar.first_buttons(desk, ruling),
@@ -97,16 +96,3 @@ def _on_event(sitting: Sitting, route: events.Route) -> None:
         sitting.answered, sitting.message = event["id"], ("", "info")
         with sitting.errors_kept():
             events.handle(event, sitting, route)
-
-
-@st.dialog("The original page", width="large")
-def _show_pdf(desk: Desk) -> None:
-    colours = (
-        [(150, 150, 150)] * len(desk.claim.reviews) if desk.blind else cards.colours_of(desk.claim.reviews)
-    )
-    with text.errors_shown():
-        for caption, page in original_pages(session.workspace(), desk, colours):
-            st.text(caption)
-            for column, picture in zip(st.columns([5, 2]), (page.close_up, page.whole), strict=True):
-                # In the page itself, since Streamlit would serve a picture to whoever has its address.
-                column.image(f"data:image/png;base64,{b64encode(picture).decode()}")

@@ -4,6 +4,7 @@ from xval.core.log import Action
 from xval.core.markup import escape
 from xval.core.permissions import is_guest, refusal
 from xval.core.verdicts import Reason, Status, Verdict
+from xval.ui.desk import originals
 from xval.ui.desk.sitting import Sitting
 from xval.workflows.reviewing.desk import Desk
 
@@ -58,8 +59,9 @@ def other_buttons(desk: Desk, sitting: Sitting, in_version: bool) -> str:
         buttons.append(_button(Action.SHARE, "Share"))
         for person in dict.fromkeys(share.shared_with for share in desk.state.shares):
             buttons.append(_button(Action.UNSHARE, f"Stop sharing with {person}", person=person))
-    if desk.with_pdf and any(review.spans for review in claim.reviews):
-        buttons.append(_button("pdf", "PDF page", "P"))
+    if pages := originals.to_open(desk):
+        is_scan = desk.sources[pages[0][0].source_hash].recognised
+        buttons.append(_button("pdf", "Original page" if is_scan else "PDF page", "P"))
     if in_version:
         buttons.append(_button("reword", "Edit sentence" if claim.is_sentence else "Edit claim"))
         buttons.append(_button(Action.REMOVE, "Remove"))

@@ -62,7 +62,11 @@ class Desk {
       this.say(...data.message);
     }
 
+    if (moved) this.find("dialog").close();
+    if (data.pages && data.answered !== before.answered) this.showPages(data.pages);
+
     const changed = {};
+    const belowView = this.part("source").scrollHeight - this.part("source").scrollTop;
     for (const element of this.root.querySelectorAll("[data-part]")) {
       const name = element.dataset.part;
       const html = data.parts[name] ?? "";
@@ -84,8 +88,15 @@ class Desk {
         if (moved) element.scrollIntoView({ block: "nearest" });
       }
     }
+    if (changed.source && this.openedEarlier) this.part("source").scrollTop = this.part("source").scrollHeight - belowView;
     if (moved) this.find(".reading").scrollTop = 0;
     if (moved || (changed.source && this.lastDone !== "more")) this.jumpTo(this.part("source").querySelector(".hit") ? ".hit" : "mark.seat0, mark.seat1, mark.evidence, mark.nearest");
+  }
+
+  showPages(html) {
+    this.find(".pages").innerHTML = html;
+    this.find("dialog").showModal();
+    this.find("dialog").scrollTop = 0;
   }
 
   // Only the desk is redrawn after a key press, so the count in the navigation is kept up from here.
@@ -136,7 +147,7 @@ class Desk {
   key(event) {
     // Not in Streamlit's clean-up, which it also calls for an overtaken screen of a desk that stays.
     if (!this.root.isConnected) return document.removeEventListener("keydown", this.onKey, true);
-    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('[role="dialog"]')) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('[role="dialog"], dialog[open]')) return;
     const field = event.target.closest?.("input, textarea, select, [contenteditable]");
     if (field && field.type !== "checkbox" && field.type !== "radio") return this.keyInField(event, field);
     if (event.repeat && this.root.contains(event.target) && ["Enter", "Space"].includes(event.code)) event.preventDefault();
@@ -190,6 +201,7 @@ class Desk {
     const id = (this.awaited = `${Date.now()}-${Math.random()}`);
     const marks = this.marks.map(({ source_hash, start, end }) => ({ source_hash, start, end }));
     this.lastDone = details.do;
+    this.openedEarlier = details.side === "earlier";
     const disputed = this.disputed.map(({ start, end }) => ({ start, end }));
     this.send({ ...details, id, token: this.data.token, note: note.value, share: this.find(".share").value, marks, disputed });
     if (!BROWSING.has(details.do)) this.say("Saving…", "info");

@@ -8,6 +8,7 @@ from xval.core.log import Action
 from xval.core.source import Excerpt, Span
 from xval.core.verdicts import Verdict
 from xval.ui import session
+from xval.ui.desk import originals
 from xval.ui.desk.sitting import Sitting
 from xval.workflows.checking import check
 from xval.workflows.reviewing import deciding, editing, undoing
@@ -49,7 +50,9 @@ def handle(event: dict[str, Any], sitting: Sitting, route: Route) -> None:
             sitting.browsing.hit = sitting.browsing.hit + 1 if again else 0
         case "more":
             sitting.browsing.opened.append((event["source"], int(event["offset"])))
-        case "pdf" | "reword":
+        case "pdf":
+            sitting.pages = originals.whole_pages(desk, _marks(event, desk))
+        case "reword":
             sitting.dialog = do
         case "rule":
             sitting.ruling_on = desk.case.id
@@ -78,12 +81,16 @@ def _decide(workspace: Workspace, event: dict[str, Any], desk: Desk, as_expert: 
     if do in (Action.REFER, Action.WAIVE, Action.SECOND_OPINION, *_STAY):
         return deciding.act(workspace, desk, Action(do), note, event["share"])
     verdict = Verdict(_chosen(do, desk))
-    texts, hashes = list(desk.sources.values()), list(desk.sources)
-    marks = [
-        Excerpt.of(texts, hashes.index(m["source_hash"]), Span(m["start"], m["end"])) for m in event["marks"]
-    ]
+    marks = _marks(event, desk)
     disputed = [Span(words["start"], words["end"]) for words in event["disputed"]]
     return deciding.decide(workspace, desk, verdict, note, marks, disputed=disputed, as_expert=as_expert)
+
+
+def _marks(event: dict[str, Any], desk: Desk) -> list[Excerpt]:
+    texts, hashes = list(desk.sources.values()), list(desk.sources)
+    return [
+        Excerpt.of(texts, hashes.index(m["source_hash"]), Span(m["start"], m["end"])) for m in event["marks"]
+    ]
 
 
 def _chosen(do: str, desk: Desk) -> str:

@@ -10,6 +10,7 @@ from xval.core.log import Step
 from xval.ui import session, text
 from xval.ui.desk.source_pane import Browsing
 from xval.workflows.reviewing.desk import Desk
+from xval.workflows.reviewing.originals import Highlight
 from xval.workflows.reviewing.steps import Receipt
 
 _REMEMBERED = 50
@@ -27,6 +28,8 @@ class Sitting:
     browsing: Browsing = field(default_factory=Browsing)
     message: tuple[str, text.Kind] = ("", "info")
     dialog: str = ""
+    pages: str = ""  # the original pages that were just asked for
+    close_ups: tuple[list[Highlight], str] = ([], "")  # the last that were drawn
     answered: str = ""  # the last event that was handled
     fields_used: int = 0  # counts up whenever the note and the marked evidence have been saved
 

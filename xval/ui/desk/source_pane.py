@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from xval.core.markup import escape, marked
+from xval.core.reading_notes import reading_notes
 from xval.core.source import Source, Span, merged
 from xval.ui.desk.cards import name_of
 from xval.ui.desk.ledger import numbers
@@ -81,15 +82,20 @@ def _windows(source: Source, centres: list[Span], sources: int) -> list[Span]:
 
 
 def _section(hash: str, source: Source, windows: list[Span], highlights: list[tuple[Span, str]]) -> str:
-    def more(offset: int, label: str) -> str:
-        return f'<button class="more" data-do="more" data-source="{hash}" data-offset="{offset}">{label}</button>'
+    def more(side: str, offset: int, label: str) -> str:
+        place = f'data-source="{hash}" data-offset="{offset}" data-side="{side}"'
+        return f'<button class="more" data-do="more" {place}>{label}</button>'
 
-    pieces = [f"<h4>{escape(source.description)}</h4>"]
+    notes = "".join(
+        f'<p class="warns">⚠ {escape(note.words)}</p>' if note.warns else f"<p>{escape(note.words)}</p>"
+        for note in reading_notes(source)
+    )
+    pieces = [f"<h4>{escape(source.description)}</h4>", notes and f'<aside class="notes">{notes}</aside>']
     for window in windows:
         words = marked(source.text, window, highlights)
         pieces += [
-            more(window.start, "Show earlier text") if window.start else "",
+            more("earlier", window.start, "Show earlier text") if window.start else "",
             f'<div class="text" data-source="{hash}" data-start="{window.start}">{words}</div>',
-            more(window.end, "Show later text") if window.end < len(source.text) else "",
+            more("later", window.end, "Show later text") if window.end < len(source.text) else "",
         ]
-    return "".join(pieces)
+    return f"<section>{''.join(pieces)}</section>"

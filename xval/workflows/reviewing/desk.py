@@ -17,7 +17,6 @@ from xval.core.settlement import ClaimState
 from xval.core.source import Source
 from xval.core.standing import Standing
 from xval.core.verdicts import Status, Verdict
-from xval.documents.pdf_pages import Page, highlighted_pages
 from xval.store import cases, checks, facts, queue, seen, sources
 from xval.store.database import Connection
 from xval.store.queue import Filter as Filter
@@ -195,21 +194,3 @@ def size_in_words(workspace: Workspace, wanted: Filter) -> str:
     with workspace.database.read() as db:
         size = queue.size(db, workspace.person, wanted, COUNT_UP_TO + 1)
     return f"over {COUNT_UP_TO:,}" if size > COUNT_UP_TO else f"{size:,}"
-
-
-def original_pages(
-    workspace: Workspace, desk: Desk, colours: list[tuple[int, int, int]]
-) -> list[tuple[str, Page]]:
-    """The PDF pages that hold the evidence, each with its caption. `colours` go with the reviews."""
-    pages = []
-    for hash in desk.with_pdf:
-        spans = [
-            (excerpt.span, colour)
-            for review, colour in zip(desk.claim.reviews, colours, strict=True)
-            for excerpt in review.spans + review.conflicting_spans
-            if excerpt.source_hash == hash
-        ]
-        with workspace.database.read() as db:
-            source = replace(desk.sources[hash], pdf=sources.pdf_of(db, hash))
-        pages += [(f"{source.label}, page {page.number}", page) for page in highlighted_pages(source, spans)]
-    return pages
