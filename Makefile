@@ -1,14 +1,20 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
-BENCHMARKS ?= quotes recorded replayed documents masking checking app long_jobs ondevice_speed ondevice
+OCR_DATA := $(BIN)/python -m xval.documents.scans.language_data
+BENCHMARKS ?= quotes recorded replayed documents scans masking checking app long_jobs ondevice_speed ondevice
 
-.PHONY: run test lint bench
+.PHONY: run ocr test lint bench
 
+# The app also starts without the language data. It then says how to get it when it is given a scan.
 run: .venv/installed
+	-$(OCR_DATA)
 	$(BIN)/xval
 
-test: .venv/installed
+ocr: .venv/installed
+	$(OCR_DATA)
+
+test: ocr
 	$(BIN)/pytest
 
 lint: .venv/installed
@@ -17,7 +23,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed
+bench: ocr
 	for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name $(DATA) || exit; done
 
 .venv/installed: requirements.txt pyproject.toml

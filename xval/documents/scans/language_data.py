@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 HOW_TO_GET = (
     "Text recognition (OCR) needs Tesseract's language data, which is not installed. "
     "Run `make ocr` in xval's folder, or put eng.traineddata and Hangul.traineddata from "
-    "github.com/tesseract-ocr/tessdata_fast in a folder and name it in TESSDATA_PREFIX. Then add the file again."
+    "github.com/tesseract-ocr/tessdata_fast in a folder and name it in TESSDATA_PREFIX."
 )
 
 _OWN_FOLDER = user_data_path("xval-tessdata", appauthor=False)
@@ -46,7 +46,7 @@ def _holds(folder: Path, name: str) -> bool:
 
 
 def install() -> None:
-    """With the system's package manager, and with no need for administrator's rights."""
+    """From the system's package manager. Debian's packages are only unpacked, so that no sudo is needed."""
     if shutil.which("apt-get"):
         with tempfile.TemporaryDirectory() as scratch:
             packages = ["tesseract-ocr-eng", "tesseract-ocr-script-hang"]
@@ -63,5 +63,6 @@ def install() -> None:
 
 if __name__ == "__main__":
     if not folder():
+        print("Installing the language data for text recognition (English and Korean).", flush=True)
         install()
     sys.exit(0 if folder() else HOW_TO_GET)

@@ -1,4 +1,4 @@
-"""Finds out whether the database, the keys and the model ids work, with one tiny request each."""
+"""Finds out whether the database, text recognition, the keys and the model ids work, with one tiny request a key."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from xval.core.cases import Claim
 from xval.core.errors import XvalError
 from xval.core.source import Excerpt, Source
 from xval.core.verdicts import Failure
+from xval.documents.scans import language_data
 from xval.settings import variable_of
 from xval.workflows.workspace import Workspace
 
@@ -47,7 +48,9 @@ def diagnose(workspace: Workspace) -> list[Diagnosis]:
         diagnoses.append(Diagnosis("on-device", None, "Not installed. Confidential checks need it."))
     else:
         diagnoses.append(Diagnosis("on-device", False, HOW_TO_GET_CHECKERS))
-    return diagnoses
+    folder = language_data.folder()
+    ocr = f"English and Korean language data is in {folder}." if folder else language_data.HOW_TO_GET
+    return [*diagnoses, Diagnosis("text recognition", True if folder else None, ocr)]
 
 
 def _try(workspace: Workspace, checker: Checker) -> Diagnosis:
