@@ -186,3 +186,12 @@ def test_a_later_migration_that_rebuilds_a_table_keeps_the_log_or_is_refused(old
         database.Database(old)
     db = sqlite3.connect(old)
     assert (db.execute(steps).fetchone(), db.execute("PRAGMA user_version").fetchone()) == (before, (3,))
+
+
+def test_a_rejection_holds_back_the_claim_when_its_file_is_read_anew(standin):
+    rejected, untouched = numbered(12)[2], numbered(12)[11]
+    anew = xval.Source("Stock | 2024\n\n" + " ".join(numbered(12)), name="depot.txt")
+    assert [claim.reasons for claim in xval.check(anew, [rejected, untouched]).claims] == [
+        ["rejected_before"],
+        [],
+    ]

@@ -33,7 +33,6 @@ class Case:
     claim: Claim
     words: str  # the `words_key` of the claim
     source_hashes: tuple[str, ...]
-    source_wordings: frozenset[str]
     private_to: str | None  # confidential work has cases of its own, so that no decision leaks from it
     created_by: str
     example: bool

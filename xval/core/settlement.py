@@ -1,7 +1,7 @@
 """`settle`, the one function that derives a claim's state from stored facts. People outrank models."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -31,6 +31,7 @@ class Facts:
     steps: Sequence[Step]  # on its case and on the cases that this one followed, oldest first
     elsewhere: Sequence[Sequence[Step]]  # the steps on each other case with the same words
     cases: Mapping[int | None, Case]  # by id, for all those steps
+    origins: Mapping[str, set[str]] = field(default_factory=dict)  # by hash; versions of a source share one
     rewritten: bool = False  # its case followed one with other words
     rewritten_from: Sequence["Facts"] = ()  # the claim under its last three other wordings, if it had so many
     retired: bool = False  # no check's latest version holds its case
@@ -207,15 +208,13 @@ def _lapsed(facts: Facts, standing: Standing) -> list[tuple[Step, Lapse]]:
 
 
 def _rejections_elsewhere(facts: Facts) -> list[Step]:
-    """Rejections of the same words in this check, or against sources that are all among these."""
+    """Rejections of the same words in this check, or on sources that are all here, in this or another version."""
+    here = {sign for hash in facts.case.source_hashes for sign in facts.origins.get(hash, ())}
 
     def applies(step: Step) -> bool:
-        there = facts.cases[step.case_id]
-        return (
-            (step.check_id is not None and step.check_id == facts.check_id)
-            or there.source_wordings <= facts.case.source_wordings
-            or evidence_of(step, there) <= set(facts.case.source_hashes)
-        )
+        rested_on = evidence_of(step, facts.cases[step.case_id])
+        in_this_check = step.check_id is not None and step.check_id == facts.check_id
+        return in_this_check or all(here & facts.origins.get(hash, set()) for hash in rested_on)
 
     return [step for steps in facts.elsewhere for step in standing_of(steps).rejections if applies(step)]
 

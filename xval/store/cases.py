@@ -54,7 +54,7 @@ def find(db: Connection, claim: Claim, source_hashes: Sequence[str], private_to:
 
 def by_ids(db: Connection, ids: Iterable[int | None]) -> dict[int | None, Case]:
     rows = db.execute(
-        """SELECT cases.id, claim, context, words, hashes, wordings, private_to, created_by, example, spot_check
+        """SELECT cases.id, claim, context, words, hashes, private_to, created_by, example, spot_check
            FROM json_each(?) JOIN cases ON cases.id = value JOIN source_sets ON source_sets.id = source_set""",
         [as_list(ids)],
     )
@@ -63,13 +63,13 @@ def by_ids(db: Connection, ids: Iterable[int | None]) -> dict[int | None, Case]:
             id,
             Claim(claim, context),
             words,
-            *_sources(hashes, wordings),
+            _sources(hashes),
             owner,
             by,
             bool(example),
             bool(spot),
         )
-        for id, claim, context, words, hashes, wordings, owner, by, example, spot in rows
+        for id, claim, context, words, hashes, owner, by, example, spot in rows
     }
 
 
@@ -136,5 +136,5 @@ def delete(db: Connection, ids: Iterable[int]) -> None:
 
 
 @lru_cache(maxsize=64)
-def _sources(hashes: str, wordings: str) -> tuple[tuple[str, ...], frozenset[str]]:
-    return tuple(json.loads(hashes)), frozenset(json.loads(wordings))
+def _sources(hashes: str) -> tuple[str, ...]:
+    return tuple(json.loads(hashes))

@@ -15,7 +15,7 @@ from xval.core.result import ClaimResult
 from xval.core.review import Review
 from xval.core.settlement import ROUNDS_BEFORE_EXPERT, ClaimState, Facts, settle
 from xval.core.verdicts import Reason
-from xval.store import cases, claims, log
+from xval.store import cases, claims, log, origins
 from xval.store.checks import IS_LATEST
 from xval.store.database import Connection, as_list
 
@@ -70,6 +70,8 @@ def _gather(db: Connection, rows: Sequence[sqlite3.Row], imported: Iterable[int]
     twins = defaultdict(list)
     for id in rejected:
         twins[known[id].words].append(id)
+    held_back = [case for case in known.values() if case.words in twins]
+    signs = origins.of(db, {hash for case in held_back for hash in case.source_hashes}) if held_back else {}
 
     def facts_of(case: Case, claim: ClaimResult, check_id: int | None, version_id: int | None) -> Facts:
         # What followed a claim through its rewording in one check is not another check's affair.
@@ -81,7 +83,7 @@ def _gather(db: Connection, rows: Sequence[sqlite3.Row], imported: Iterable[int]
         own = sorted((step for id in lineage for step in steps[id]), key=lambda step: step.id)
         elsewhere = [steps[id] for id in twins[case.words] if id not in lineage]
         rewritten = any(known[id].words != case.words for id in lineage)
-        return Facts(claim, case, check_id, version_id, own, elsewhere, known, rewritten)
+        return Facts(claim, case, check_id, version_id, own, elsewhere, known, signs, rewritten)
 
     found = []
     for row in rows:

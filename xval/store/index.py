@@ -10,8 +10,9 @@ from xval.core.log import Step
 from xval.core.scorecards import case_scorecard, claim_scorecard
 from xval.core.secrecy import viewers_of
 from xval.core.settlement import ClaimState
+from xval.core.source import Source
 from xval.core.verdicts import Reason, Status
-from xval.store import cases, checks, claims, facts, log
+from xval.store import cases, checks, claims, facts, log, origins
 from xval.store.database import Connection, as_list, update
 
 _CASES_AT_ONCE = 500
@@ -63,6 +64,13 @@ def refresh_source(db: Connection, wording: str) -> None:
     for (check_id,) in db.execute(sql, [as_list(hashes)]).fetchall():
         refresh_check(db, check_id)
     refresh_cases(db, cases.resting_on(db, hashes))
+
+
+def record_origin(db: Connection, source: Source) -> None:
+    """After a source has been saved. Under a new name, it may turn out to be a version of another."""
+    if origins.note(db, source):
+        rejected = cases.with_same_words(db, cases.resting_on(db, [source.hash]), rejected=True)
+        refresh_cases(db, cases.with_same_words(db, rejected))
 
 
 def rebuild(db: Connection) -> None:

@@ -38,6 +38,13 @@ CREATE TABLE source_texts (
 
 CREATE TABLE source_pdfs (hash TEXT PRIMARY KEY REFERENCES sources ON DELETE CASCADE, pdf BLOB NOT NULL) STRICT;
 
+-- Hashes of a source's file names, addresses and bytes, by which another reading of the same file is known.
+CREATE TABLE source_origins (
+    hash TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
+    sign TEXT NOT NULL,
+    PRIMARY KEY (hash, sign)
+) STRICT, WITHOUT ROWID;
+
 -- Who brought a source, in order, and what they said about it. `private_to` is set for confidential work.
 CREATE TABLE source_uses (
     id INTEGER PRIMARY KEY,

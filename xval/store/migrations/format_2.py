@@ -13,8 +13,9 @@ from sqlite_utils import Database
 from xval.core.cases import Claim, case_key, words_key
 from xval.core.checks import Options, text_hash
 from xval.core.fingerprints import prints_of
+from xval.core.source import Source
 from xval.settings import listed, load_settings
-from xval.store import cases, checks, index, preferences, secrets, sources
+from xval.store import cases, checks, index, origins, preferences, secrets, sources
 from xval.store.database import SCHEMA
 from xval.store.migrations.format_2_log import build_log
 from xval.store.migrations.format_2_privacy import hidden_runs, separate_cases
@@ -30,6 +31,7 @@ def to_format_2(db: Database) -> None:
     _swap_schema(db)
     _copy_plain_tables(db)
     _copy_sources(db)
+    _note_origins(db)
     twins = separate_cases(db)
     _copy_runs(db)
     _copy_cases(db)
@@ -112,6 +114,14 @@ def _copy_sources(db: Database) -> None:
         for hash, person, description, used_in_secret in db.execute(sql).fetchall()
         for private in ([False, True] if used_in_secret or hash in secret else [False])
     )
+
+
+def _note_origins(db: Database) -> None:
+    sql = """SELECT description, text, pdf FROM old_sources JOIN source_texts USING (hash)
+             LEFT JOIN source_pdfs USING (hash)"""
+    for description, text, pdf in db.execute(sql):
+        about = json.loads(description or "{}")
+        origins.note(db.conn, Source(text, about.get("name", ""), url=about.get("url", ""), pdf=pdf))
 
 
 def _secret_sources(db: Database) -> list[str]:

@@ -44,6 +44,7 @@ def save_sources(
     """Store the sources, mark the confidential ones, and return the id of their set."""
     for source in texts:
         sources.save(db, source, person, private_to, mask_terms)
+        index.record_origin(db, source)
         if source.confidential and not secrets.is_marked(db, source):
             secrets.keep_prints(db, prints_of(source.text))
             _mark(db, source)

@@ -98,6 +98,9 @@ class SourceEntry(BaseModel):
     page_unit: str = "page"
     page_starts: tuple[int, ...] = ()
     unread_pages: tuple[int, ...] = ()
+    # Without these, a claim on an imported scan would clear with no person.
+    recognised: tuple[Span, ...] = Field((), exclude_if=lambda spans: not spans)
+    unsure_tables: tuple[Span, ...] = Field((), exclude_if=lambda spans: not spans)
 
 
 def _spans(value: Any) -> Any:
