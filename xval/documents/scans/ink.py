@@ -83,6 +83,11 @@ def letter_height(mask: Mask) -> float | None:
     return float(np.percentile(heights, 75, weights=heights, method="inverted_cdf"))
 
 
+def baseline_of(mask: Mask) -> float:
+    """Of a single line, from its top. Few of its marks reach below it."""
+    return float(np.percentile([box.bottom for box in _marks(mask)[1]], 70))
+
+
 def scaled(picture: Image.Image, letter: float) -> Image.Image:
     scale = min(LETTER / letter, math.sqrt(RECOGNISED_PIXELS / (picture.width * picture.height)))
     size = math.ceil(picture.width * scale), math.ceil(picture.height * scale)

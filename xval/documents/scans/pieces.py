@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from xval.documents.scans.ink import LETTER, Box, Grey, inked
+from xval.documents.scans.ink import LETTER, Box, Grey, baseline_of, inked, letter_height
 from xval.documents.scans.language_data import ENGLISH, korean_in
 from xval.documents.scans.tesseract import HANGUL, Line, Model, Word, confidence, hangul_share
 
 SURE = 80
 _DOUBTFUL = 70
 _LEGIBLE = 45  # below this, it has read a photograph, a signature or a stain
+_TYPE_SIZE = 1.3  # letter heights
 _NOT_HANGUL = re.compile(r"[^\W가-힣]")
 
 
@@ -20,8 +21,14 @@ def legible_lines(ink: Grey, piece: Box, read: Callable[[Grey, Box], list[Line]]
     if piece.height < LETTER / 3:
         is_dash = 2.5 * piece.height < piece.width < 2 * LETTER  # a table's mark for "none"
         dash = Word("–", piece.left, piece.right, _LEGIBLE)
-        return [Line([dash], piece.bottom + LETTER / 3, LETTER)] if is_dash else []
-    return [_with_bullet(line, ink) for line in read(ink, piece) if _is_legible(line, piece)]
+        return [Line([dash], piece.bottom + LETTER / 3, _TYPE_SIZE * LETTER)] if is_dash else []
+    # Tesseract's own measures can be out by a whole line in Korean.
+    mask, lines = inked(ink[piece.area]), read(ink, piece)
+    letter = letter_height(mask) or LETTER
+    if len(lines) == 1 and piece.height < 2 * max(letter, LETTER):
+        lines = [lines[0]._replace(baseline=piece.top + baseline_of(mask))]
+    sized = [line._replace(size=_TYPE_SIZE * letter) for line in lines]
+    return [_with_bullet(line, ink) for line in sized if _is_legible(line, piece)]
 
 
 def read_english(data: Path, ink: Grey, piece: Box) -> list[Line]:
@@ -61,7 +68,8 @@ def _better(word: Word, others: list[Word]) -> Word:
 def _is_legible(line: Line, piece: Box) -> bool:
     """A doubtful figure is kept, since a person compares it with the picture, and a gap would shift its row."""
     if sum(map(str.isdigit, line.text)) > len(line.text) / 2:
-        return piece.width > LETTER / 5 and piece.height > LETTER / 2
+        is_sliver = piece.width < LETTER / 2 and confidence([line]) < SURE  # of a rule, which reads as a 1
+        return piece.height > 0.6 * LETTER and not is_sliver
     if len(line.text) > 2 or hangul_share([line]):
         return confidence([line]) >= _LEGIBLE
     return confidence([line]) > _DOUBTFUL and piece.width > LETTER / 3 and line.text != "|"

@@ -27,7 +27,7 @@ class Line(NamedTuple):
 
     words: list[Word]
     baseline: float
-    size: float
+    size: float = 0  # of its type
 
     @property
     def text(self) -> str:
@@ -74,8 +74,7 @@ class Model(NamedTuple):
                 continue
             if not lines or each.IsAtBeginningOf(_LINE):
                 (_, start), (_, end) = each.Baseline(_LINE)
-                baseline = min(box.bottom, box.top - _BORDER + (start + end) / 2)
-                lines.append(Line([], baseline, each.RowAttributes()["row_height"]))
+                lines.append(Line([], box.top - _BORDER + (start + end) / 2))
             left, _, right, _ = (box.left - _BORDER + x for x in each.BoundingBox(_WORD))
             word = Word(text, max(left, box.left), min(right, box.right), each.Confidence(_WORD))
             _append(lines[-1].words, word, spaced=bool(each.BlanksBeforeWord()))
