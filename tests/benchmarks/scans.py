@@ -22,7 +22,9 @@ NOISE = np.random.default_rng(0)
 
 
 def text_in(language):
-    texts = [(EXAMPLES / language / f"{name}.txt").read_text(encoding="utf-8") for name in ("source", "draft")]
+    texts = [
+        (EXAMPLES / language / f"{name}.txt").read_text(encoding="utf-8") for name in ("source", "draft")
+    ]
     return " ".join(" ".join(texts * 2).split())[: 2_800 if language == "english" else 1_400]
 
 
@@ -78,10 +80,14 @@ def accuracy():
 def growth():
     page = picture_of(text_in("english"), A4, 300, "Times-Roman").point(lambda grey: 255 * (grey > 150), "1")
     for pages in (5, 50):
-        tiff = picture_bytes(page, "TIFF", compression="group4", save_all=True, append_images=[page] * (pages - 1))
+        tiff = picture_bytes(
+            page, "TIFF", compression="group4", save_all=True, append_images=[page] * (pages - 1)
+        )
         _, processor, clock = measured(tiff)
         memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-        print(f"{pages} pages: {processor:.0f} s of processor time, {clock:.0f} s in all, {memory:.0f} MB a process")
+        print(
+            f"{pages} pages: {processor:.0f} s of processor time, {clock:.0f} s in all, {memory:.0f} MB a process"
+        )
 
 
 if __name__ == "__main__":

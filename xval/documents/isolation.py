@@ -12,8 +12,8 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 from xval.core.errors import InputError
@@ -26,34 +26,40 @@ DAMAGED = "The file is damaged and cannot be read. Open it in the program that m
 _T = TypeVar("_T")
 _SLOTS = threading.BoundedSemaphore(AT_A_TIME)
 _CHILD = "import sys; sys.path[:] = sys.argv[1:]; from xval.documents.isolation import serve; serve()"
+_spare: list["_Child"] = []
+_keepers: list[object] = []
+_spare_lock = threading.Lock()
 
 
 def isolated(function: Callable[..., _T], *arguments: Any) -> _T:
     """`function(*arguments)`. However it fails, the caller gets an InputError."""
-    package_home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-    with (
-        _SLOTS,
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,  # a killed parser leaves no copy
-        tempfile.TemporaryFile() as request,
-        tempfile.TemporaryFile() as reply,
-    ):
-        pickle.dump((function, arguments), request)
-        request.seek(0)
-        with subprocess.Popen(
-            [sys.executable, "-c", _CHILD, *map(str, sys.path), package_home],
-            stdin=request,
-            stdout=reply,
-            stderr=subprocess.DEVNULL,  # parsers quote the document in their warnings
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1", "TMPDIR": scratch},
-        ) as child:
-            _watch(child)
-        if child.returncode:
-            raise InputError(DAMAGED)
-        reply.seek(0)
-        result = pickle.load(reply)
+    request = pickle.dumps((function, arguments))
+    with _SLOTS:
+        with _spare_lock:
+            spare = _spare.pop() if _spare else None
+        child = spare or _Child()
+        try:
+            result = child.call(request)
+        except BaseException:
+            child.close()
+            raise
+        _keep_or_close(child)
     if isinstance(result, Exception):
         raise result
     return cast(_T, result)
+
+
+@contextmanager
+def keeping_processes() -> Iterator[None]:
+    """For many small files at once, where starting a process would take longer than the reading."""
+    _keepers.append(keeper := object())
+    try:
+        yield
+    finally:
+        with _spare_lock:
+            _keepers.remove(keeper)
+            while _spare and not _keepers:
+                _spare.pop().close()
 
 
 def by_name(name: str, *arguments: Any) -> Any:
@@ -62,41 +68,91 @@ def by_name(name: str, *arguments: Any) -> Any:
 
 
 def serve() -> None:
-    """The child's side."""
+    """The child's side. Any other error ends the process."""
     reply = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not mix with the reply
-    try:
-        function, arguments = pickle.load(sys.stdin.buffer)
-        result = function(*arguments)
-    except (InputError, ImportError) as error:
-        result = error
-    with reply:
+    requests = os.fdopen(0, "rb")
+    while requests.peek(1):
+        try:
+            function, arguments = pickle.loads(pickle.load(requests))
+            result = function(*arguments)
+        except (InputError, ImportError) as error:
+            result = error
         pickle.dump(result, reply)
-    os._exit(0)  # freeing a large document object by object only keeps the user waiting
+        reply.flush()
 
 
-def _watch(child: "subprocess.Popen[bytes]") -> None:
-    import psutil
+def _keep_or_close(child: "_Child") -> None:
+    with _spare_lock:
+        # What one file left in memory must not count against the next.
+        if _keepers and child.memory() < MEMORY_BYTES // 3:
+            return _spare.append(child)
+    child.close()
 
-    deadline = time.monotonic() + SECONDS
-    family = []
-    try:
-        while child.poll() is None:
-            with suppress(psutil.Error):
-                family = [psutil.Process(child.pid)]
-                if os.name == "nt":  # a virtual environment's python.exe only launches the real one
-                    family += family[0].children()
-                if sum(process.memory_info().rss for process in family) > MEMORY_BYTES:
-                    raise _past_limit(f"{MEMORY_BYTES // 1024**2:,} MB of memory")
+
+class _Child:
+    def __init__(self) -> None:
+        package_home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+        # Its own temporary folder, so that a killed parser leaves no copy.
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _CHILD, *map(str, sys.path), package_home],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,  # parsers quote the document in their warnings
+            env={
+                **os.environ,
+                "OPENBLAS_NUM_THREADS": "1",
+                "OMP_THREAD_LIMIT": "1",
+                "TMPDIR": self._scratch.name,
+            },
+        )
+
+    def call(self, request: bytes) -> object:
+        replies: list[object] = []
+        exchange = threading.Thread(target=self._exchange, args=(request, replies), daemon=True)
+        exchange.start()
+        deadline = time.monotonic() + SECONDS
+        while exchange.is_alive():
+            if self.memory() > MEMORY_BYTES:
+                raise _past_limit(f"{MEMORY_BYTES // 1024**2:,} MB of memory")
             if time.monotonic() > deadline:
                 raise _past_limit(f"{SECONDS} seconds")
-            time.sleep(0.01)
-    except BaseException:
-        for process in family[1:]:
-            with suppress(psutil.Error):
+            exchange.join(0.01)
+        if not replies:
+            raise InputError(DAMAGED)
+        return replies[0]
+
+    def memory(self) -> int:
+        import psutil
+
+        with suppress(psutil.Error):
+            return sum(process.memory_info().rss for process in self._family())
+        return 0
+
+    def close(self) -> None:
+        import psutil
+
+        with suppress(psutil.Error):
+            for process in self._family()[1:]:
                 process.kill()
-        child.kill()
-        raise
+        with suppress(OSError), self._process:
+            self._process.kill()
+        self._scratch.cleanup()
+
+    def _exchange(self, request: bytes, replies: list[object]) -> None:
+        assert self._process.stdin and self._process.stdout
+        with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):  # the child has ended
+            pickle.dump(request, self._process.stdin)
+            self._process.stdin.flush()
+            replies.append(pickle.load(self._process.stdout))
+
+    def _family(self) -> list[Any]:
+        import psutil
+
+        process = psutil.Process(self._process.pid)
+        # On Windows, a virtual environment's python.exe only launches the real one.
+        return [process, *(process.children() if os.name == "nt" else [])]
 
 
 def _past_limit(limit: str) -> InputError:

@@ -35,20 +35,14 @@ def not_blank(pdf: bytes, numbers: Sequence[int]) -> list[int]:
     return found
 
 
-def layers_of(pdf: bytes, numbers: Sequence[int], data: Path) -> dict[int, Layer | None]:
-    """By page number. None for a page with nothing legible."""
+def recognised_layer(pdf: bytes, number: int, data: Path) -> Layer | None:
+    """None for a page with nothing legible. `data` is the folder of the language data."""
     from xval.documents.scans.recognition import recognise  # SciPy and Tesseract are slow to load
 
-    document = pypdfium2.PdfDocument(pdf)
-    layers: dict[int, Layer | None] = {}
-    for number in numbers:
+    with pypdfium2.PdfDocument(pdf) as document:
         page = document[number - 1]
         found = recognise(_picture(page), data)
-        layers[number] = found and Layer(
-            layer_of(found, max(page.get_size())), found.quarter_turns, found.skew
-        )
-        page.close()
-    return layers
+        return found and Layer(layer_of(found, max(page.get_size())), found.quarter_turns, found.skew)
 
 
 def with_layers(pdf: bytes, layers: Mapping[int, Layer]) -> bytes:

@@ -12,7 +12,8 @@ from xval.documents.scans.limits import PICTURE_PIXELS, RECOGNISED_PIXELS, requi
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
 _PAGE_WIDTH = 595  # points, as A4, so that its letters have a usual size
-_SUBFILE_TYPE, _THUMBNAIL = 254, 1
+_ORIENTATION, _SUBFILE_TYPE = 274, 254  # tags
+_THUMBNAIL = 1
 
 
 def as_pdf(data: bytes) -> bytes:
@@ -59,20 +60,20 @@ def _frames(data: bytes) -> Iterator[Image.Image]:
 
 def _as_shown(frame: Image.Image) -> Image.Image:
     across, down = (float(dots) for dots in frame.info.get("dpi", (1, 1)))
-    picture = ImageOps.exif_transpose(frame)
+    picture = ImageOps.exif_transpose(frame) if frame.getexif().get(_ORIENTATION, 1) != 1 else frame
     if picture.mode.startswith(("I", "F")):  # more than 8 bits, which `convert` would clip
         picture = picture.convert("F")
         brightest = float(picture.getextrema()[1]) or 1  # type: ignore[arg-type]
         picture = picture.point(lambda value: value * (255 / brightest)).convert("L")
     elif picture.has_transparency_data:
-        picture = _on_a_ground(picture.convert("RGBA"))
-    elif picture.mode not in ("1", "L"):
+        picture = _on_a_ground(picture if picture.mode == "RGBA" else picture.convert("RGBA"))
+    elif picture.mode not in ("1", "L", "RGB"):
         picture = picture.convert("RGB")
     if down and 1.5 < across / down < 2.5:  # a fax, whose dots are twice as tall as they are wide
         picture = picture.resize((picture.width, round(picture.height * across / down)))
     shrink = math.sqrt(RECOGNISED_PIXELS / (picture.width * picture.height))
     if shrink < 1 and picture.mode != "1":
-        picture.thumbnail((picture.width * shrink, picture.height * shrink))
+        return picture.resize((math.ceil(picture.width * shrink), math.ceil(picture.height * shrink)))
     return picture
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from xval.core.errors import InputError
 from xval.core.source import Source
-from xval.documents.isolation import AT_A_TIME, by_name, isolated
+from xval.documents.isolation import AT_A_TIME, by_name, isolated, keeping_processes
 from xval.documents.scans import language_data
 
 Progress = Callable[[int, int], None]  # the pages that are done, and those that need recognition
@@ -18,7 +18,7 @@ _NOTHING = (
     "No text could be recognised (OCR) in the file: its pages are empty, or the scan or picture is too poor. "
     "Use a sharper copy, or paste its text."
 )
-_MOST_PAGES_A_PROCESS = 4
+_MOST_FAILED_PAGES = 2  # that crash or pass a limit; they stay unread
 _RECOGNISERS = AT_A_TIME - 1  # so that a long scan keeps nobody's other files waiting
 _TURNS = threading.BoundedSemaphore(_RECOGNISERS)
 
@@ -47,21 +47,25 @@ def _step(name: str, *arguments: Any) -> Any:
 
 
 def _recognise(pdf: bytes, numbers: Sequence[int], folder: Path, progress: Progress) -> dict[int, Any]:
-    """The text layer of each page that has legible words."""
+    """The text layer of each page that has legible words. The limits on time and memory hold for each page."""
 
-    def layers_of(batch: Sequence[int]) -> Any:
+    def layer_of(number: int) -> Any:
         with _TURNS:
-            return _step("layers_of", pdf, batch, folder)
+            return _step("recognised_layer", pdf, number, folder)
 
-    size = min(_MOST_PAGES_A_PROCESS, len(numbers) // (4 * _RECOGNISERS) + 1)
-    layers: dict[int, Any] = {}
+    layers, failed = {}, 0
     progress(0, len(numbers))
     pool = ThreadPoolExecutor(_RECOGNISERS)
     try:
-        batches = [pool.submit(layers_of, numbers[at : at + size]) for at in range(0, len(numbers), size)]
-        for batch in as_completed(batches):
-            layers |= batch.result()
-            progress(len(layers), len(numbers))
+        with keeping_processes():
+            pages = {pool.submit(layer_of, number): number for number in numbers}
+            for done, page in enumerate(as_completed(pages), 1):
+                try:
+                    layers[pages[page]] = page.result()
+                except InputError:
+                    if (failed := failed + 1) > _MOST_FAILED_PAGES:
+                        raise
+                progress(done, len(numbers))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return {number: layers[number] for number in numbers if layers[number]}
+    return {number: layer for number, layer in sorted(layers.items()) if layer}
