@@ -2,9 +2,14 @@ import pytest
 
 from tests.sample_files import docx_bytes, xlsx_bytes
 from xval.core.errors import InputError
-from xval.documents.claim_lists import AmbiguousColumnError, claims_from_file, claims_from_text
+from xval.workflows import files
+from xval.workflows.files import AmbiguousColumnError, claims_from_text
 
 CLAIMS = ["In 2020, sales rose.", "It cost 1,200 won."]
+
+
+def claims_from_file(name, data, column=None):
+    return files.claims_from_file(name, data, column).claims
 
 
 @pytest.mark.parametrize(

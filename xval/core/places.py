@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import lru_cache
 
 from xval.core.clauses import clause_at
-from xval.core.source import Source
+from xval.core.source import Cue, Source
 
 _HEADING_CHARACTERS = 60
 _ROW_JUMP = re.compile(r"\n\[row (\d+)\]\n")
@@ -16,9 +16,11 @@ _TABLE_REACH = 50_000
 
 
 def place_of(source: Source, offset: int) -> str:
-    """For example 'page 3, paragraph 2, clause 12.3(b)', 'sheet 1, row 14' or 'slide 2'."""
+    """For example 'page 3, paragraph 2, clause 12.3(b)', 'sheet 1, row 14', 'slide 2' or 'Kim, at 12:05'."""
     text = source.text
     offset = max(0, min(offset, len(text) - 1))
+    if source.cues:
+        return _moment(source.cues[max(0, bisect_right(source.cues, offset, key=lambda cue: cue.start) - 1)])
     page = source.page_at(offset)
     start = source.page_starts[page - 1] if page else 0
     place = [f"{source.page_unit} {page}"] if page else []
@@ -45,6 +47,13 @@ def place_of(source: Source, offset: int) -> str:
 def row_jump(row: int) -> str:
     """The line that stands for a long run of empty rows before `row`."""
     return f"[row {row}]"
+
+
+def _moment(cue: Cue) -> str:
+    """With the time as a player shows it."""
+    minutes, seconds = divmod(int(cue.seconds), 60)
+    time = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+    return f"{cue.speaker}, at {time}" if cue.speaker else f"at {time}"
 
 
 def _sheet_row(text: str, start: int, offset: int, first_row: int) -> int:

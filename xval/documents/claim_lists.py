@@ -1,27 +1,25 @@
-"""Lists of claims, typed one a line or kept in a spreadsheet."""
+"""Lists of claims, typed one a line or kept in a file."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from xval.core.errors import InputError
+from xval.core.source import Source
+from xval.documents import delimited
+from xval.documents.claim_cells import leading_labels, names_claims
+from xval.documents.claim_columns import AmbiguousColumnError, ClaimList, claims_in_tables, rows_of_text
 from xval.documents.delimited import Row
 from xval.documents.formats import kind_of, naming
 from xval.documents.layout import clean
 from xval.documents.reading import read_bytes
-from xval.documents.tables import Table, cell, filled, find_tables, header_key, load, require_sound, sheets_of
-from xval.documents.text import decode
+from xval.documents.tables import WORKBOOKS, load, sheets_of
+from xval.documents.text import decoded
 
-# Headers that surely mean the claims, then those that do when no surer one is there.
-_HEADERS = (
-    re.compile(
-        r"(?:claim|statement|assertion)s?(?:text|tocheck|toverify)?\d?"
-        r"|(?:검증|확인)?(?:할|대상)?(?:주장|클레임|진술)(?:문|내용|문장|목록)?(?:claims?)?\d?|claims?주장"
-    ),
-    re.compile(
-        r"(?:text|sentence|fact|hypothesis)s?|(?:검증|확인)?(?:할|대상)?(?:문장|내용)|검증대상|텍스트|가설"
-    ),
-)
+EVERY_LINE = "Every line of the file"  # the choice beside a document's columns
+
+_TABLE_ROW = re.compile(r"^\||(?:^| )\| ")
+_TABLE_RULE = re.compile(r"[\s|:-]*--[\s|:-]*")
+_MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
 _BULLET = re.compile(
     r"(?:[•◦▪▫‣⁃●○■□◆◇▶►※☐☑✓✔\uf0b7\uf0a7]\s*|[-*+–—·ㆍㅇ]\s+|-(?=[가-힣]))(?:\[[ xX]\]\s+)?"
 )
@@ -35,14 +33,6 @@ _DATE = re.compile(r"\d{1,4}\.\s*\d{1,2}\.(?!\d)")
 _LETTERS = ("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "가나다라마바사아자차카타파하")
 
 
-class AmbiguousColumnError(InputError):
-    """More than one column could hold the claims. Ask again with one of `columns`."""
-
-    def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.columns = list(columns)
-
-
 def claims_from_text(text: str) -> list[str]:
     """One claim a line, without bullets and numbering."""
     lines = [line for line in map(str.strip, clean(text).split("\n")) if re.search(r"[^\W_]", line)]
@@ -51,26 +41,100 @@ def claims_from_text(text: str) -> list[str]:
     return [claim for claim in claims if claim]
 
 
-def claims_from_file(name: str, data: bytes, column: str | None = None) -> list[str]:
-    """The claims in one column of a spreadsheet, or on the lines of any other file."""
+def claims_from_file(
+    name: str, data: bytes, column: str | None = None, encoding: str | None = None
+) -> ClaimList:
+    """The claims in one column of the file's tables, or else on its lines.
+
+    Raises AmbiguousColumnError where the column cannot be told, and InputError for other faults.
+    """
     with naming(name):
         kind = kind_of(name, data)
-        if kind in ("csv", "xlsx") or (kind == "text" and _opens_with_header(decode(data), column)):
-            claims = [" ".join(clean(text).split()) for text in _cells(load(name, data), column)]
-            if not any(claims):
-                raise InputError(
-                    "The table holds no claims. Put one claim in each row, under a header 'claim'."
-                )
-            return [claim for claim in claims if claim]
-    return claims_from_text(read_bytes(name, data).text)
+        if kind in WORKBOOKS:
+            return claims_in_tables(sheets_of(load(name, data)), column)
+        if kind in ("csv", "text"):
+            text, codec = decoded(data, encoding)
+            if kind == "csv" or _is_delimited(text, column):
+                return _claims_in_delimited(text, column, codec)
+    source = read_bytes(name, data, encoding)
+    with naming(name):
+        if source.recognised:
+            raise InputError(
+                "The file is a scan or a picture, and text recognition can change a claim's digits. "
+                "Type or paste the claims, or use the file that it was made from."
+            )
+        return replace(_claims_in_document(source, column), encoding=source.encoding)
 
 
-def _opens_with_header(text: str, column: str | None) -> bool:
+def _claims_in_delimited(text: str, column: str | None, encoding: str) -> ClaimList:
+    try:
+        return replace(claims_in_tables([rows_of_text(text, column)], column), encoding=encoding)
+    except AmbiguousColumnError as error:
+        error.encoding = encoding
+        raise
+
+
+def _is_delimited(text: str, column: str | None) -> bool:
     """Excel saves a sheet as "Unicode text" with tabs, under a name that ends in .txt."""
-    keys = list(map(header_key, text[:2_000].lstrip().partition("\n")[0].split("\t")))
-    return len(keys) > 1 and any(
-        _HEADERS[0].fullmatch(key) or key == header_key(column or "claim") for key in keys
+    start = text[:20_000]
+    lines = [line.strip(" ") for line in start.splitlines() if line.strip()]
+    tabbed = sum(bool(re.search(r"\w\t+\S", line)) and not _NUMBER.match(line) for line in lines)
+    columns = sum(line.count("\t") > 1 and not line.startswith("\t") for line in lines)
+    return max(tabbed, columns) * 2 > len(lines) > 1 or any(
+        len(row.cells) > 1 and any(names_claims(cell, column) for cell in row.cells) and row.number <= 5
+        for separator in "\t;,"
+        for row in delimited.rows(start, separator)
+        if separator == "\t" or all(len(cell.split()) <= 2 and cell[:1] != " " for cell in row.cells)
     )
+
+
+def _claims_in_document(source: Source, column: str | None) -> ClaimList:
+    """A table holds the claims if its header says so, or if it outweighs the text around it."""
+    tables, outside = _tables_and_lines(source.text)
+    if not tables:
+        return _claims_on_lines(source)
+    try:
+        found = claims_in_tables(tables, None if column == EVERY_LINE else column)
+    except AmbiguousColumnError as error:
+        if column == EVERY_LINE or (not column and sum(map(len, outside)) * 2 > len(source.text)):
+            return replace(_claims_on_lines(source), column=EVERY_LINE, columns=(*error.columns, EVERY_LINE))
+        error.columns.append(EVERY_LINE)
+        raise
+    columns = (*found.columns, EVERY_LINE)
+    on_lines = _claims_on_lines(replace(source, text="\n".join(outside))) if outside else ClaimList([])
+    outweighs = sum(map(len, found.claims)) >= sum(map(len, on_lines.claims))
+    if column != EVERY_LINE and (column or names_claims(found.column) or outweighs):
+        return replace(found, columns=columns, skipped=(*outside, *found.skipped))
+    return replace(_claims_on_lines(source), column=EVERY_LINE, columns=columns)
+
+
+def _tables_and_lines(text: str) -> tuple[list[list[Row]], list[str]]:
+    tables: list[list[Row]] = []
+    outside: list[str] = []
+    for paragraph in text.split("\n\n"):
+        lines = [line.strip() for line in paragraph.split("\n") if not _TABLE_RULE.fullmatch(line)]
+        first = next((at for at, line in enumerate(lines) if _TABLE_ROW.search(line)), len(lines))
+        if len(lines) - first < 2 or sum(map(bool, map(_TABLE_ROW.search, lines))) * 2 < len(lines) - first:
+            first = len(lines)
+        outside += filter(None, lines[:first])
+        bordered = all(line.startswith("|") for line in lines[first:] if line)  # as in Markdown
+        cells = [re.split(r"(?<!\\)\|", line[bordered:].removesuffix("|")) for line in lines[first:] if line]
+        width = max(map(len, cells), default=0)
+        if cells:
+            tables.append([Row(at, row + [""] * (width - len(row))) for at, row in enumerate(cells, 1)])
+    return tables, outside
+
+
+def _claims_on_lines(source: Source) -> ClaimList:
+    lines = [line for line in map(str.strip, source.text.split("\n")) if re.search(r"[^\W_]", line)]
+    headings = {heading for _, heading in source.headings}
+    titles = {line for line in lines if line in headings or _MARKDOWN_HEADING.match(line)}
+    if len(titles) * 2 > len(lines):  # the claims themselves are set as headings
+        titles = set()
+    body = [line for line in lines if line not in titles]
+    labels = leading_labels(body)
+    skipped = (*(line for line in lines if line in titles), *body[:labels])
+    return ClaimList(claims_from_text("\n".join(body[labels:])), skipped=skipped)
 
 
 def _without_marker(line: str, position: int, letters: set[str]) -> str:
@@ -87,77 +151,3 @@ def _without_marker(line: str, position: int, letters: set[str]) -> str:
         counted = letters.issuperset(alphabet[: max(2, alphabet.index(letter[1]) + 1)])
         marker = letter if counted or letter[2] == ")" or not letter[1].isascii() else None
     return line[marker.end() :] if marker else line
-
-
-def _cells(content: str | list[list[Row]], column: str | None) -> Iterator[str]:
-    patterns = [re.compile(re.escape(header_key(column)))] if column and header_key(column) else []
-    for pattern in [*patterns, *_HEADERS]:
-
-        def is_header(cells: Sequence[str], pattern: re.Pattern[str] = pattern) -> bool:
-            return any(pattern.fullmatch(header_key(text)) for text in cells)
-
-        if tables := find_tables(content, is_header):
-            choices = [
-                (table, [at for at, text in enumerate(table.header) if is_header([text])]) for table in tables
-            ]
-            break
-    else:
-        choices = [_unlabelled(rows) for rows in sheets_of(content)]
-    for table, likely in choices:
-        require_sound(table)
-        position = _choose(table, likely, column)
-        heading = header_key(table.header[position])
-        texts = (cell(row, position) for row in table.rows)
-        yield from (text for text in texts if not heading or header_key(text) != heading)
-
-
-def _choose(table: Table, likely: Sequence[int], column: str | None) -> int:
-    names = _column_names(table)
-    if column:
-        likely = [at for at, name in names.items() if name == column] or [
-            at for at, name in names.items() if header_key(name) == header_key(column)
-        ]
-    if len(likely) == 1:
-        return likely[0]
-    cause = f'There is no column "{column}".' if column else "More than one column could hold the claims."
-    listed = ", ".join(f'"{name}"' for name in names.values())
-    raise AmbiguousColumnError(
-        f"{cause} The columns are {listed}. Choose one, or give only that one the header 'claim'.",
-        list(names.values()),
-    )
-
-
-def _column_names(table: Table) -> dict[int, str]:
-    """A name of its own for each column in use."""
-    headers = [" ".join(clean(text).split()) for text in table.header]
-    counts = Counter(map(header_key, headers))
-    used = {at for row in table.rows for at, text in enumerate(row.cells) if text.strip()}
-    names = {}
-    for at, header in enumerate(headers):
-        letter = f"Column {chr(ord('A') + at) if at < 26 else at + 1}"
-        if header:
-            names[at] = header if counts[header_key(header)] == 1 else f"{header} ({letter})"
-        elif at in used:
-            names[at] = letter
-    return names
-
-
-def _unlabelled(rows: list[Row]) -> tuple[Table, list[int]]:
-    """A table with no known header, and its columns that hold words."""
-    width = max(len(row.cells) for row in rows)
-    table = Table([""] * width, rows)
-    first = next((row for row in rows if filled(row) > 1), None)
-    if first and first is not rows[-1] and not any(map(_is_data, first.cells)):
-        above = [row for row in rows if row.number < first.number]
-        if not any(text.rstrip().endswith(".") for row in above for text in row.cells):
-            table = Table(first.cells, rows[len(above) + 1 :])
-    wordy = {at for row in table.rows for at, text in enumerate(row.cells) if re.search(r"[^\W\d_]{2}", text)}
-    return table, sorted(wordy)
-
-
-def _is_data(text: str) -> bool:
-    """Whether a cell is too much like a number or a sentence to be a header."""
-    words = text.split()
-    return bool(words) and (
-        words[0].isdigit() or len(words) > 4 or (len(words) > 1 and words[-1][-1] in ".!?다")
-    )

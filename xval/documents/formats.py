@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePath
@@ -16,20 +17,44 @@ PASSWORD = (
     "The file is encrypted and needs a password. Open it, save a copy without the password, and add that."
 )
 
+_PICTURES = ("png", "jpg", "jpeg", "tif", "tiff", "webp", "bmp", "gif")
 KINDS = {
-    **{suffix: suffix for suffix in ("pdf", "docx", "hwp", "hwpx", "pptx", "xlsx", "html", "csv")},
+    **{suffix: suffix for suffix in ("pdf", "docx", "doc", "rtf", "odt", "hwp", "hwpx", "pptx", "odp")},
+    **{suffix: suffix for suffix in ("xlsx", "xls", "ods", "csv", "html", "epub", "eml", "msg")},
     **{"htm": "html", "xhtml": "html", "mhtml": "mhtml", "mht": "mhtml", "tsv": "csv"},
-    **{"md": "text", "markdown": "text", "txt": "text"},
+    **{"srt": "subtitles", "vtt": "subtitles", "md": "text", "markdown": "text", "txt": "text"},
+    **dict.fromkeys(_PICTURES, "picture"),
 }
-_NAMES = {
-    "pdf": "a PDF",
-    "docx": "a Word document",
-    "hwp": "a Hangul document",
-    "hwpx": "a Hangul document",
-    "pptx": "a PowerPoint presentation",
-    "xlsx": "an Excel workbook",
-    "html": "a web page",
-    "txt": "plain text",
+TEXT_KINDS = ("text", "csv", "html", "mhtml", "eml", "subtitles")
+# Programs export web pages, RTF and plain text under these names, and Word and Excel open them all.
+_LOOSE_NAMES = ("doc", "rtf", "xls")
+_FAMILIES = (
+    {"docx", "doc", "rtf", "odt"},
+    {"xlsx", "xls", "ods"},
+    {"hwp", "hwpx"},
+    {"eml", "msg"},
+)
+_NAMES = {  # in words, and the usual ending
+    "pdf": ("a PDF", "pdf"),
+    "docx": ("a Word document", "docx"),
+    "doc": ("a Word document", "doc"),
+    "rtf": ("a rich text document", "rtf"),
+    "odt": ("an OpenDocument text", "odt"),
+    "ods": ("an OpenDocument spreadsheet", "ods"),
+    "odp": ("an OpenDocument presentation", "odp"),
+    "hwp": ("a Hangul document", "hwp"),
+    "hwpx": ("a Hangul document", "hwpx"),
+    "pptx": ("a PowerPoint presentation", "pptx"),
+    "xlsx": ("an Excel workbook", "xlsx"),
+    "xls": ("an Excel workbook", "xls"),
+    "epub": ("an e-book", "epub"),
+    "html": ("a web page", "html"),
+    "mhtml": ("a web page", "mhtml"),
+    "eml": ("an e-mail", "eml"),
+    "msg": ("an Outlook e-mail", "msg"),
+    "subtitles": ("a subtitle file", "srt"),
+    "picture": ("a picture", "png"),
+    "text": ("plain text", "txt"),
 }
 _ZIP_PARTS = {
     "word/document": "docx",
@@ -37,14 +62,33 @@ _ZIP_PARTS = {
     "xl/workbook.xml": "xlsx",
     "Contents/section": "hwpx",
 }
+_ZIP_TYPES = {
+    b"application/vnd.oasis.opendocument.text": "odt",
+    b"application/vnd.oasis.opendocument.spreadsheet": "ods",
+    b"application/vnd.oasis.opendocument.presentation": "odp",
+    b"application/epub+zip": "epub",
+}
 _OLE = b"\xd0\xcf\x11\xe0"
+# Outermost first: an e-mail may hold a document, and a document a workbook.
+_OLE_STREAMS = {
+    "__properties_version1.0": "msg",
+    "PowerPoint Document\0": "ppt",
+    "WordDocument\0": "doc",
+    "HwpSummaryInformation": "hwp",
+    "Workbook\0": "xls",
+    "Book\0": "xls",
+}
 _PICTURE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyphei", re.DOTALL
-)
-_WEB_PAGE = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype html|html)", re.I
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\x00|MM\x00[*+]|RIFF....WEBP|....ftyphei|BM....\x00{4}", re.DOTALL
 )
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-")
+_RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
+_PROLOGUE = r"\s*+(?:<(?:\?|!--)[^>]*+>\s*+)*+"
+_WEB_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html)", re.IGNORECASE)
+_WEB_FRAGMENT = re.compile(rf"{_PROLOGUE}<(?:table|meta|head|body|style|div|p|h\d)\b", re.IGNORECASE)
+_OFFICE_XML = re.compile(rf"{_PROLOGUE}<(?:(?:ss:)?Workbook|w:wordDocument|pkg:package|office:document)\b")
+_MAIL_HEADERS = re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++", re.ASCII)
+_SUBTITLES = re.compile(r"WEBVTT|\s*+\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->")
 
 
 @contextmanager
@@ -72,49 +116,76 @@ def kind_of(name: str, data: bytes) -> str:
         raise InputError("The file is empty. Check that it was saved or downloaded completely.")
     suffix = PurePath(name).suffix.lower().lstrip(".")
     named = KINDS.get(suffix)
-    real = "pdf" if named == "pdf" and b"%PDF-" in data[:1024] else _content(data)
-    if named is None:
-        return real if real != "txt" else "text"
-    if real == named or {real, named} == {"hwp", "hwpx"}:
+    real = "pdf" if named == "pdf" and b"%PDF-" in data[:1024] else _content(data, named)
+    if named in (None, real) or any({real, named} <= family for family in _FAMILIES):
         return real
-    if real in ("txt", "html") and named in ("text", "csv", "html", "mhtml"):
-        return named
-    if real == "txt" and re.search(rb"[\x00-\x08]", data[:4096]):
+    if named in _LOOSE_NAMES:
+        return "csv" if (named, real) == ("xls", "text") else real
+    if named in TEXT_KINDS and real in TEXT_KINDS:
+        return real if real in ("subtitles", "mhtml", "eml") and named != "mhtml" else named
+    if real == "text" and re.search(rb"[\x00-\x08]", data[:4096]):
         raise InputError(DAMAGED)
+    words, ending = _NAMES[real]
     raise InputError(
-        f"The file is mislabelled: its name ends in .{suffix}, but it is {_NAMES[real]}. "
-        f"Rename it to end in .{real}, or download it again."
+        f"The file is mislabelled: its name ends in .{suffix}, but it is {words}. "
+        f"Rename it to end in .{ending}, or download it again."
     )
 
 
-def _content(data: bytes) -> str:
+def _content(data: bytes, named: str | None) -> str:
     if _PDF.match(data):
         return "pdf"
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _zip_content(data)
     if data.startswith(_OLE):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            raise InputError(PASSWORD)
-        if b"HWP Document File" in data and "WordDocument".encode("utf-16-le") not in data:
-            return "hwp"
+        return _ole_content(data, named)
+    if _RTF.match(data):
+        return "rtf"
+    if data.startswith(b"HWP Document File"):
+        raise InputError("The file is in an old Hangul format. Open it and save it as .hwpx or PDF.")
+    return "picture" if _PICTURE.match(data) else _text_content(data, named)
+
+
+def _text_content(data: bytes, named: str | None) -> str:
+    # Markup is ASCII, which this leaves standing in every encoding.
+    start = data[:65_536].replace(b"\0", b"").replace(b"\r\n", b"\n").decode("ascii", "ignore")
+    if _WEB_PAGE.match(start) or (named in _LOOSE_NAMES and _WEB_FRAGMENT.match(start)):
+        return "html"
+    if named in _LOOSE_NAMES and _OFFICE_XML.match(start):
         raise InputError(
-            "The file is in an old Office format (.doc, .xls or .ppt), or is damaged. "
-            "Open it and save it as .docx, .xlsx, .pptx or PDF."
+            "The file is in an XML format of Office 2003. Open it and save it as .docx or .xlsx."
         )
-    if data.startswith((b"{\\rtf", b"HWP Document File")):
-        raise InputError(
-            "The file is in RTF or an old Hangul format. Open it and save it as .docx, .hwpx or PDF."
+    if _SUBTITLES.match(start):
+        return "subtitles"
+    headers = match[0].lower() if (match := _MAIL_HEADERS.match(start)) else ""
+    if re.search(r"^(?:mime-version|message-id|received):", headers, re.MULTILINE):
+        is_page = "multipart/related" in headers and not re.search(
+            r"^(?:to|received):", headers, re.MULTILINE
         )
-    if _PICTURE.match(data):
-        raise InputError("The file is a picture, which has no text. Run text recognition (OCR) on it first.")
-    return "html" if _WEB_PAGE.match(data) else "txt"
+        return "mhtml" if is_page and named != "eml" else "eml"
+    return "text"
+
+
+def _ole_content(data: bytes, named: str | None) -> str:
+    held = [kind for stream, kind in _OLE_STREAMS.items() if stream.encode("utf-16-le") in data]
+    held += ["hwp"] if b"HWP Document File" in data else []
+    if named in held:
+        return str(named)
+    if "msg" not in held and "EncryptedPackage".encode("utf-16-le") in data:
+        raise InputError(PASSWORD)
+    if not held:
+        raise InputError(DAMAGED)
+    if held[0] == "ppt":
+        raise InputError("The file is in an old Office format (.ppt). Open it and save it as .pptx or PDF.")
+    return held[0]
 
 
 def _zip_content(data: bytes) -> str:
     try:
-        entries = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        archive = zipfile.ZipFile(io.BytesIO(data))
     except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
         raise InputError(DAMAGED) from None
+    entries = archive.infolist()
     if sum(entry.file_size for entry in entries) > UNPACKED_BYTES:
         raise InputError(
             f"The file unpacks to more than the limit of {UNPACKED_BYTES // 1024**2} MB. "
@@ -122,6 +193,10 @@ def _zip_content(data: bytes) -> str:
         )
     if any(entry.flag_bits & 1 for entry in entries):
         raise InputError(PASSWORD)
+    declared = _declared_type(archive)
+    for media_type, kind in _ZIP_TYPES.items():
+        if declared.startswith(media_type):
+            return kind
     for part, kind in _ZIP_PARTS.items():
         if any(entry.filename.startswith(part) for entry in entries):
             return kind
@@ -129,3 +204,13 @@ def _zip_content(data: bytes) -> str:
         "The file is a ZIP archive, or a document in a format that xval does not read. "
         "Unpack it, or save the document as PDF or .docx."
     )
+
+
+def _declared_type(archive: zipfile.ZipFile) -> bytes:
+    if "mimetype" not in archive.namelist():
+        return b""
+    try:
+        with archive.open("mimetype") as part:
+            return part.read(100).strip()
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError):
+        raise InputError(DAMAGED) from None

@@ -1,8 +1,9 @@
-"""Tables with a header, from CSV, TSV and XLSX files as people really save them."""
+"""Tables with a header, from CSV files and workbooks as people really save them."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from importlib import import_module
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ from xval.documents.formats import kind_of, naming
 from xval.documents.isolation import isolated
 from xval.documents.text import decode
 
-_HEADER_WITHIN = 50
+WORKBOOKS = {"xlsx": "workbook", "xls": "old_workbook", "ods": "open_document.sheets"}
+HEADER_WITHIN = 50
 _ROWS_NAMED = 20
 
 IsHeader = Callable[[Sequence[str]], bool]
@@ -57,9 +59,9 @@ def load(name: str, data: bytes) -> str | list[list[Row]]:
     kind = kind_of(name, data)
     if kind in ("csv", "text"):
         return decode(data)
-    if kind != "xlsx":
+    if kind not in WORKBOOKS:
         raise InputError("The file is not a table. Save it as CSV or as an Excel workbook (.xlsx).")
-    return isolated(_workbook_rows, data)
+    return isolated(_workbook_rows, kind, data)
 
 
 def sheets_of(content: str | list[list[Row]]) -> list[list[Row]]:
@@ -116,7 +118,7 @@ def filled(row: Row) -> int:
 
 def _header(rows: Iterable[Row], is_header: IsHeader) -> Row | None:
     # A title such as "Claims" may stand above the real header, which has more cells.
-    candidates = (row for row in islice(rows, _HEADER_WITHIN) if is_header(row.cells))
+    candidates = (row for row in islice(rows, HEADER_WITHIN) if is_header(row.cells))
     first = next(candidates, None)
     return first if not first or filled(first) > 1 else next((r for r in candidates if filled(r) > 1), first)
 
@@ -141,7 +143,7 @@ def _missing_columns(content: str | list[list[Row]], spellings: Mapping[str, Seq
         keys = set(map(header_key, row.cells))
         return [column for column, words in spellings.items() if not keys.intersection(words)]
 
-    rows = [row for sheet in sheets_of(content) for row in sheet[:_HEADER_WITHIN]]
+    rows = [row for sheet in sheets_of(content) for row in sheet[:HEADER_WITHIN]]
     missing = min(map(lacks, rows), key=len, default=None) or spellings
     return (
         f"The table has no column named {' or '.join(f'{column!r}' for column in missing)}. "
@@ -155,14 +157,12 @@ def _rows_have(numbers: Sequence[int]) -> str:
     return f"Row {listed} has" if len(numbers) == 1 else f"Rows {listed}{more} have"
 
 
-def _workbook_rows(data: bytes) -> list[list[Row]]:
-    from xval.documents.readers.workbook import sheets
-
+def _workbook_rows(kind: str, data: bytes) -> list[list[Row]]:
     found = []
-    for _, sheet in sheets(data):
+    for _, sheet in import_module(f"xval.documents.readers.{WORKBOOKS[kind]}").sheets(data):
         rows = [Row(number, cells) for number, cells in sheet]
         width = max((len(row.cells) for row in rows), default=0)
-        for row in rows[:_HEADER_WITHIN]:  # a cell outside the header's columns breaks nothing in a workbook
+        for row in rows[:HEADER_WITHIN]:  # a cell outside the header's columns breaks nothing in a workbook
             row.cells.extend([""] * (width - len(row.cells)))
         found.append(rows)
     return found

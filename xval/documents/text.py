@@ -26,6 +26,7 @@ ENCODINGS = {
     "gb18030": "Simplified Chinese (GB18030)",
     "big5hkscs": "Traditional Chinese (Big5)",
 }
+_ONLY_IN_MAIL = ("iso-2022-kr", "utf-7")  # browsers refuse these
 _UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _LEGACY = ["cp949", "cp1252"]
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
@@ -73,6 +74,11 @@ def decoded_page(data: bytes, chosen: str | None = None, declared: str | None = 
     return decoded(data, chosen, declared or html_body_declared_encoding(data))
 
 
+def require_known(encoding: str | None) -> None:
+    if encoding and not _codec(encoding):
+        raise InputError(f'There is no encoding "{encoding}". Some that are known: {", ".join(ENCODINGS)}.')
+
+
 def _guessed(data: bytes) -> Decoded:
     marked = data.startswith(_BYTE_ORDER_MARKS)
     wide = b"\0" in data or (marked and not data.startswith(codecs.BOM_UTF8))
@@ -100,6 +106,8 @@ def _codec(label: str | None) -> str | None:
     """As browsers read a label: "euc-kr" and "ks_c_5601-1987" mean CP949. None for an unknown one."""
     if not label or label in ENCODINGS:
         return label or None
+    if label.lower() in _ONLY_IN_MAIL:
+        return label.lower()
     from w3lib.encoding import resolve_encoding
 
     name = resolve_encoding(label)

@@ -1,53 +1,136 @@
 """Uploaded files, and what was read from them."""
 
+from collections.abc import Iterator, Sequence
+from typing import TypeVar, cast
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from xval.core.errors import InputError
 from xval.core.reading_notes import reading_notes
 from xval.core.source import Source
-from xval.ui import text
+from xval.ui import text, upload_readings
+from xval.ui.upload_readings import Reader
 from xval.workflows import files
 
 _PREVIEW_CHARACTERS = 20_000
+_PREVIEW_CLAIMS = 200
+_ATTACHED = "/"  # between an e-mail's key and the number of its attachment
+
+_T = TypeVar("_T")
 
 
 def sources_in(uploaded: list[UploadedFile]) -> dict[str, Source]:
-    """Each under a key for its widgets."""
-    return {file.file_id: read(file) for file in uploaded}
+    """Each file and each attachment, under a key for its widgets. One InputError names all that are unreadable."""
+    sources: dict[str, Source] = {}
+    refusals = []
+    for file in uploaded:
+        try:
+            sources.update(_with_attachments(file.file_id, _read(file, files.read_bytes)))
+        except InputError as error:
+            refusals.append(str(error))
+    if refusals:
+        raise InputError("\n".join(refusals))
+    return sources
 
 
-def read(file: UploadedFile) -> Source:
-    """Each upload is read once, and forgotten when it leaves the form."""
-    present = [*st.session_state["source_files"], st.session_state.get("draft_file")]
-    kept: dict[str, Source] = st.session_state.get("read", {})
-    kept = st.session_state["read"] = {f.file_id: kept[f.file_id] for f in present if f and f.file_id in kept}
-    if file.file_id not in kept:
-        with st.spinner("Reading the file"):
-            kept[file.file_id] = files.read_bytes(file.name, file.getvalue())
-    return kept[file.file_id]
+def draft_in(file: UploadedFile) -> Source:
+    draft = _read(file, files.read_draft)
+    if draft.recognised:
+        text.notice(
+            "This draft was recognised in a picture, so its words and digits may be wrong. "
+            "Compare it with the original, or use the file that it was made from.",
+            "warning",
+        )
+    return draft
 
 
-@st.cache_data(max_entries=2, scope="session", show_spinner=False)
-def _claims_from(name: str, data: bytes, column: str | None) -> list[str]:
-    return files.claims_from_file(name, data, column)
+read = draft_in
 
 
-def claims_in(file: UploadedFile) -> list[str]:
+def claims_in(file: UploadedFile, beside_run: DeltaGenerator | None = None) -> list[str]:
+    """Shows the claims, and in `beside_run` the column that they come from."""
+    column, beside_run = _chosen("column", file.file_id), beside_run or st.container()
     try:
-        claims = _claims_from(file.name, file.getvalue(), None)
+        found = _read(
+            file, lambda name, data, codec, _: files.claims_from_file(name, data, column, codec), column
+        )
     except files.AmbiguousColumnError as error:
-        if not (column := st.selectbox("Which column holds the claims?", error.columns, index=None)):
-            raise
-        claims = _claims_from(file.name, file.getvalue(), column)
-    with st.expander(f"{len(claims):,} claims were read from the file", expanded=True):
-        text.passage("\n".join(claims[:200]))
-    return claims
+        _offer_columns(beside_run, file.file_id, error.columns, None)
+        if error.encoding:
+            _offer_encodings(file.file_id, error.encoding)
+        raise
+    if len(found.columns) > 1:
+        _offer_columns(beside_run, file.file_id, found.columns, found.column)
+    with st.expander(f"Claims read from the file: {len(found.claims):,}", expanded=True):
+        if found.words:
+            text.minor(found.words)
+        if found.encoding:
+            _offer_encodings(file.file_id, found.encoding)
+        text.passage("\n".join(found.claims[:_PREVIEW_CLAIMS]))
+    return found.claims
 
 
 def preview(source: Source, key: str) -> None:
+    """Under the key of an upload, the editor can also pick another encoding."""
     text.minor(f"{source.label}, {len(source.text):,} characters")
+    if _ATTACHED in key and upload_readings.has(key.partition(_ATTACHED)[0]):
+        text.minor("Attached to an e-mail above. It is confidential if that e-mail is.")
     for note in reading_notes(source):
         text.notice(note.words, "warning" if note.warns else "info")
+    if advice := files.recognition_advice(source):
+        text.notice(advice, "warning")
+    if source.encoding and upload_readings.has(key):
+        _offer_encodings(key, source.encoding)
     parts = -(-len(source.text) // _PREVIEW_CHARACTERS)
     part = st.number_input(f"Part, of {parts}", 1, parts, key=f"part-{key}", width=160) if parts > 1 else 1
     text.passage(source.text[(part - 1) * _PREVIEW_CHARACTERS : part * _PREVIEW_CHARACTERS])
+
+
+def _with_attachments(key: str, source: Source) -> Iterator[tuple[str, Source]]:
+    yield key, source
+    for number, attachment in enumerate(source.attachments):
+        yield from _with_attachments(f"{key}{_ATTACHED}{number}", attachment)
+
+
+def _read(file: UploadedFile, reader: Reader[_T], column: str | None = None) -> _T:
+    """Beside a refusal that another encoding may lift, the encodings are offered."""
+    encoding = _chosen("encoding", file.file_id)
+    try:
+        return upload_readings.outcome(file, reader, encoding, column)
+    except InputError as error:
+        is_about_columns = isinstance(error, files.AmbiguousColumnError)
+        if isinstance(error, files.EncodingError) or (encoding and not is_about_columns):
+            text.minor(file.name)
+            _offer_encodings(file.file_id, encoding)
+        raise
+
+
+def _offer_columns(place: DeltaGenerator, file_id: str, columns: Sequence[str], current: str | None) -> None:
+    with place:
+        _offer("column", file_id, "Claims are in the column", {name: name for name in columns}, current)
+
+
+def _offer_encodings(file_id: str, current: str | None) -> None:
+    names = files.ENCODINGS | (
+        {current: current.upper()} if current and current not in files.ENCODINGS else {}
+    )
+    _offer("encoding", file_id, "Encoding (pick another if the text looks wrong)", names, current)
+
+
+def _offer(what: str, file_id: str, label: str, names: dict[str, str], current: str | None) -> None:
+    """The choice is kept apart from its widget, which shows what was found until the editor picks."""
+    key = f"{what}-{file_id}"
+
+    def keep() -> None:
+        st.session_state[f"chosen-{key}"] = st.session_state[key]
+        if what == "encoding":  # the headers may now read otherwise
+            st.session_state.pop(f"chosen-column-{file_id}", None)
+
+    st.session_state[key] = current
+    st.selectbox(label, names, format_func=names.__getitem__, key=key, on_change=keep, width=320)
+
+
+def _chosen(what: str, file_id: str) -> str | None:
+    return cast(str | None, st.session_state.get(f"chosen-{what}-{file_id}"))

@@ -4,24 +4,65 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from xval.core.errors import InputError
-from xval.documents.claim_lists import AmbiguousColumnError, claims_from_file, claims_from_text
+from xval.core.notices import Progress
+from xval.core.source import Source
+from xval.documents.claim_columns import AmbiguousColumnError, ClaimList
+from xval.documents.claim_lists import claims_from_file, claims_from_text
+from xval.documents.drafts.reading import pasted_as_markdown, read_draft, read_draft_file
 from xval.documents.reading import SUFFIXES, file_bytes, read_bytes, read_source
+from xval.documents.scans import language_data
+from xval.documents.text import ENCODINGS, EncodingError, require_known
 
 __all__ = [
+    "ENCODINGS",
     "SUFFIXES",
     "AmbiguousColumnError",
+    "ClaimList",
+    "EncodingError",
     "claims_from_file",
     "claims_from_text",
+    "pasted_as_markdown",
     "read_bytes",
+    "read_claim_list",
     "read_claims",
+    "read_draft",
+    "read_draft_file",
     "read_source",
+    "read_sources",
+    "recognition_advice",
     "write_file",
 ]
 
 
+def read_sources(
+    paths: Iterable[Path], encoding: str | None = None, report: Progress | None = None
+) -> list[Source]:
+    """Raises one InputError that names every file that cannot be read."""
+    require_known(encoding)
+    sources, refusals = [], []
+    for path in paths:
+        try:
+            sources.append(read_source(path, encoding, report))
+        except InputError as error:
+            refusals.append(str(error))
+    if refusals:
+        raise InputError("\n".join(refusals))
+    return sources
+
+
+def recognition_advice(source: Source) -> str:
+    """How to get text recognition, where pages went unread for want of it. Otherwise empty."""
+    lacking = source.pdf and source.unread_pages and language_data.folder() is None
+    return language_data.HOW_TO_GET if lacking else ""
+
+
 def read_claims(path: Path, column: str | None) -> list[str]:
+    return read_claim_list(path, column).claims
+
+
+def read_claim_list(path: Path, column: str | None, encoding: str | None = None) -> ClaimList:
     try:
-        return claims_from_file(path.name, file_bytes(path), column)
+        return claims_from_file(path.name, file_bytes(path), column, encoding)
     except AmbiguousColumnError as error:
         raise InputError(f"{error} To choose, add --column NAME.") from None
 

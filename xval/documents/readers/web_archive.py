@@ -6,14 +6,16 @@ from typing import cast
 
 from xval.core.source import Source
 from xval.documents.readers import web_page
+from xval.documents.text import decoded_page
 
 
-def read(data: bytes) -> Source:
-    page = next(
-        part for part in email.message_from_bytes(data).walk() if part.get_content_type() == "text/html"
+def read(data: bytes, encoding: str | None = None) -> Source:
+    archive = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"))
+    page = next(part for part in archive.walk() if part.get_content_type() == "text/html")
+    text, codec = decoded_page(
+        cast(bytes, page.get_payload(decode=True)), encoding, page.get_content_charset()
     )
-    source = web_page.read(cast(bytes, page.get_payload(decode=True)))
+    source = web_page.read(text.encode())
     location = str(page.get("Content-Location", ""))
-    return replace(
-        source, url=source.url or (location if location.startswith(("http://", "https://")) else "")
-    )
+    address = location if location.startswith(("http://", "https://")) else ""
+    return replace(source, url=source.url or address, encoding=codec)

@@ -1,6 +1,7 @@
 """Refuses input that is empty, broken or past a limit, before anything is stored or sent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from xval.core import limits
 from xval.core.cases import tidy
@@ -41,18 +42,32 @@ def checked_source(source: Source) -> Source:
 
 
 def checked_sources(given: Sequence[Source]) -> list[Source]:
-    """A source that is given twice stands once, and is confidential if either copy is."""
+    """Each e-mail is followed by its attachments, which are confidential if it is.
+
+    A source that is given twice stands once, and is confidential if either copy is.
+    """
     if not given:
         raise EmptyInputError("There is no source. Paste one, or upload a file.")
+    # The form gives an attachment once more, with the details that the editor added.
+    described = {source.hash: source for source in map(checked_source, reversed(given))}
+    unique: dict[str, Source] = {}
+    for source in (each for outer in given for each in _with_attachments(outer, described)):
+        if source.hash not in unique or source.confidential:
+            unique[source.hash] = source
+    given = list(unique.values())
     limits.require_within("The check", len(given), _MOST_SOURCES, "sources")
     limits.require_within(
         "The source text", sum(len(s.text) for s in given), limits.SOURCE_CHARACTERS, "characters"
     )
-    unique: dict[str, Source] = {}
-    for source in map(checked_source, given):
-        if source.hash not in unique or source.confidential:
-            unique[source.hash] = source
-    return list(unique.values())
+    return given
+
+
+def _with_attachments(source: Source, described: Mapping[str, Source]) -> Iterator[Source]:
+    yield replace(source, attachments=()) if source.attachments else source
+    for attachment in source.attachments:
+        attachment = replace(described.get(attachment.hash, attachment), attachments=attachment.attachments)
+        secret = source.confidential or attachment.confidential
+        yield from _with_attachments(replace(attachment, confidential=secret), described)
 
 
 def _require_text(what: str, text: str) -> None:

@@ -1,0 +1,203 @@
+"""Finds the column of a table that holds the claims, and the row that is its header."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from xval.core.errors import InputError
+from xval.documents import claim_cells, delimited
+from xval.documents.claim_cells import has_words, is_sentence, is_statement, may_name_claims, names_claims
+from xval.documents.delimited import Row
+from xval.documents.layout import clean
+from xval.documents.tables import HEADER_WITHIN, Table, cell, filled, find_tables, header_key, require_sound
+
+_SAMPLE_ROWS = 300
+_MOST_SKIPPED_SHOWN = 3
+
+
+class AmbiguousColumnError(InputError):
+    """The column that holds the claims cannot be told. Ask again with one of `columns`."""
+
+    def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = list(columns)
+        self.encoding = ""  # of a text file, whose headers may be unreadable for want of the right one
+
+
+@dataclass(frozen=True)
+class ClaimList:
+    claims: list[str]
+    column: str = ""  # empty where the file has no table
+    columns: tuple[str, ...] = ()  # all that can be chosen
+    skipped: tuple[str, ...] = ()  # the title, and other text that was taken for no claim
+    encoding: str = ""
+
+    @property
+    def words(self) -> str:
+        """What was chosen for the editor. Empty if there was no choice to make."""
+        sentences = [f'Claims were read from "{self.column}".'] if len(self.columns) > 1 else []
+        if self.skipped:
+            shown = [f'"{text[:80]}"' for text in self.skipped[:_MOST_SKIPPED_SHOWN]]
+            more = ["…"] if self.skipped[_MOST_SKIPPED_SHOWN:] else []
+            sentences.append(f"Not taken as claims: {', '.join(shown + more)}.")
+        return " ".join(sentences)
+
+
+def rows_of_text(text: str, column: str | None) -> list[Row]:
+    """The rows of a CSV file, under the separator that its header has, or else the likeliest one."""
+
+    def is_header(cells: Sequence[str]) -> bool:
+        return len(cells) > 1 and any(names_claims(text, column) or may_name_claims(text) for text in cells)
+
+    for table in find_tables(text, is_header):
+        if filled(Row(0, table.header)) > 1 and not any(map(is_sentence, table.header)):
+            return [Row(0, table.header), *table.rows]
+    rows = list(delimited.guess_rows(text))
+    widths = {len(row.cells) for row in rows if is_statement(" ".join(row.cells))}
+    opens_with_words = all(has_words(row.cells[0]) for row in rows[:_SAMPLE_ROWS])
+    if len(widths) > 1 and opens_with_words and len(rows[0].cells) == 1:  # commas inside sentences
+        return list(delimited.rows(text, delimited.ONE_COLUMN))
+    return rows
+
+
+def claims_in_tables(sheets: Sequence[list[Row]], column: str | None) -> ClaimList:
+    """Raises AmbiguousColumnError where the column cannot be told, or `column` is not there."""
+    tables = [(_table(rows, column), rows) for rows in sheets if rows]
+    if not any(table.rows for table, _ in tables):
+        raise InputError("The table holds no claims. Put one claim in each row, under a header 'claim'.")
+    tables = [(table, rows) for table, rows in tables if table.rows]
+    likely = [_named(table, column) if column else _likely(table) for table, _ in tables]
+    columns = tuple(dict.fromkeys(name for table, _ in tables for name in _column_names(table).values()))
+    lead = max(range(len(tables)), key=lambda at: _standing(tables[at][0], likely[at]))
+    first, claims, skipped = tables[lead][0], [], []
+    require_sound(first)
+    if len(likely[lead]) != 1:
+        raise _ambiguous(column, likely[lead], columns)
+    position = likely[lead][0]
+    for (table, rows), found in zip(tables, likely, strict=True):
+        continues = not any(table.header) and len(table.header) == len(first.header) > 1
+        if len(found) == 1 and (column or _standing(table, found)[0] == _standing(first, likely[lead])[0]):
+            at = found[0]
+        elif continues:
+            at = position
+        else:
+            skipped.append(" ".join(filter(None, map(_tidy, rows[0].cells))))
+            continue
+        require_sound(table)
+        heading = header_key(table.header[at])
+        texts = (_tidy(cell(row, at)) for row in table.rows)
+        claims += [text for text in texts if text and (not heading or header_key(text) != heading)]
+        above = (row for row in rows if row.number < table.rows[0].number and row.cells != table.header)
+        skipped += [_tidy(" ".join(dict.fromkeys(row.cells))) for row in above]
+    return ClaimList(claims, _column_names(first)[position], columns, tuple(skipped))
+
+
+def _table(rows: list[Row], column: str | None) -> Table:
+    """Without its title. A table that has no header gets an empty one."""
+    sample = rows[:_SAMPLE_ROWS]
+    wide = [
+        at for at, row in enumerate(sample[:HEADER_WITHIN]) if len(set(map(str.strip, row.cells)) - {""}) > 1
+    ]
+    for at in wide:
+        cells = rows[at].cells
+        if any(map(is_sentence, cells)):
+            continue
+        if any(names_claims(text, column) or may_name_claims(text) for text in cells):
+            return Table(cells, rows[at + 1 :])
+    width = Counter(len(row.cells) for row in reversed(sample)).most_common(1)[0][0]
+    wordiest = max(range(width), key=lambda at: sum(map(len, set(filter(has_words, _texts(sample, at))))))
+    start = next(
+        (at for at, row in enumerate(sample[:HEADER_WITHIN]) if is_statement(cell(row, wordiest))), None
+    )
+    if len(wide) * 2 >= len(sample[:HEADER_WITHIN]) - (wide[0] if wide else 0):
+        # Above the rows stand a title, perhaps a note or a date, and last the header.
+        data = next((at for at in wide if is_statement(cell(rows[at], wordiest))), wide[0] + 1)
+        labels = [at for at in wide if at < data and at < len(rows) - 1 and _is_header(rows[at].cells)]
+        if labels:
+            header = max(reversed(labels), key=lambda at: filled(rows[at]))
+            return Table(rows[header].cells, rows[header + 1 :])
+        return Table([""] * width, rows[min(wide[0], start if start and wordiest else wide[0]) :])
+    rows = [row for row in rows if cell(row, wordiest).strip() or row.number > sample[start or 0].number]
+    labels_above = claim_cells.leading_labels([cell(row, wordiest) for row in rows])
+    if len(rows) == 1 and names_claims(cell(rows[0], wordiest)):
+        labels_above = 1
+    header_cells = rows[labels_above - 1].cells if labels_above else []
+    return Table(header_cells + [""] * (width - len(header_cells)), rows[labels_above:])
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    texts = [text.strip() for text in cells if text.strip()]
+    return not any(is_sentence(text) or text[0].isdigit() or len(text.split()) > 6 for text in texts)
+
+
+def _likely(table: Table) -> list[int]:
+    """The columns that may hold the claims: one, unless that cannot be told."""
+    texts = {at: _texts(table.rows[:_SAMPLE_ROWS], at) for at in _column_names(table)}
+    used = [at for at in texts if texts[at]]
+    sure = [at for at in used if names_claims(table.header[at])]
+    if len(used) == 1 and sure:
+        return sure
+    wordy = [at for at in used if sum(map(has_words, texts[at])) * 2 > len(texts[at])]
+    if len(used) == 1:
+        return wordy
+    varied = [at for at in wordy if len(set(texts[at])) * 2 > len(texts[at])]
+    stating = [at for at in wordy if sum(map(is_statement, texts[at])) * 2 >= len(texts[at])]
+    candidates = [at for at in varied if not claim_cells.names_an_aside(table.header[at])]
+    candidates = [at for at in candidates if at in stating] or candidates
+    named = [at for at in sure if at in stating or at in candidates]
+    if named := named or [at for at in candidates if may_name_claims(table.header[at])]:
+        return named
+    if not candidates or candidates[0] in stating:
+        fullest = max((len(texts[at]) for at in candidates), default=0)
+        return [at for at in candidates if len(texts[at]) * 2 > fullest]
+    words = {at: fmean(len(text.split()) for text in texts[at]) for at in candidates}
+    return [at for at in candidates if words[at] * 2 > max(words.values())]
+
+
+def _named(table: Table, column: str) -> list[int]:
+    names = _column_names(table)
+    exact = [at for at, name in names.items() if name == column]
+    return exact or [at for at, name in names.items() if header_key(name) == header_key(column)]
+
+
+def _standing(table: Table, likely: Sequence[int]) -> tuple[int, int]:
+    """Of several sheets, those whose header names the claims come first, then those with statements."""
+    headers = [table.header[at] for at in likely]
+    statements = sum(is_statement(text) for at in likely for text in _texts(table.rows[:_SAMPLE_ROWS], at))
+    ranks = (any(map(names_claims, headers)), any(map(may_name_claims, headers)), statements, likely, True)
+    return -next(rank for rank, holds in enumerate(ranks) if holds), statements
+
+
+def _ambiguous(column: str | None, likely: Sequence[int], columns: Sequence[str]) -> AmbiguousColumnError:
+    if likely:
+        cause = "More than one column could hold the claims."
+    else:
+        cause = f'There is no column "{column}".' if column else "No column seems to hold claims."
+    listed = ", ".join(f'"{name}"' for name in columns)
+    return AmbiguousColumnError(
+        f"{cause} The columns are {listed}. Choose one, or give only that one the header 'claim'.", columns
+    )
+
+
+def _column_names(table: Table) -> dict[int, str]:
+    """A name of its own for each column in use."""
+    headers = list(map(_tidy, table.header))
+    counts = Counter(map(header_key, headers))
+    used = {at for row in table.rows for at, text in enumerate(row.cells) if text.strip()}
+    names = {}
+    for at, header in enumerate(headers):
+        letter = f"Column {chr(ord('A') + at) if at < 26 else at + 1}"
+        if header:
+            names[at] = header if counts[header_key(header)] == 1 else f"{header} ({letter})"
+        elif at in used:
+            names[at] = letter
+    return names
+
+
+def _texts(rows: Sequence[Row], position: int) -> list[str]:
+    return [text for row in rows if (text := cell(row, position).strip())]
+
+
+def _tidy(text: str) -> str:
+    return " ".join(clean(text).split())
