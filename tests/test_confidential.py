@@ -196,6 +196,18 @@ def test_marking_a_source_of_an_existing_check_covers_its_claims_and_notes(actin
     assert edit("Owner", marked).run_id == marked.run_id and edit("Other", theirs).run_id == theirs.run_id
 
 
+def test_ticking_a_source_that_a_colleague_has_marked_still_covers_ones_own_claims(acting_as):
+    mine = xval.check(SOURCE, [SECRET])
+    acting_as("Other")
+    xval.check(xval.Source(SOURCE, confidential=True), [FALSE])
+    assert workspace_of("Third").may_leave([SECRET], [])
+    acting_as("Owner")
+    marked = xval.check(xval.Source(SOURCE, confidential=True), [SECRET])
+    assert (marked.check_id, marked.version) == (mine.check_id, 2)
+    assert not workspace_of("Third").may_leave([SECRET], [])
+    assert xval.check(xval.Source(SOURCE, confidential=True), [SECRET]).run_id == marked.run_id
+
+
 def test_confidential_covers_the_editors_sources_in_earlier_versions(acting_as):
     acting_as("Other")
     check_one()

@@ -158,7 +158,10 @@ def _secret_in(db: Connection, entries: list[Entry], texts: list[Source]) -> Not
 def _adds_a_mark(db: Connection, prepared: Prepared, previous: Version) -> bool:
     draft = prepared.draft
     on_draft = bool(draft and draft.confidential and not (previous.marked and secrets.is_marked(db, draft)))
-    return on_draft or bool(prepared.to_mark)
+    # A source that a colleague has marked needs no mark, but ticking it still covers this check's claims.
+    shown = {source.hash for source in prepared.given.sources_shown if source.confidential}
+    ticked = any(source.confidential and source.hash not in shown for source in prepared.given.sources)
+    return on_draft or bool(prepared.to_mark) or (ticked and not previous.marked)
 
 
 def _entries(db: Connection, submission: Submission, previous: Version | None, masker: Masker) -> list[Entry]:
