@@ -6,9 +6,10 @@ import pytest
 import xval
 from tests.standin import literal_judge, review
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN, finished, numbered, version
-from xval.core.drafts import draft_sentences, without_sentence
+from xval.core.drafts import draft_sentences
 from xval.core.errors import SetupError
 from xval.core.log import Action
+from xval.core.markdown.editing import without_sentence
 from xval.core.source import Span
 from xval.workflows.checking import check
 from xval.workflows.reviewing import report
@@ -27,8 +28,8 @@ def test_sentences_get_the_context_that_they_need():
         ("It rained.", "Bridge The mayor of Marlow spoke. She wept."),
         ("Costs:", "Bridge The mayor of Marlow spoke. She wept. It rained."),
         ("paint, 40", "Bridge Costs:"),
-        ("| a | b |", "Bridge Costs:"),
-        ("| x | 2 |", "Bridge Costs: | a | b |"),
+        ("a | b", "Bridge Costs:"),
+        ("x | 2", "Bridge Costs: a | b"),
     ]
     first = "다라전자는 2020. 3. 11. 실적을 발표했다."
     assert [sentence.claim.context for sentence in draft_sentences(f"{first} 매출은 줄었다.")] == ["", first]

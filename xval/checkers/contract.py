@@ -45,15 +45,21 @@ def prompt_version(contract: str) -> str:
     return digest(contract)[:12]
 
 
-def as_item(claim: Claim) -> dict[str, str]:
-    return {"claim": claim.text} | ({"context": claim.context} if claim.context else {})
+def as_item(claim: Claim, cited: Sequence[int] = ()) -> dict[str, object]:
+    """`cited` are positions among the sources, whose numbers count from 1."""
+    item = {"claim": claim.text, "context": claim.context, "cites": [position + 1 for position in cited]}
+    return {name: value for name, value in item.items() if value}
 
 
 def review_exchange(
-    contract: str, finder: QuoteFinder, excerpts: Sequence[Excerpt], claims: Mapping[int, Claim]
+    contract: str,
+    finder: QuoteFinder,
+    excerpts: Sequence[Excerpt],
+    claims: Mapping[int, Claim],
+    cited: Mapping[int, Sequence[int]] | None = None,
 ) -> Exchange[Review]:
     def request(ids: Sequence[int]) -> Request:
-        data = [{"id": id, **as_item(claims[id])} for id in ids]
+        data = [{"id": id, **as_item(claims[id], cited[id] if cited else ())} for id in ids]
         return Request(contract, Reviews, data, finder.sources, excerpts, max_tokens=2_000 + 600 * len(ids))
 
     def read(text: str, ids: Sequence[int]) -> dict[int, Outcome[Review]]:

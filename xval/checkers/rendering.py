@@ -8,6 +8,7 @@ from typing import Any
 from xval.checkers.masking import Masked, Masker
 from xval.checkers.messages import Prompt, Request, digest
 from xval.core.cases import Claim
+from xval.core.drafts import prose_of
 from xval.core.places import place_of
 from xval.core.source import Excerpt, Source
 
@@ -34,7 +35,7 @@ class Renderer:
         for source in sources:
             self.masked(source)
         # In the whole draft, a label on one line names a number on the next.
-        self._mask_values([draft, *claims])
+        self._mask_values([prose_of(draft), *claims])
 
     def prompt(self, request: Request) -> Prompt:
         prefix = self.prefix(request.sources, request.excerpts)

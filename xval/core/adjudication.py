@@ -5,6 +5,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from xval.core.cases import Claim
+from xval.core.citation_guard import citation_trips
+from xval.core.citations import Cite
 from xval.core.guards import SourceFacts, Trip, holds_figure_or_quotation, tripped_guards
 from xval.core.ledger.accounting import account_for
 from xval.core.ledger.models import Figure
@@ -34,13 +36,15 @@ class Adjudicator:
     def __init__(self, sources: Sequence[Source], facts: SourceFacts, *, heed_doubts: bool) -> None:
         self._sources, self._facts, self._heed_doubts = sources, facts, heed_doubts
 
-    def adjudicate(self, claim: Claim, reviews: Sequence[Review], kind: Kind = Kind.CLAIM) -> Adjudication:
+    def adjudicate(
+        self, claim: Claim, reviews: Sequence[Review], kind: Kind = Kind.CLAIM, cites: Sequence[Cite] = ()
+    ) -> Adjudication:
         two_models = len({review.model for review in reviews}) > 1 and not _served_by_one_model(reviews)
         if _is_no_claim(claim.text, reviews, kind, two_models):
             return Adjudication(Status.SET_ASIDE)
 
         figures = self._ledger(claim, reviews)
-        trips = self._trips(claim.text, reviews, figures)
+        trips = self._trips(claim.text, reviews, figures, cites)
         if len(reviews) == 1:
             status = Status.SINGLE_CHECK if reviews[0].verdict else Status.HUMAN_REVIEW
             return Adjudication(status, None, (*trips, Trip(Reason.ONE_CHECKER)), figures)
@@ -50,11 +54,13 @@ class Adjudicator:
             return Adjudication(Status.HUMAN_REVIEW, None, tuple(trips), figures)
         return Adjudication(Status.AGREEMENT, reviews[0].verdict, (), figures)
 
-    def needs_second_reading(self, claim: str, first: Review, high_risk: bool) -> bool:
+    def needs_second_reading(
+        self, claim: str, first: Review, high_risk: bool, cites: Sequence[Cite] = ()
+    ) -> bool:
         """In economy mode, whether a claim is risky enough for the second checker."""
         if high_risk or first.doubt or first.verdict != Verdict.SUPPORTED or holds_figure_or_quotation(claim):
             return True
-        return bool(self._trips(claim, [first], ()))
+        return bool(self._trips(claim, [first], (), cites))
 
     def _ledger(self, claim: Claim, reviews: Sequence[Review]) -> tuple[Figure, ...]:
         """Empty where no checker gave evidence, since there is then nothing to set a figure beside."""
@@ -66,7 +72,9 @@ class Adjudicator:
             else ()
         )
 
-    def _trips(self, claim: str, reviews: Sequence[Review], figures: Sequence[Figure]) -> list[Trip]:
+    def _trips(
+        self, claim: str, reviews: Sequence[Review], figures: Sequence[Figure], cites: Sequence[Cite]
+    ) -> list[Trip]:
         answered = [review for review in reviews if review.verdict]
         supporting = [review for review in answered if review.verdict == Verdict.SUPPORTED]
         found_nothing = [review for review in answered if review.verdict == Verdict.NOT_ENOUGH_INFORMATION]
@@ -88,6 +96,7 @@ class Adjudicator:
             Trip(Reason.FIGURE_MISSING, unaccounted): bool(quotes and unaccounted),
         }
         guards = tripped_guards(claim, quotes, self._facts) if quotes else []
+        guards += citation_trips(claim, cites, answered, self._sources)
         return [trip for trip, holds in applies.items() if holds] + guards
 
     def _any_within(self, excerpts: Sequence[Excerpt], parts: Callable[[Source], Sequence[Span]]) -> bool:

@@ -6,7 +6,7 @@ from functools import cmp_to_key
 from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
-from xval.core.sentences import split_sentences
+from xval.core.markdown.editing import stored_pieces
 
 _PARAGRAPH_BREAK = "\n\n"
 
@@ -116,7 +116,7 @@ def as_text(merged: Pieces, versions: Versions) -> str:
 
     gaps = ["", *(gap_between(last, key) for last, key in pairwise(merged))]
     parts = written(gaps)
-    sentence_ends = {span.end for span in split_sentences("".join(parts))}
+    sentence_ends = {span.end for span in stored_pieces("".join(parts))}
     for at, end in enumerate(accumulate(map(len, parts[:-1])), 1):
         if end not in sentence_ends:
             gaps[at] = _PARAGRAPH_BREAK

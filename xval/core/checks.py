@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, BaseModel, BeforeValidator
 
 from xval.core.cases import Claim
+from xval.core.citations import Cite
 from xval.core.notices import Notice
 from xval.core.source import Source, Span
 from xval.core.verdicts import Worded
@@ -69,6 +70,7 @@ class Entry(NamedTuple):
     span: Span | None = None  # of the sentence that it is, or stands under
     part_of: int | None = None
     split: bool = False  # format 1 had a model split it from its sentence, so it goes when that is reworded
+    cites: tuple[Cite, ...] = ()
     # Only while it is being stored: the other claims whose words a split or a join gave it.
     draws_on: tuple[int, ...] = ()
 
@@ -93,6 +95,7 @@ class Version(BaseModel):
     title: str
     draft_text: str | None  # None for a list of claims
     draft_unread_pages: list[int]
+    citations: list[Cite] = []  # each page or note that the draft cites, once
     source_hashes: list[str]
     options: Options
     private: bool  # it was confidential from the start

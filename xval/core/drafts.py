@@ -3,21 +3,21 @@
 import re
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from xval.core.cases import Claim
 from xval.core.citations import Citation, distinct
 from xval.core.errors import InputError
 from xval.core.limits import CLAIM_CHARACTERS, CLAIMS_PER_RUN
-from xval.core.markdown.reading import read
+from xval.core.markdown.markers import without_markers
+from xval.core.markdown.reading import Reading, read
+from xval.core.markdown.rows import header_rows, is_row, without_outer_bars
+from xval.core.markdown.ties import tied
 from xval.core.sentences import split_sentences
 from xval.core.source import Span
 from xval.core.speech import quotations
 
-_MARKER = re.compile(r"(?:#{1,6}\s+|>+\s+|[-*+]\s+|[•◦▪‣○●□■◇◆▶]\s*)+")
-_LIST_NUMBER = re.compile(r"\(?(\d{1,2})[.)]\s+(?!\d{1,2}\.)")
-_ONLY_MARKERS = re.compile(rf"\s*(?:{_MARKER.pattern})?(?:{_LIST_NUMBER.pattern})?")
 _POINTS_BACK = re.compile(
     r"\b(?:he|she|it|they|him|her|them|his|hers|its|their|theirs|this|these|those|such|former|latter|same|there"
     r"|then|also|too|both|another|others?|later|earlier|again|however|instead|meanwhile)\b"
@@ -39,86 +39,60 @@ _OPENS_WITH_NAME = re.compile(
     r"|The (?:\w+ ){1,2}(?:of|in|at) )"
     rf"(?!{_CALENDAR})[A-Z]"
 )
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_RULE = re.compile(r"[|:\s]*-{2,}[-|:\s]*")
-_PERIOD = re.compile(
-    r"(?<![\d$€£₩.,])(?:19|20)\d\d(?:[-–/]\d\d)?(?![\d%])|\b[QH][1-4]\b|\bFY ?\d\d\b|[1-4]분기|[’']000"
-)
-_WORDS_OF_A_HEADING = 5
-_WIDEST_STEP_IN_A_LIST = 10
 _SENTENCES_BACK = 3
 _CONTEXT_CHARACTERS = 1_000
 
 
 class Sentence(NamedTuple):
-    span: Span
+    span: Span  # in the stored text, with the markup and the note marks that belong to it
     claim: Claim
+    citations: tuple[Citation, ...] = ()
 
 
 def draft_sentences(draft: str, unbroken: Sequence[Span] = ()) -> list[Sentence]:
-    """Every sentence, heading, list item and table row that holds a letter or a digit.
+    """Every sentence, heading, list item and table row that holds a letter or a digit, as a reader sees it.
 
-    No sentence ends inside one of the `unbroken` stretches, which are in order.
+    No sentence ends inside one of the `unbroken` stretches, which are in order and point into `prose_of(draft)`.
     """
-    sentences: list[Sentence] = []
-    heading = lead_in = header = ""
-    earlier: deque[str] = deque(maxlen=_SENTENCES_BACK)
-    for span, line, is_item in without_markers(draft, _pieces(draft, unbroken)):
-        text = " ".join(draft[span.start : span.end].split())
-        if not any(character.isalnum() for character in text):
-            continue
-        is_row = _is_row(line)
-        header = (header or text) if is_row else ""
-        lead_in = lead_in if is_item or is_row else text
-        if line.startswith("#"):
-            heading, context = text, []
-        elif is_row or (is_item and not _POINTS_BACK.search(text)):
-            context = [heading, lead_in, header]
-        else:
-            context = [] if stands_alone(text) else [heading, *_antecedents(earlier)]
-        earlier.clear() if text == heading else earlier.append(text)
-        joined = " ".join(dict.fromkeys(part for part in context if part and part != text))
-        sentences.append(Sentence(span, Claim(text, joined[-_CONTEXT_CHARACTERS:])))
-        if len(sentences) > CLAIMS_PER_RUN:
+    reading, found = read(draft), []
+    for span, claim in _claims(reading, unbroken):
+        found.append((reading.stored_span(span), claim))
+        if len(found) > CLAIMS_PER_RUN:
             raise InputError(
                 f"The draft has more than {CLAIMS_PER_RUN:,} sentences, which is the limit. Split it."
             )
+    sentences = []
+    for (span, claim), ties in zip(found, tied(reading, [span for span, _ in found]), strict=True):
+        if ties.host is not None:  # a note is read after the sentence that points to it
+            context = " ".join(found[at][1].text for at in (ties.host, *ties.earlier[-_SENTENCES_BACK:]))
+            claim = Claim(claim.text, context[-_CONTEXT_CHARACTERS:])
+        sentences.append(Sentence(span, claim, tuple(dict.fromkeys(ties.citations))))
     return sentences
+
+
+def prose_of(draft: str) -> str:
+    """The draft without its markup, its note marks and its references."""
+    return read(draft).prose.text
+
+
+def words_at(draft: str, span: Span) -> str:
+    """How a stretch of the stored text reads."""
+    prose = read(draft).prose
+    shown = prose.within(span)
+    return prose.words(without_outer_bars(prose.text, shown) if draft.startswith("|", span.start) else shown)
+
+
+def table_headers(draft: str) -> set[Span]:
+    """The spans of the sentences that only name a table's columns."""
+    reading = read(draft)
+    rows = header_rows(reading.prose.text)
+    cells = (without_outer_bars(reading.prose.text, row) for row in rows)
+    return {reading.stored_span(span) for span in cells if span.start < span.end}
 
 
 def draft_citations(draft: str) -> list[Citation]:
     """Each page or note that the draft cites, once, in order."""
     return distinct(read(draft).citations)
-
-
-def table_headers(draft: str) -> set[Span]:
-    """The rows that only name a table's columns: above a rule, or with years above a row of figures."""
-    found, lines = set(), list(_LINE.finditer(draft))
-    for above, line, below in zip([None, *lines], lines, lines[1:], strict=False):
-        opens_table = _is_row(line[0]) and not (above and _is_row(above[0]) and _adjoin(draft, above, line))
-        dates_it = _PERIOD.search(line[0]) and _is_row(below[0]) and _holds_amount(below[0])
-        heads_it = _RULE.fullmatch(below[0]) or dates_it
-        if opens_table and heads_it and _adjoin(draft, line, below) and _names_columns(line[0]):
-            found.add(Span(*line.span()))
-    return found
-
-
-def _is_row(line: str) -> bool:
-    return "|" in line or "\t" in line
-
-
-def _adjoin(draft: str, line: re.Match[str], below: re.Match[str]) -> bool:
-    return draft.count("\n", line.end(), below.start()) == 1
-
-
-def _holds_amount(text: str) -> bool:
-    return any(map(str.isdigit, _PERIOD.sub("", text)))
-
-
-def _names_columns(row: str) -> bool:
-    """No cell is a sentence or an amount."""
-    cells = re.split(r"[|\t]", row)
-    return not _holds_amount(row) and all(len(cell.split()) <= _WORDS_OF_A_HEADING for cell in cells)
 
 
 def points_back(sentence: str) -> bool:
@@ -134,49 +108,27 @@ def stands_alone(sentence: str) -> bool:
     return not _POINTS_BACK.search(sentence) and bool(_OPENS_WITH_NAME.match(sentence))
 
 
-def without_sentence(draft: str, span: Span) -> str:
-    """The sentence's bullet or heading mark goes too, and so does its line if that is left empty."""
-    head, tail = draft[: span.start], draft[span.end :].lstrip(" \t")
-    line_start = head.rfind("\n") + 1
-    if tail[:1] not in ("", "\r", "\n"):
-        return head + tail
-    if not _ONLY_MARKERS.fullmatch(head, line_start):
-        return head.rstrip(" \t") + tail
-    above, below = head[:line_start].rstrip(), tail.lstrip()
-    gaps = head[len(above) : line_start], tail[: tail.rfind("\n", 0, len(tail) - len(below)) + 1]
-    if not above or not below:
-        return above + tail if above else below
-    return above + max(gaps, key=lambda gap: gap.count("\n")) + tail[len(gaps[1]) :]
-
-
-def without_markers(draft: str, pieces: Iterable[Span]) -> Iterator[tuple[Span, str, bool]]:
-    """Each piece without its bullet, with the start of its line, and whether that line is a list item."""
-    line, is_item, previous_end, list_numbers = "", False, 0, _list_numbers(draft)
-    for start, end in pieces:
-        if not previous_end or "\n" in draft[previous_end:start]:
-            line, opening = draft[start : start + 400].partition("\n")[0], start
-            start = match.end() if (match := _MARKER.match(draft, start, end)) else start
-            if start in list_numbers and (match := _LIST_NUMBER.match(draft, start, end)):
-                start = match.end()
-            is_item = start > opening
-        previous_end = end
-        yield Span(start, end), line, is_item
-
-
-def _list_numbers(draft: str) -> set[int]:
-    """Where a line's opening number is no figure: it starts or continues a list, if need be after a gap."""
-    openings = []
-    for line in _LINE.finditer(draft):
-        marker = _MARKER.match(draft, *line.span())
-        openings.append(_LIST_NUMBER.match(draft, marker.end() if marker else line.start(), line.end()))
-    found, numbers = set(), {0}
-    for above, opening, below in zip([None, *openings], openings, [*openings[1:], None], strict=False):
-        if opening:
-            number, reach = int(opening[1]), _WIDEST_STEP_IN_A_LIST if above or below else 1
-            if not numbers.isdisjoint(range(number - reach, number)):
-                numbers.add(number)
-                found.add(opening.start())
-    return found
+def _claims(reading: Reading, unbroken: Sequence[Span]) -> Iterator[tuple[Span, Claim]]:
+    prose = reading.prose
+    heading = lead_in = header = ""
+    earlier: deque[str] = deque(maxlen=_SENTENCES_BACK)
+    for span, line, is_item in without_markers(reading.structure, _pieces(prose.text, unbroken)):
+        span = without_outer_bars(prose.text, span) if line.startswith("|") else span
+        text = prose.words(span)
+        if not any(character.isalnum() for character in text):
+            continue
+        in_table = is_row(line)
+        header = (header or text) if in_table else ""
+        lead_in = lead_in if is_item or in_table else text
+        if line.startswith("#"):
+            heading, context = text, []
+        elif in_table or (is_item and not _POINTS_BACK.search(text)):
+            context = [heading, lead_in, header]
+        else:
+            context = [] if stands_alone(text) else [heading, *_antecedents(earlier)]
+        earlier.clear() if text == heading else earlier.append(text)
+        joined = " ".join(dict.fromkeys(part for part in context if part and part != text))
+        yield span, Claim(text, joined[-_CONTEXT_CHARACTERS:])
 
 
 def _antecedents(earlier: deque[str]) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from xval.core.cases import respaced
+from xval.core.markdown.display import display, in_the_draft
+from xval.core.markdown.links import links_in
 from xval.core.nearest import differing_words
 from xval.core.result import ClaimResult
 from xval.core.sentences import sentences_around
@@ -20,6 +22,8 @@ def escape(text: object) -> str:
 
 def marked(text: str, window: Span, highlights: Sequence[tuple[Span, str]]) -> str:
     """Each highlight comes with CSS classes. Where they overlap, the mark carries all their classes."""
+    if not highlights:
+        return escape(text[window.start : window.end])
     inside = [
         (*span, name) for span, name in highlights if span.start < window.end and span.end > window.start
     ]
@@ -69,16 +73,22 @@ def by_source(excerpts: Iterable[Excerpt]) -> dict[str, list[Excerpt]]:
 
 def marked_claim(claim: ClaimResult, text: str) -> str:
     """The claim as `text` spaces it, underlined where a person, or else each checker, disputes it."""
-    if claim.settled_by == "person":
-        marks = {"disputed": claim.disputed_spans}
-    else:
-        marks = {f"disputed by{seat}": review.disputed_spans for seat, review in enumerate(claim.reviews)}
-        if Reason.FIGURE_MISSING in claim.reasons:
-            marks["disputed"] = [Span(figure.start, figure.end) for figure in claim.figures if not figure.way]
     highlights = [
-        (span, name) for name, spans in marks.items() if spans for span in respaced(spans, claim.claim, text)
+        (span, name)
+        for name, spans in _disputes(claim).items()
+        for span in respaced(spans, claim.claim, text)
     ]
     return marked(text, Span(0, len(text)), highlights)
+
+
+def _disputes(claim: ClaimResult) -> dict[str, list[Span]]:
+    """By their CSS classes."""
+    if claim.settled_by == "person":
+        return {"disputed": claim.disputed_spans}
+    marks = {f"disputed by{seat}": review.disputed_spans for seat, review in enumerate(claim.reviews)}
+    if Reason.FIGURE_MISSING in claim.reasons:
+        marks["disputed"] = [Span(figure.start, figure.end) for figure in claim.figures if not figure.way]
+    return marks
 
 
 def differences(text: str, other: str) -> str:
@@ -90,16 +100,40 @@ def differences(text: str, other: str) -> str:
 
 
 def marked_draft(draft: str, claims: Sequence[ClaimResult]) -> str:
-    pieces, position = [], 0
-    for sentence, state in sentence_states(claims):
-        if span := sentence.draft_span:
-            pieces += [
-                escape(draft[position : span.start]),
-                f'<span class="sentence {state}" data-claim="{sentence.id}" data-sign="{state.sign}" '
-                f'title="{state.words}">{marked_claim(sentence, draft[span.start : span.end])}</span>',
+    """The draft as its readers see it. A link is underlined and names its address, but leads nowhere."""
+    (shown, links, headings), pieces, position = display(draft), [], 0
+    heading_starts = {heading.start for heading in headings}
+
+    def linked(window: Span, highlights: Sequence[tuple[Span, str]] = ()) -> str:
+        parts, at = [], window.start
+        for span, url in links_in(links, window) if window.start < window.end else ():
+            start, end = max(span.start, at), min(span.end, window.end)
+            words = marked(shown.text, Span(start, end), highlights)
+            parts += [
+                marked(shown.text, Span(at, start), highlights),
+                f'<u title="{escape(url)}">{words}</u>',
             ]
-            position = span.end
-    return "".join([*pieces, escape(draft[position:])])
+            at = end
+        return "".join([*parts, marked(shown.text, Span(at, window.end), highlights)])
+
+    for sentence, state in sentence_states(claims):
+        if not sentence.draft_span:
+            continue
+        span = shown.within(sentence.draft_span)
+        highlights = [
+            (shown.within(disputed), name)
+            for name, spans in _disputes(sentence).items()
+            if spans
+            for disputed in in_the_draft(spans, sentence.claim, draft, sentence.draft_span)
+        ]
+        words = linked(span, highlights)
+        pieces += [
+            linked(Span(position, span.start)),
+            f'<span class="sentence {state}" data-claim="{sentence.id}" data-sign="{state.sign}" '
+            f'title="{state.words}">{f"<b>{words}</b>" if span.start in heading_starts else words}</span>',
+        ]
+        position = span.end
+    return "".join([*pieces, linked(Span(position, len(shown.text)))])
 
 
 def table(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:

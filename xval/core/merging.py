@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from xval.core.arrangement import Key, Piece, Pieces, Versions, as_text, merged_order, with_insertions
-from xval.core.drafts import without_markers
 from xval.core.errors import InputError
+from xval.core.markdown.editing import stored_pieces
+from xval.core.markdown.markers import without_markers
 from xval.core.matching import match
-from xval.core.sentences import split_sentences
 
 
 class Conflict(NamedTuple):
@@ -45,7 +45,7 @@ def merge_lists(
 def _pieces(text: str) -> list[Piece]:
     pieces: list[Piece] = []
     position, marker = 0, ""
-    for (start, end), _, _ in without_markers(text, split_sentences(text)):
+    for (start, end), _, _ in without_markers(text, stored_pieces(text)):
         gap, line_break, opening = text[position:start].rpartition("\n")
         if line_break or not pieces:
             gap, marker = gap + line_break, opening

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, computed_field
 
+from xval.core.citations import Cite
 from xval.core.ledger.models import Figure
 from xval.core.review import Review, Usage
 from xval.core.source import NamedSpan, Span, merged
@@ -17,6 +18,7 @@ class ClaimResult(BaseModel):
     context: str = ""
     draft_span: NamedSpan | None = None
     part_of: int | None = None  # the id of the sentence under which this claim was added
+    cites: list[Cite] = []
     status: Status = Status.PENDING
     final_verdict: Verdict | None = None
     settled_by: Literal["person", "bulk_approval", "agreement"] | None = None
@@ -90,6 +92,7 @@ class Result(BaseModel):
     usage: Usage
     checkers: list[str]
     sources: list[SourceSummary]
+    citations: list[Cite] = []  # each page or note that the draft cites, once
     confidential: bool = False
     unread: list[str] = []  # what could not be read, and no person has vouched for
     notes: list[str] = []
@@ -98,3 +101,14 @@ class Result(BaseModel):
     @property
     def not_read_by_a_person(self) -> int:
         return sum(c.settled_by != "person" and not c.waived and not c.covered for c in self.claims)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def unread_citations(self) -> int:
+        return sum(cite.source is None for cite in self.citations)
+
+    @property
+    def citations_in_words(self) -> str:
+        """Empty if nothing is cited."""
+        counts = {"unread": self.unread_citations, "total": len(self.citations)}
+        return "{unread:,} of {total:,} citations went unread.".format(**counts) if self.citations else ""

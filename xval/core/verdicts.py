@@ -89,6 +89,7 @@ class Reason(Worded):
         "The cited source does not support it, but another does",
     )
     CITATION_UNAVAILABLE = "citation_unavailable", "No evidence was found, and its citation could not be read"
+    CITATION_CHANGED = "citation_changed", "It was approved or waived with another citation"
     SOURCES_CONFLICT = "sources_conflict", "Two passages conflict with each other"
     HIGH_RISK = "high_risk", "Marked high-risk, so a person must read it"
     DISPUTED = "disputed", "Reviewers disagree, so an expert must rule"

@@ -27,8 +27,10 @@ _UNSEEN = re.compile(
     r"^ {0,3}(?:```+|~~~+)(?:[a-z]+)?[ \t]*+(?=\r?$)|^\[(?://|comment)\]: (?:#|<>) .*", re.MULTILINE
 )
 _UNDERLINED = re.compile(
-    r"(?:\A|(?<=\n\n)|(?<=\n\r\n))[^\W_][^\r\n|]{0,200}+(?<![.!?])(\r?\n(?:={3,}+|-{3,}+))[ \t]*+(?=\r?\n|\Z)"
+    r"(?:\A|(?<=\n\n)|(?<=\n\r\n)|(?<=\n---\n))"
+    r"[^\W_][^\r\n|]{0,200}+(?<![.!?])(\r?\n(?:={3,}+|-{3,}+))[ \t]*+(?=\r?\n|\Z)"
 )
+_QUOTED_AGAIN = re.compile(r"^> [^\n]*+\n(?=(> ))", re.MULTILINE)
 _HEADING_END = re.compile(r"^#{1,6} .*?( (?:#{1,6}|\{#[\w-]+\}))(?=\r?$)", re.MULTILINE)
 
 
@@ -40,6 +42,7 @@ def read_blocks(text: str) -> tuple[list[Edit], dict[str, str]]:
     """The edits that hide such markup, and each defined link's target by its `label_key`."""
     edits = list(_headings(text))
     edits += [Edit(*match.span()) for match in (_FRONT_MATTER.match(text), *_UNSEEN.finditer(text)) if match]
+    edits += [Edit(*match.span(1)) for match in _QUOTED_AGAIN.finditer(text)]  # a sentence may go on there
     targets: dict[str, str] = {}
     for match in _DEFINITION.finditer(text):
         if ADDRESS.match(target := match[2] or match[3] or ""):

@@ -1,9 +1,10 @@
 """`read`, the one function from a draft's stored text to what its readers see and what it cites."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from xval.core.addresses import FILE_ENDING, bare_addresses, cited_address
@@ -14,8 +15,9 @@ from xval.core.markdown.links import Link, citations_of, find_links, links_in, s
 from xval.core.markdown.notes import Note, Notes
 from xval.core.markdown.references import SOURCE_LABEL, is_reference
 from xval.core.markdown.shown import Edit, Shown
-from xval.core.source import Span, merged
+from xval.core.source import Span
 
+_ESCAPED_MARKER = re.compile(r"\\[#>+*.)|-]")
 _NAMES_A_SOURCE = re.compile(rf"^{SOURCE_LABEL}|{FILE_ENDING}")
 
 
@@ -38,7 +40,30 @@ class Reading:
     notes: Sequence[Pointer]  # the notes themselves, in order
     unmarked: Sequence[Citation]  # in a reference list, where no sentence points to them
 
-    @property
+    @cached_property
+    def structure(self) -> str:
+        """The prose, in which an escaped character cannot pass for a bullet, a heading mark or a table's bar."""
+        characters = list(self.prose.text)
+        for escape in _ESCAPED_MARKER.finditer(self.stored):
+            start, end = self.prose.within(Span(*escape.span()))
+            characters[start:end] = "¤" * (end - start)
+        return "".join(characters)
+
+    def stored_span(self, words: Span) -> Span:
+        """Where words of the prose stand in the stored text, with the markup and the pointers that they touch."""
+        span = self._edges.around(self.prose.stored(words))
+        at = bisect_left(self.pointers, span.end, key=lambda pointer: pointer.span.start)
+        while at < len(self.pointers) and not self.stored[span.end : self.pointers[at].span.start][:9].strip(
+            " "
+        ):
+            span, at = Span(span.start, max(span.end, self.pointers[at].span.end)), at + 1
+        return span
+
+    @cached_property
+    def _edges(self) -> "_Edges":
+        return _Edges(self.pairs)
+
+    @cached_property
     def citations(self) -> list[Citation]:
         """All of them in order, with repeats."""
         in_notes = {span for pointer in self.pointers for span in pointer.notes}
@@ -53,6 +78,21 @@ class Reading:
         return [*(citation for _, citations in placed for citation in citations), *self.unmarked]
 
 
+class _Edges:
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        self._openers = {pair.opener.end: pair.opener.start for pair in pairs}
+        self._closers = dict(pair.closer for pair in pairs)
+
+    def around(self, span: Span) -> Span:
+        """The span with the markup that opens just before it and closes just after it."""
+        start, end = span
+        while start in self._openers:
+            start = self._openers[start]
+        while end in self._closers:
+            end = self._closers[end]
+        return Span(start, end)
+
+
 @lru_cache(maxsize=4)  # the form and the page ask again at each key press
 def read(stored: str) -> Reading:
     edits, targets = read_blocks(stored)
@@ -61,21 +101,27 @@ def read(stored: str) -> Reading:
     visible = blocks.edited(inline.edits)
     pairs = [Pair(blocks.stored(p.opener), blocks.stored(p.closer), p.target) for p in inline.pairs]
     links = find_links(visible, pairs)
-    notes = Notes(visible.text, links, targets)
+    notes, edges = Notes(visible.text, links, targets), _Edges(pairs)
 
     def pointer(span: Span, citations: Sequence[Citation], to: Sequence[Note] = ()) -> Pointer:
-        return Pointer(visible.stored(span), citations, [visible.stored(n.span) for n in to if n.span.end])
+        places = [edges.around(visible.stored(note.span)) for note in to if note.span.end]
+        return Pointer(edges.around(visible.stored(span)), citations, places)
+
+    def in_a_note(span: Span) -> bool:
+        at = bisect_right(notes.notes, span.start, key=lambda note: note.span.start)
+        return bool(at) and notes.notes[at - 1].span.overlaps(span)
 
     apart = list(set_apart(visible.text, links))
-    pointers = [pointer(span, citations_of(links_in(links, span))) for span in apart]
+    pointers = [pointer(span, citations_of(links_in(links, span))) for span in apart if not in_a_note(span)]
     pointers += [pointer(m.span, [c for n in m.notes for c in n.citations], m.notes) for m in notes.marks]
     pointers += [Pointer(blocks.stored(span), _cited_by_comment(words)) for span, words in inline.comments]
     unspoken = [_with_space_before(visible.text, span) for span in (*apart, *(m.span for m in notes.marks))]
-    unspoken += [*notes.headings, *(span for note in notes.notes for span in _unchecked_parts(note))]
+    unspoken += [Edit(*heading) for heading in notes.headings]
+    unspoken += [edit for note in notes.notes for edit in _unchecked_parts(note)]
     return Reading(
         stored=stored,
         visible=visible,
-        prose=visible.edited(Edit(*span) for span in merged(unspoken)),
+        prose=visible.edited(unspoken),
         pairs=pairs,
         links=links,
         pointers=sorted(pointers, key=lambda each: each.span),
@@ -84,25 +130,22 @@ def read(stored: str) -> Reading:
     )
 
 
-def _with_space_before(text: str, span: Span) -> Span:
+def _with_space_before(text: str, span: Span) -> Edit:
     """Unless a word follows at once, which would then run into the one before."""
     start = span.start
     while (
         start and text[start - 1] in " \u00a0" and not re.match("[A-Za-z0-9]", text[span.end : span.end + 1])
     ):
         start -= 1
-    return Span(start, span.end)
+    return Edit(start, span.end)
 
 
-def _unchecked_parts(note: Note) -> Iterator[Span]:
-    """Its label and its references. The space after each sentence that is checked stays."""
-    position = note.span.start
-    for claim in note.claims:
-        if position < claim.start:
-            yield Span(position, claim.start)
-        position = claim.end + 1
-    if position < note.span.end:
-        yield Span(position, note.span.end)
+def _unchecked_parts(note: Note) -> Iterator[Edit]:
+    """Its label and its references. Each leaves a line end, so that what remains does not run together."""
+    edges = [note.span.start, *(edge for claim in note.claims for edge in claim), note.span.end]
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        if start < end:
+            yield Edit(start, end, "\n\n")
 
 
 def _cited_by_comment(comment: str) -> list[Citation]:

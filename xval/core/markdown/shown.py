@@ -26,7 +26,7 @@ class Shown(NamedTuple):
 
     def edited(self, edits: Iterable[Edit]) -> "Shown":
         """The edits have offsets into this text. What one of them has covered, a later one leaves alone."""
-        ordered = sorted(edits, key=lambda edit: (edit.start, -edit.end))
+        ordered = sorted(edits, key=lambda edit: (edit.start, edit.end > edit.start, -edit.end))
         if not ordered:
             return self
         pieces, starts, ends, position = [], array("I"), array("I"), 0
@@ -35,7 +35,7 @@ class Shown(NamedTuple):
                 pieces += [self.text[position:start], text]
                 starts.extend(self.starts[position:start])
                 ends.extend(self.ends[position:start])
-                starts.extend(self.starts[start] for _ in text)
+                starts.extend(self.starts[min(start, len(self.text) - 1)] for _ in text)
                 ends.extend(self.ends[end - 1] for _ in text)
             position = max(position, end)
         return Shown("".join(pieces), starts, ends)

@@ -4,20 +4,18 @@ from dataclasses import dataclass, replace
 
 from xval.checkers import ondevice
 from xval.checkers.contract import CONTRACT, prompt_version
-from xval.checkers.masking import Masker
 from xval.checkers.messages import digest
 from xval.checkers.roster import Checker, choose_checkers
-from xval.core.cases import Claim, words_key
 from xval.core.checks import Entry, Options, RunState, Version
-from xval.core.drafts import draft_sentences
+from xval.core.citations import Cite, as_cited, matched
+from xval.core.drafts import draft_citations
 from xval.core.errors import InputError, SetupError
-from xval.core.identity import identified, with_added_claims
-from xval.core.limits import CLAIMS_PER_RUN, require_within
 from xval.core.notices import Code, Notice, notice
 from xval.core.source import Source
 from xval.settings import listed
 from xval.store import checks, claims, secrets, sources
 from xval.store.database import Connection
+from xval.workflows.checking.entries import entries_of, with_markup
 from xval.workflows.checking.submission import Submission, rebased, version_before
 from xval.workflows.checking.validation import checked_claims, checked_draft, checked_sources
 from xval.workflows.workspace import Workspace
@@ -30,6 +28,7 @@ class Prepared:
     sources: list[Source]  # `confidential` on those that are marked, or are to be
     draft: Source | None
     entries: list[Entry]
+    citations: list[Cite]
     text_hash: str
     options: Options  # with what earlier versions add
     mask_terms: list[str]  # the check's and its sources'
@@ -65,13 +64,14 @@ def prepare(workspace: Workspace, given: Submission) -> Prepared:
             checks.source_wordings(db, previous.check_id) if previous else []
         )
         terms = sorted({*options.mask_terms, *sources.mask_terms(db, wordings)})
-        entries = _entries(db, submission, previous, workspace.masker(terms))
+        citations = matched(draft_citations(draft.text), texts, submission.cited) if draft else []
+        entries = entries_of(db, submission, previous, workspace.masker(terms), citations)
         words = [entry.claim.text for entry in entries]
         to_mark = _to_mark(db, person.id, texts, previous if options.confidential else None)
         marks = [text for text in (*texts, draft) if text and text.confidential]
         marked = options.confidential or bool(marks) or bool(previous and previous.marked)
         private = marked or bool(previous and previous.confidential)
-        if not private and (cause := _secret_in(db, entries, texts)):
+        if not private and (cause := _secret_in(db, entries, draft, texts)):
             # Being confidential cannot be undone, so it never befalls an open check unasked.
             if previous or not ondevice.installed():
                 way_on = "tick Confidential" if previous else "install the on-device models"
@@ -91,6 +91,7 @@ def prepare(workspace: Workspace, given: Submission) -> Prepared:
             sources=texts,
             draft=draft,
             entries=entries,
+            citations=citations,
             text_hash=submission.text_hash,
             options=options,
             mask_terms=terms,
@@ -116,7 +117,11 @@ def default_lineup(workspace: Workspace) -> tuple[list[Checker], list[Notice]]:
 def _checked(submission: Submission) -> Submission:
     texts = checked_sources(submission.sources)
     if submission.draft:
-        return replace(submission, sources=texts, draft=checked_draft(submission.draft))
+        draft, cited = checked_draft(submission.draft), submission.cited
+        if len(texts) < len(submission.sources):  # one text at two addresses stays a source for both
+            cites = matched(draft_citations(draft.text), submission.sources, cited)
+            cited = {**cited, **as_cited(cites, [source.hash for source in submission.sources])}
+        return replace(submission, sources=texts, draft=draft, cited=cited)
     return replace(submission, sources=texts, claims=checked_claims(submission.claims))
 
 
@@ -147,9 +152,12 @@ def _to_mark(db: Connection, person: str, texts: list[Source], covered: Version 
     ]
 
 
-def _secret_in(db: Connection, entries: list[Entry], texts: list[Source]) -> Notice | None:
+def _secret_in(
+    db: Connection, entries: list[Entry], draft: Source | None, texts: list[Source]
+) -> Notice | None:
     """Names what may not leave by the editor's own words, which gives nothing of the confidential work away."""
-    found = secrets.first_secret(db, (words for entry in entries for words in entry.claim if words), texts)
+    said = [words for entry in entries for words in entry.claim if words]
+    found = secrets.first_secret(db, [*said, *with_markup(entries, draft)], texts)
     if isinstance(found, Source):
         return notice(Code.SECRET_SOURCE, number=texts.index(found) + 1)
     return notice(Code.SECRET_WORDS, words=found) if found else None
@@ -162,31 +170,6 @@ def _adds_a_mark(db: Connection, prepared: Prepared, previous: Version) -> bool:
     shown = {source.hash for source in prepared.given.sources_shown if source.confidential}
     ticked = any(source.confidential and source.hash not in shown for source in prepared.given.sources)
     return on_draft or bool(prepared.to_mark) or (ticked and not previous.marked)
-
-
-def _entries(db: Connection, submission: Submission, previous: Version | None, masker: Masker) -> list[Entry]:
-    if draft := submission.draft:
-        # A private value that was cut in two could no longer be masked.
-        sentences = draft_sentences(draft.text, masker.mask(draft.text).values)
-        if not sentences:
-            raise InputError("The draft has no sentence to check.")
-        entries = [Entry(None, sentence.claim, sentence.span) for sentence in sentences]
-    else:
-        entries = [Entry(None, Claim(text)) for text in submission.claims]
-    if not previous:
-        return entries
-
-    added = list(submission.added or []) if draft else []
-    old = [e for e in claims.entries(db, previous.id) if e.is_sentence or previous.draft_text is None]
-    in_use = {entry.id for entry in added}
-    past = {
-        words_key(row["text"]): row["id"]
-        for row in claims.past_of(db, previous.check_id)
-        if not row["part_of"] and row["id"] not in in_use
-    }
-    entries = with_added_claims(identified(entries, old, past), added, old)
-    require_within("The check", len(entries), CLAIMS_PER_RUN, "claims")
-    return entries
 
 
 def _repeats(db: Connection, prepared: Prepared, previous: Version) -> bool:
@@ -202,8 +185,10 @@ def _repeats(db: Connection, prepared: Prepared, previous: Version) -> bool:
         same_setup = {(s.hash, s.date) for s in stored} == {(s.hash, s.date) for s in prepared.sources}
     else:
         same_setup = prepared.setup == previous.setup
+    hashes = [source.hash for source in prepared.sources]
+    same_cited = as_cited(prepared.citations, hashes) == as_cited(previous.citations, previous.source_hashes)
     held = [(entry.id, entry.claim.text) for entry in claims.entries(db, previous.id)]
-    return same_setup and held == [(entry.id, entry.claim.text) for entry in prepared.entries]
+    return same_setup and same_cited and held == [(entry.id, entry.claim.text) for entry in prepared.entries]
 
 
 def _independent_of_author(checkers: list[Checker], options: Options, economy: bool) -> list[Checker]:

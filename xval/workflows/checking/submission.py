@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 
 from xval.core.checks import Entry, Options, Version, text_hash
-from xval.core.citations import Cited
+from xval.core.citations import Cited, as_cited
 from xval.core.errors import InputError
 from xval.core.identity import merge_added
 from xval.core.merging import Conflict, merge_lists, merge_texts
@@ -44,7 +44,8 @@ def as_submitted(db: Connection, version: Version) -> Submission:
     if version.draft_text is None:
         return replace(stored, claims=[entry.claim.text for entry in entries])
     draft = Source(version.draft_text, unread_pages=tuple(version.draft_unread_pages))
-    return replace(stored, draft=draft, added=[entry for entry in entries if not entry.is_sentence])
+    added = [entry for entry in entries if not entry.is_sentence]
+    return replace(stored, draft=draft, added=added, cited=as_cited(version.citations, version.source_hashes))
 
 
 def version_before(db: Connection, person: Person, submission: Submission) -> Version | None:
@@ -79,7 +80,8 @@ def rebased(db: Connection, person: Person, mine: Submission, latest: Version) -
     added = theirs.added
     if mine.added is not None:
         added = merge_added(before.added or [], theirs.added or [], mine.added)
-    mine = replace(mine, sources=_with_their_details(theirs, mine))
+    changed = {key: now for key, now in mine.cited.items() if now != before.cited.get(key)}
+    mine = replace(mine, sources=_with_their_details(theirs, mine), cited={**theirs.cited, **changed})
     if not is_stale:
         return replace(mine, options=options, added=added)
 

@@ -40,7 +40,8 @@ class Packet:
 
     def exchange(self, contract: str) -> Exchange[Review]:
         claims = {id: task.claim for id, task in enumerate(self.tasks.values(), 1)}
-        return review_exchange(contract, self.finder, self.view, claims)
+        cited = {id: task.cited for id, task in enumerate(self.tasks.values(), 1)}
+        return review_exchange(contract, self.finder, self.view, claims, cited)
 
 
 def version_of(checker: Checker, contract: str) -> str:
@@ -62,7 +63,8 @@ def answer_keys(
                 places = [[s.hash for s in sources], [(excerpt.source, *excerpt.span) for excerpt in view]]
                 sent = places if checker.on_device else renderer.prefix(sources, view)
                 passages[task.finder, view] = digest(sent)
-        claim = task.claim if checker.on_device else renderer.as_json(as_item(task.claim))
+        item = as_item(task.claim, task.cited)
+        claim = item if checker.on_device else renderer.as_json(item)
         keys[task] = [digest(asked, passages[task.finder, view], claim) for view in task.views]
     return keys
 

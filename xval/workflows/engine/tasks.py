@@ -7,6 +7,8 @@ from functools import lru_cache
 from xval.checkers.messages import digest
 from xval.checkers.quotes import QuoteFinder
 from xval.core.cases import Claim
+from xval.core.citations import Cite, cited_sources
+from xval.core.fragments import pointed_at
 from xval.core.limits import WHOLE_SOURCE_CHARACTERS
 from xval.core.source import Excerpt, Source
 from xval.documents.passages import PassageIndex, parts
@@ -23,8 +25,14 @@ class Task:
     claim: Claim
     finder: QuoteFinder
     read_whole: bool = False
+    cites: Sequence[Cite] = ()
     views: tuple[View, ...] = ()
     excerpts_only: bool = False
+
+    @property
+    def cited(self) -> list[int]:
+        """The positions of the sources that the claim cites."""
+        return cited_sources(self.cites)
 
 
 def with_views(tasks: Sequence[Task], *, draft: bool = False) -> list[Task]:
@@ -58,6 +66,17 @@ def _index_of(sources: tuple[Source, ...]) -> PassageIndex:
 
 def _query(task: Task) -> str:
     return f"{task.claim.text} {task.claim.context}".strip()
+
+
+def _cited_parts(task: Task) -> list[Excerpt]:
+    """What the claim's links point at within their pages, and then each cited source as a whole."""
+    sources = task.finder.sources
+    places = [
+        Excerpt(cite.source, *span)
+        for cite in task.cites
+        if cite.source is not None and (span := pointed_at(cite, sources[cite.source]))
+    ]
+    return [*dict.fromkeys(places), *(Excerpt(at, 0, len(sources[at].text)) for at in task.cited)]
 
 
 def _groups(tasks: Sequence[Task], draft: bool) -> Iterator[list[Task]]:

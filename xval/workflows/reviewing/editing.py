@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from xval.core.cases import Claim, words_key
 from xval.core.checks import Entry, Version
-from xval.core.drafts import without_sentence
 from xval.core.errors import EmptyInputError, InputError, NotAllowedError
 from xval.core.log import Action, Step
+from xval.core.markdown.editing import with_wording, without_sentence
 from xval.core.merging import ConflictError
 from xval.core.permissions import objections, refusal
 from xval.core.result import ClaimResult
@@ -83,8 +83,8 @@ def _with_claim(workspace: Workspace, seen: Desk, text: str) -> Submission:
         raise InputError("Nothing was saved. Open the claim's check to change it.")
     content, claim = for_editing(workspace, seen.version.id)[1], seen.claim
     if content.draft and claim.draft_span and claim.is_sentence:
-        draft, (start, end) = content.draft.text, claim.draft_span
-        words = draft[:start] + text + draft[end:] if text else without_sentence(draft, claim.draft_span)
+        draft, span = content.draft.text, claim.draft_span
+        words = with_wording(draft, span, text) if text else without_sentence(draft, span)
         return replace(content, draft=replace(content.draft, text=words))
     if content.added is None:
         return replace(content, claims=[text if old == claim.claim else old for old in content.claims])
