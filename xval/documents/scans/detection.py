@@ -1,9 +1,15 @@
 """Tells a scanned page from one that was typeset."""
 
+import ctypes
+import math
 from enum import Enum, auto
 from typing import Any
 
 import pypdfium2.raw as pdfium
+
+LAYER_FONT = (
+    "GlyphLessFont"  # as Tesseract names it. It marks a layer over letters that were drawn as shapes.
+)
 
 _SCAN_COVERS = 0.5  # of the page
 _STAMP_CHARACTERS = 80  # a scanner or an archive may print this much across a scanned page
@@ -21,26 +27,42 @@ class Origin(Enum):
 def origin_of(page: Any, textpage: Any) -> Origin:
     """Quick for a typeset page, of which it looks at a few characters only."""
     count = textpage.count_chars()
-    sample = [
-        pdfium.FPDFText_GetTextObject(textpage.raw, at) for at in range(0, count, count // _SAMPLES + 1)
-    ]
-    invisible = any(_is_invisible(text) for text in sample if text)
-    if count > _MARGIN_CHARACTERS and not invisible and not _is_painted_over(page):
+    # A layer is mostly added after the page's own text, so the sample starts at the end.
+    sample = range(count - 1, -1, -(count // _SAMPLES + 1))
+    invisible = [at for at in sample if _is_invisible(pdfium.FPDFText_GetTextObject(textpage.raw, at))]
+    painted_over = _is_painted_over(page)
+    if count > _MARGIN_CHARACTERS and not invisible and not painted_over:
         return Origin.TYPESET
     covered = sum(map(_area, page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))) / _page_area(page)
-    if invisible and covered:
+    if invisible and (covered or _font_name(textpage, invisible[0]) == LAYER_FONT):
         return Origin.RECOGNISED
     if covered < _SCAN_COVERS:
         return Origin.TYPESET
-    if count <= _MARGIN_CHARACTERS and _characters_inside_margins(page, textpage) <= _STAMP_CHARACTERS:
-        return Origin.SCAN
-    return Origin.RECOGNISED if _is_painted_over(page) else Origin.TYPESET
+    inside = _characters_inside_margins(page, textpage)
+    if painted_over and inside:
+        return Origin.RECOGNISED
+    return Origin.SCAN if count <= _MARGIN_CHARACTERS and inside <= _STAMP_CHARACTERS else Origin.TYPESET
+
+
+def scan_pixels(page: Any) -> float | None:
+    """What the whole page would have at the resolution of its scan. None unless it is one large picture."""
+    pictures = list(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
+    covered = _area(pictures[0]) / _page_area(page) if len(pictures) == 1 else 0
+    return math.prod(pictures[0].get_px_size()) / covered if covered > _SCAN_COVERS else None
+
+
+def _font_name(textpage: Any, index: int) -> str:
+    name = ctypes.create_string_buffer(128)
+    pdfium.FPDFText_GetFontInfo(textpage.raw, index, name, len(name), None)
+    return name.value.decode(errors="replace")
 
 
 def _is_invisible(text: Any) -> bool:
+    if not text:  # a space or a line break that PDFium made up
+        return False
     if pdfium.FPDFTextObj_GetTextRenderMode(text) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE:
         return True
-    red, green, blue, alpha = (pdfium.c_uint() for _ in range(4))
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
     return bool(pdfium.FPDFPageObj_GetFillColor(text, red, green, blue, alpha)) and not alpha.value
 
 
@@ -50,7 +72,7 @@ def _is_painted_over(page: Any) -> bool:
     for index in range(max(1, count - 4), count):
         last = pdfium.FPDFPage_GetObject(page.raw, index)
         if pdfium.FPDFPageObj_GetType(last) == pdfium.FPDF_PAGEOBJ_IMAGE:
-            left, bottom, right, top = (pdfium.c_float() for _ in range(4))
+            left, bottom, right, top = (ctypes.c_float() for _ in range(4))
             pdfium.FPDFPageObj_GetBounds(last, left, bottom, right, top)
             if (right.value - left.value) * (top.value - bottom.value) > 0.9 * _page_area(page):
                 return True

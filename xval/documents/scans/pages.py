@@ -9,12 +9,13 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 from PIL import Image
 
-from xval.documents.scans.detection import Origin, origin_of
+from xval.documents.scans.detection import Origin, origin_of, scan_pixels
 from xval.documents.scans.limits import RECOGNISED_PIXELS, require_few_pages
 from xval.documents.scans.pictures import page_of, saved
 from xval.documents.scans.text_layer import add_layer, layer_of
 
 _DOTS_A_POINT = 300 / 72
+_KEPT_PIXELS = 2_000_000
 
 
 class Layer(NamedTuple):
@@ -41,6 +42,9 @@ def recognised_layer(pdf: bytes, number: int, data: Path) -> Layer | None:
 
     with pypdfium2.PdfDocument(pdf) as document:
         page = document[number - 1]
+        if not _has_gibberish(page):
+            for stamp in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]):  # it is read as the text that it is
+                pdfium.FPDFTextObj_SetTextRenderMode(stamp.raw, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
         found = recognise(_picture(page), data)
         return found and Layer(layer_of(found, max(page.get_size())), found.quarter_turns, found.skew)
 
@@ -49,10 +53,8 @@ def with_layers(pdf: bytes, layers: Mapping[int, Layer]) -> bytes:
     document = pypdfium2.PdfDocument(pdf)
     for number, layer in layers.items():
         page = document[number - 1]
-        textpage = page.get_textpage()
-        if textpage.count_chars() and origin_of(page, textpage) != Origin.SCAN:
-            # Its own text is gibberish, which must not be read beside the layer.
-            flat = page_of(_picture(page).point(lambda grey: 255 * (grey > 160), "1"), page.get_width())
+        if _has_gibberish(page):  # which must not be read beside the layer
+            flat = page_of(_picture(page, most_pixels=_KEPT_PIXELS), page.get_width())
             page.close()
             document.del_page(number - 1)
             document.import_pages(flat, index=number - 1)
@@ -60,11 +62,16 @@ def with_layers(pdf: bytes, layers: Mapping[int, Layer]) -> bytes:
     return saved(document)
 
 
-def _picture(page: Any) -> Image.Image:
+def _has_gibberish(page: Any) -> bool:
+    """For an unread page. If it has text and is no scan, that text is why it is unread."""
+    textpage = page.get_textpage()
+    return bool(textpage.count_chars()) and origin_of(page, textpage) != Origin.SCAN
+
+
+def _picture(page: Any, most_pixels: int = RECOGNISED_PIXELS) -> Image.Image:
     """In grey, at the resolution of the page's scan if it is one."""
     width, height = page.get_size()
-    scans = [math.prod(each.get_px_size()) for each in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
-    pixels = scans[0] if len(scans) == 1 else width * height * _DOTS_A_POINT**2
-    scale = math.sqrt(min(pixels, RECOGNISED_PIXELS) / (width * height))
+    pixels = scan_pixels(page) or width * height * _DOTS_A_POINT**2
+    scale = math.sqrt(min(pixels, most_pixels) / (width * height))
     picture: Image.Image = page.render(scale=scale, grayscale=True, draw_annots=False).to_pil().convert("L")
     return picture

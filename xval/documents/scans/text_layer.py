@@ -8,6 +8,7 @@ from unicodedata import east_asian_width
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from xval.documents.scans.detection import LAYER_FONT
 from xval.documents.scans.pictures import saved
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 _CODES = range(33, 256)  # a font of this kind has one byte a character
 _FONT = (
-    "<</Type/Font/Subtype/Type3/FontBBox[0 -200 1000 800]/FontMatrix[.001 0 0 .001 0 0]"
+    "<</Type/Font/Subtype/Type3/BaseFont/{name}/FontBBox[0 -250 1000 800]/FontMatrix[.001 0 0 .001 0 0]"
     "/CharProcs<</narrow 5 0 R/wide 6 0 R>>/Encoding<</Differences[33 {glyphs}]>>"
     "/FirstChar 33/LastChar {last}/Widths[{widths}]/ToUnicode {meanings} 0 R>>"
 )
@@ -69,7 +70,7 @@ def layer_of(found: "Recognised", long_side: float) -> bytes:
         f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 {width:.2f} {height:.2f}]/Contents 4 0 R"
         f"/Resources<</Font<<{fonts}>>/ExtGState<</Clear<</CA 0>>>>>>>>",
         _stream("\n".join(content)),
-        *(_stream(f"{advance} 0 0 -200 {advance} 800 d1") for advance in (500, 1000)),
+        *(_stream(f"{advance} 0 0 -250 {advance} 800 d1") for advance in (500, 1000)),
     ]
     for alphabet in alphabets:
         objects += _font(alphabet, meanings=len(objects) + 2)
@@ -113,7 +114,9 @@ def _font(alphabet: list[str], meanings: int) -> list[str]:
         f"1 beginbfchar<{code:02x}><{letter.encode('utf-16-be').hex()}>endbfchar"
         for code, letter in zip(_CODES, alphabet, strict=False)
     )
-    font = _FONT.format(glyphs=glyphs, last=_CODES[len(alphabet) - 1], widths=widths, meanings=meanings)
+    font = _FONT.format(
+        name=LAYER_FONT, glyphs=glyphs, last=_CODES[len(alphabet) - 1], widths=widths, meanings=meanings
+    )
     return [font, _stream(_MEANINGS.format(pairs=pairs))]
 
 
