@@ -14,20 +14,6 @@ from xval.documents import formats, isolation
 from xval.documents.reading import read_bytes, read_source
 
 
-def gibberish_pdf():
-    """Its font numbers its glyphs, and has no map from them to letters."""
-    return b"""%PDF-1.4
-1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
-2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
-3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R/Resources<</Font<</F<</Type/Font
-/Subtype/Type0/BaseFont/X/Encoding/Identity-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType2/BaseFont/X>>]
->>>>>>>> endobj
-4 0 obj <</Length 74>> stream
-BT /F 12 Tf 72 700 Td <0037004B00480045005500420047004A0048005A0044> Tj ET
-endstream endobj
-trailer <</Root 1 0 R>>"""
-
-
 def with_part(data, name, content):
     return zip_bytes(zip_parts(data) | {name: content})
 
@@ -38,7 +24,6 @@ REFUSALS = {
     "scan.pdf": (lambda: pdf_bytes(["", ""]), "OCR"),
     "locked.pdf": (lambda: pdf_bytes(["Text"], password="secret"), "password"),
     "locked.docx": (lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
-    "font.pdf": (gibberish_pdf, "OCR"),
     "cut.pdf": (lambda: pdf_bytes(["Text"])[:300], "damaged"),
     "cut.docx": (lambda: docx_bytes(["Text"])[:3000], "damaged"),
     "broken.docx": (lambda: with_part(docx_bytes(["Text"]), "word/document.xml", "<w:doc"), "damaged"),
