@@ -13,6 +13,7 @@ def main() -> None:
         pages = [
             st.Page("pages/check.py", title="Check", default=True),
             st.Page("pages/review.py", title=session.review_title() if admitted else "Review"),
+            st.Page("pages/for_you.py", title=session.for_you_title() if admitted else "For you"),
             st.Page("pages/drafts.py", title="Drafts"),
             st.Page("pages/ask.py", title="Ask"),
             st.Page("pages/dataset.py", title="Dataset"),

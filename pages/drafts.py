@@ -1,60 +1,78 @@
+from datetime import date
+from typing import Any
+
 import streamlit as st
 
-from xval.core.clock import readable
-from xval.ui import revision_table, session, text
-from xval.workflows.checking.results import View, show_version
-from xval.workflows.reviewing import versions
+from xval.core.progress import Stage
+from xval.ui import check_list, session, text, version_list
+from xval.workflows.reviewing import overview
 
-PER_PAGE = 10
+PER_PAGE = 15
+KINDS = {"Drafts": True, "Lists of claims": False}
 
 workspace = session.workspace()
 
-
-def line(view: View, label: str, about: str) -> None:
-    open_claims = sum(not claim.cleared for claim in view.result.claims)
-    st.html(f'<span class="xval-state {view.result.gate}">{view.in_words}</span>', width=130)
-    st.text(label, width="stretch")
-    st.text(" · ".join(filter(None, [f"{open_claims} open", about])))
-    st.page_link("pages/check.py", label="Open", query_params={"run": str(view.version.id)})
-
-
 if check_id := session.number_in_link("draft"):
-    found = versions.versions(workspace, check_id)
-    st.header("Versions")
-    st.text(
-        found[-1][0].title if found else "That check does not exist, or it is confidential and not yours."
-    )
-    for version, edit in reversed(found):
-        view = show_version(workspace, version.id)
-        with st.container(border=True):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                line(view, f"Version {version.number} · {versions.origin_in_words(version, edit)}", "")
-            if view.sign_off:
-                text.minor(view.sign_off_in_words)
-            if version is not found[0][0]:
-                revision_table.show(workspace, view)
+    version_list.show(workspace, check_id)
     st.stop()
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    st.header("Drafts and lists")
-    search = st.text_input(
-        "Search titles", placeholder="Search titles", label_visibility="collapsed", width=260
-    )
-    page = st.number_input("Page", min_value=1, width=130)
+in_link: dict[str, Any] = {"bind": "query-params", "label_visibility": "collapsed"}
 
-latest = versions.list_checks(workspace, search, PER_PAGE, (page - 1) * PER_PAGE)
-for view in latest:
-    version = view.version
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        line(
-            view,
-            f"{version.title} (confidential)" if version.confidential else version.title,
-            readable(version.created_at),
-        )
-        st.page_link(
-            "pages/drafts.py",
-            label=f"Versions ({version.number})",
-            query_params={"draft": str(version.check_id)},
-        )
-if not latest:
+
+def first_page() -> None:
+    st.query_params.pop("page", None)
+
+
+def turn_to(page: int) -> None:
+    st.query_params["page"] = str(page)
+
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.header("Drafts and lists", width="content")
+    st.space("stretch")
+    hint = "Search titles and names"
+    search = st.text_input(hint, placeholder=hint, width=210, key="search", on_change=first_page, **in_link)
+    stages = {stage.words: stage for stage in Stage}
+    stage = st.selectbox(
+        "State",
+        stages,
+        None,
+        placeholder="Any state",
+        width=160,
+        key="state",
+        on_change=first_page,
+        **in_link,
+    )
+    kind = st.selectbox(
+        "Kind", KINDS, None, placeholder="Any kind", width=160, key="kind", on_change=first_page, **in_link
+    )
+    mine = st.checkbox(
+        "Mine", key="mine", bind="query-params", on_change=first_page, disabled=not workspace.person.id
+    )
+    due = st.checkbox(
+        "Due", key="due", bind="query-params", on_change=first_page, help="Not signed off, the soonest first."
+    )
+
+unfinished = tuple(each for each in Stage if each != Stage.SIGNED_OFF) if due else ()
+wanted = overview.Wanted(
+    search=search.strip(),
+    checker=workspace.person.id if mine else "",
+    stages=(stages[stage],) if stage else unfinished,
+    is_draft=KINDS[kind] if kind else None,
+    due_by=date.max.isoformat() if due else "",
+    by_due_date=due,
+)
+page = session.number_in_link("page") or 1
+with st.spinner("Working out where each check stands"):
+    rows = overview.list_checks(workspace, wanted, PER_PAGE + 1, (page - 1) * PER_PAGE)
+
+if rows:
+    check_list.show(rows[:PER_PAGE])
+elif wanted == overview.Wanted() and page == 1:
     text.notice("Nothing here. On the Check page, paste a draft or some claims beside their sources.")
+else:
+    text.notice("No check matches these filters.")
+if page > 1 or rows[PER_PAGE:]:
+    with st.container(horizontal=True):
+        st.button("Previous page", on_click=turn_to, args=[page - 1], disabled=page == 1)
+        st.button("Next page", on_click=turn_to, args=[page + 1], disabled=not rows[PER_PAGE:])

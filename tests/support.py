@@ -8,9 +8,10 @@ from dataclasses import replace
 import xval
 from xval.core.people import Person, Role
 from xval.core.verdicts import Verdict
+from xval.store import checks
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import prepare
-from xval.workflows.checking.results import show_version
+from xval.workflows.checking.results import show_version, view_of
 from xval.workflows.reviewing import deciding, editing, undoing
 from xval.workflows.reviewing.desk import open_case, open_claim
 from xval.workflows.workspace import open_workspace
@@ -81,6 +82,12 @@ def edit(name, result, draft=None, claims=None, sources=None, choices=None, **op
 
 def view(result, name=""):
     return show_version(workspace_of(name), result.run_id)
+
+
+def latest_views(workspace):
+    """Of every check that the person may see, without their having looked at it."""
+    with workspace.database.read() as db:
+        return [view_of(db, each) for each in checks.latest_versions(db, workspace.person, 100)]
 
 
 def current(result, name=""):

@@ -17,6 +17,7 @@ from tests.support import (
     desk,
     edit,
     finished,
+    latest_views,
     numbered,
     undo,
     version,
@@ -69,7 +70,7 @@ def test_confidential_covers_the_draft_and_the_sources_that_the_editor_brings(st
     result = xval.check_draft(MEMO, SECRET, confidential=True, high_risk=True)
     other = workspace_of("Other")
     assert queue_sizes(workspace_of("Owner")) == {"waiting": 1}
-    assert not (queue_sizes(other) or next_case(other, Filter()) or versions.list_checks(other))
+    assert not (queue_sizes(other) or next_case(other, Filter()) or latest_views(other))
     assert "Zebulon" not in all_seen_by("Other")
     looks = [
         lambda: open_case(other, result.claims[0].case_id),

@@ -16,6 +16,7 @@ from tests.support import (
     check_one,
     current,
     decide,
+    latest_views,
     numbered,
     stored_bytes,
     version,
@@ -124,7 +125,7 @@ def test_a_check_falls_back_to_its_last_version_and_nothing_clears_by_the_deleti
     )
     decide("A", second.claims[0], "contradicted")
     delete("An annex.")
-    assert [view.version.id for view in versions.list_checks(open_workspace())] == [first.run_id]
+    assert [view.version.id for view in latest_views(open_workspace())] == [first.run_id]
     assert [claim.reasons for claim in current(first).claims] == [["reopened"], []]
     assert_index_is_as_rebuilt()
 

@@ -9,7 +9,18 @@ from pathlib import Path
 import pytest
 
 import xval
-from tests.support import ALSO_TRUE, SOURCE, TRUE, UNKNOWN, desk, edit, numbered, view, workspace_of
+from tests.support import (
+    ALSO_TRUE,
+    SOURCE,
+    TRUE,
+    UNKNOWN,
+    desk,
+    edit,
+    latest_views,
+    numbered,
+    view,
+    workspace_of,
+)
 from tests.test_dataset import exported
 from tests.test_whole_history import assert_index_is_as_rebuilt
 from xval.core.errors import InputError, StoreError
@@ -19,7 +30,6 @@ from xval.workflows.asking import ask
 from xval.workflows.checking.results import recent_checks, show_version
 from xval.workflows.measuring.quality import measure
 from xval.workflows.reviewing.desk import open_case, queue_sizes
-from xval.workflows.reviewing.versions import list_checks
 from xval.workflows.upkeep import library
 
 FOLDER = Path(__file__).with_name("format_1")
@@ -50,9 +60,7 @@ def labels():
 
 
 def latest(title):
-    return next(
-        view for view in list_checks(workspace_of("Writer"), limit=100) if view.version.title == title
-    ).result
+    return next(view for view in latest_views(workspace_of("Writer")) if view.version.title == title).result
 
 
 def test_it_exports_the_same_labels():
@@ -114,7 +122,7 @@ def test_confidential_work_stays_confidential_and_shared_as_it_was(standin, loca
 
 
 def notes_seen_by(name):
-    views = list_checks(workspace_of(name), limit=100)
+    views = latest_views(workspace_of(name))
     histories = [state.history for view in views for state in view.states]
     return str(histories) + exported(".jsonl", name, with_confidential=True).decode()
 

@@ -9,19 +9,19 @@ from dataclasses import dataclass, replace
 import pytest
 
 import xval
-from tests.support import workspace_of
+from tests.support import latest_views, workspace_of
 from tests.test_dataset import exported
 from xval.core.checks import Options
 from xval.core.errors import InputError, NotAllowedError
-from xval.core.log import Action
+from xval.core.log import Action, Means
 from xval.core.verdicts import Queue, Verdict
-from xval.store import index, queue
+from xval.store import checks, index, queue
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import prepare
-from xval.workflows.checking.results import show_version
+from xval.workflows.checking.results import show_version, view_of
 from xval.workflows.checking.runner import execute
 from xval.workflows.checking.submission import Submission
-from xval.workflows.reviewing import deciding, editing, report, undoing, versions
+from xval.workflows.reviewing import deciding, editing, excusing, inbox, overview, report, undoing, versions
 from xval.workflows.reviewing.desk import Filter, open_case, open_claim
 from xval.workflows.upkeep import deleting, library
 
@@ -52,13 +52,17 @@ def assert_index_is_as_rebuilt():
     copy.row_factory = sqlite3.Row
     copy.executescript(
         """UPDATE cases SET queue = 'expert', urgency = 9, reasons = '?', viewers = '["?"]', not_for = '[]',
-                            people = '', label = '?', decided_by = '?', scorecard = '?';
+                            people = '', label = '?', decided_by = '?', scorecard = '?', calls = '?';
            UPDATE versions SET viewers = '["?"]';
            UPDATE claims SET scorecard = '?';
            UPDATE queue_sizes SET cases = -1"""
     )
     index.rebuild(copy)
-    assert tables(stored) == tables(copy)
+    before = sqlite3.connect(":memory:")
+    stored.backup(before)
+    for db in (before, copy):
+        db.execute("UPDATE cases SET stamp = 0")
+    assert tables(before) == tables(copy)
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,7 @@ class Newsroom:
         actions += [self.decide] * 5 + [
             self.act,
             self.act,
+            self.check_elsewhere,
             self.undo,
             self.sign_off,
             self.approve_all,
@@ -123,7 +128,7 @@ class Newsroom:
         )
 
     def look(self, workspace):
-        if found := versions.list_checks(workspace, limit=100):
+        if found := latest_views(workspace):
             self.screens[workspace.person.name].append(self.chance.choice(found))
 
     def edit(self, workspace):
@@ -192,14 +197,25 @@ class Newsroom:
             Action.HIGH_RISK,
             Action.NOT_HIGH_RISK,
         ]
-        action = self.chance.choice([*actions, Action.NOTE, Action.SECOND_OPINION])
+        action = self.chance.choice([*actions, Action.NOTE, Action.SECOND_OPINION, Action.ASK_BACK])
         receipt = deciding.act(
             workspace, desk, action, self.secret(workspace) if desk.confidential else "Why."
         )
         if receipt.saved and action == Action.REOPEN:
             self.forget(lambda rejection: rejection.words == desk.claim.claim)
-        if desk.renewable and not desk.renewable.verdict:
-            deciding.renew(workspace, desk)
+        if receipt.saved and action == Action.WAIVE:
+            self.forget_own(workspace, desk)
+        if desk.renewable and not desk.renewable.verdict and deciding.renew(workspace, desk).saved:
+            self.forget_own(workspace, desk)
+
+    def check_elsewhere(self, workspace):
+        desk = self.desk(workspace)
+        note = self.secret(workspace) if desk.confidential else self.chance.choice(SENTENCES)
+        record = self.chance.choice([None, xval.Source(f"{note} So they said in a call.")])
+        receipt = excusing.check_elsewhere(workspace, [desk], Means.CALL, note, record)
+        if receipt.saved:
+            self.forget_own(workspace, desk)
+        self.follow(workspace, receipt)
 
     def undo(self, workspace):
         where = self.chance.choice([None, self.screen(workspace).version.check_id])
@@ -244,6 +260,10 @@ class Newsroom:
     def forget(self, answered):
         self.rejections = [rejection for rejection in self.rejections if not answered(rejection)]
 
+    def forget_own(self, workspace, desk):
+        """A person may let stand what they themselves rejected."""
+        self.forget(lambda r: (r.words, r.person) == (desk.claim.claim, workspace.person.id))
+
     def ever_ruled(self, desk):
         """A vote does not outrank a ruling, so the test does not count one on words that were ever ruled on."""
         with workspace_of("").database.read() as db:
@@ -257,7 +277,7 @@ class Newsroom:
         assert "Secret" not in json.dumps([call.body for call in self.standin.calls])
         for name, other in (PEOPLE, PEOPLE[::-1]):
             workspace = workspace_of(name)
-            views = versions.list_checks(workspace, limit=100)
+            views = latest_views(workspace)
             with workspace.database.read() as db:
                 queued = {kind: queue.matching(db, workspace.person, Filter(kind), -1) for kind in Queue}
             for view in views:
@@ -268,10 +288,26 @@ class Newsroom:
             desks = [open_case(workspace, id) for ids in queued.values() for id in ids]
             shown = [(view.version, view.result) for view in views] + library.stored_sources(workspace)
             shown += [(desk.claim, desk.state.history, desk.rejected_elsewhere) for desk in desks]
+            shown += [
+                (item.step, item.desk.claim)
+                for item in inbox.items(workspace) + inbox.for_any_expert(workspace)
+            ]
+            shown += (rows := overview.list_checks(workspace, overview.Wanted(), 100))
+            assert [row.summary for row in rows] == [view.summary for view in views]
+            self.verify_screens_catch_up(workspace)
             shown += [report.report_html(workspace, view.version.id) for view in views[:1]]
             assert (
                 f"Secret{other[-1]}" not in str(shown) + exported(name=name, with_confidential=True).decode()
             )
+
+    def verify_screens_catch_up(self, workspace):
+        """Reading only what has changed since a screen was drawn gives the same as reading it all."""
+        with workspace.database.read() as db:
+            for screen in self.screens[workspace.person.name][-3:]:
+                for id in checks.visible_among(db, [screen.version.id], workspace.person):
+                    version = checks.unguarded(db, id)
+                    caught_up, afresh = view_of(db, version, earlier=screen), view_of(db, version)
+                    assert (caught_up.result, caught_up.revision) == (afresh.result, afresh.revision)
 
     def verify_gate(self, view):
         for rejection in self.rejections:

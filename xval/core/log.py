@@ -19,10 +19,12 @@ class Action(Worded):
     BULK = "bulk_approval", "approved in bulk"
     RULE = "expert_ruling", "ruled"
     IMPORT = "imported", "labelled"
+    ELSEWHERE = "checked_elsewhere", "found"  # the label that goes with a check outside the sources
 
     # On a claim
     WAIVE = "waived", "waived it"
     REFER = "referred", "asked an expert"
+    ASK_BACK = "asked_back", "asked back"
     SECOND_OPINION = "second_opinion", "asked for a second opinion"
     REOPEN = "reopened", "reopened it"
     ERASE = "erased", "deleted a source, and with it a decision that held this claim back"
@@ -46,9 +48,26 @@ class Action(Worded):
     UNDO = "undone", "undid a step"
 
 
-VERDICT_ACTIONS = (Action.APPROVE, Action.CHOOSE, Action.OVERRIDE, Action.BULK, Action.RULE, Action.IMPORT)
+VERDICT_ACTIONS = (
+    Action.APPROVE,
+    Action.CHOOSE,
+    Action.OVERRIDE,
+    Action.BULK,
+    Action.RULE,
+    Action.IMPORT,
+    Action.ELSEWHERE,
+)
 DECISIONS = (*VERDICT_ACTIONS, Action.WAIVE, Action.REFER, Action.SECOND_OPINION, Action.REOPEN)
 EDITS = (Action.ADD, Action.REWORD, Action.REMOVE)
+
+
+class Means(Worded):
+    """How a claim was checked elsewhere."""
+
+    CALL = "call", "checked it elsewhere, in a call"
+    EMAIL = "email", "checked it elsewhere, by e-mail"
+    PAGE = "page", "checked it elsewhere, on a page"
+    OTHER = "other", "checked it elsewhere"
 
 
 class Step(BaseModel):
@@ -64,7 +83,8 @@ class Step(BaseModel):
     lifts: list[int] = []  # the steps that it undoes, replaces or sets aside
     gesture: str | None = None  # shared by the steps that one Undo takes back; None where none can
     note: str = ""
-    shared_with: str = ""
+    shared_with: str = ""  # also the expert that a referral names
+    how: Means | None = None  # makes a waiver a check elsewhere
     revision: int | None = None  # the latest step that its screen showed; None where that is not known
 
     verdict: Verdict | None = None
@@ -99,7 +119,9 @@ class Step(BaseModel):
     @property
     def deed(self) -> str:
         return " ".join(
-            filter(None, [self.action.words, self.verdict and self.verdict.words, self.shared_with])
+            filter(
+                None, [(self.how or self.action).words, self.verdict and self.verdict.words, self.shared_with]
+            )
         )
 
     @property

@@ -51,6 +51,8 @@ def refusal(person: Person, state: ClaimState, action: Action) -> str:
             mark.person != person.id for mark in standing.all(Action.HIGH_RISK)
         ):
             return "Only an expert, or whoever marked it, can take the high-risk mark off."
+        case Action.ASK_BACK if not (person.is_expert and standing.all(Action.REFER)):
+            return "Only an expert can ask back, and only while the claim is referred."
         case Action.SHARE | Action.UNSHARE if is_guest(person, state):
             return "This claim was shared with you. Only those whose work it is can say who sees it."
     return ""

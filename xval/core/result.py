@@ -6,6 +6,7 @@ from pydantic import BaseModel, computed_field
 
 from xval.core.citations import Cite
 from xval.core.ledger.models import Figure
+from xval.core.log import Means
 from xval.core.review import Review, Usage
 from xval.core.source import NamedSpan, Span, merged
 from xval.core.verdicts import Gate, Reason, Status, Verdict
@@ -26,6 +27,7 @@ class ClaimResult(BaseModel):
     reason_details: dict[Reason, str] = {}
     high_risk: bool = False
     waived: bool = False
+    checked_elsewhere: Means | None = None
     covered: bool = False  # a part whose whole sentence a person has decided or waived
     reviews: list[Review] = []
     figures: list[Figure] = []  # the ledger
@@ -41,8 +43,13 @@ class ClaimResult(BaseModel):
         return self.status == Status.SET_ASIDE and self.final_verdict is None and not self.reasons
 
     @property
+    def vouched_for(self) -> bool:
+        """A person lets it stand, whatever the sources show."""
+        return self.waived or self.checked_elsewhere is not None
+
+    @property
     def excused(self) -> bool:
-        return self.waived or self.covered or self.set_aside
+        return self.vouched_for or self.covered or self.set_aside
 
     @property
     def cleared(self) -> bool:
@@ -100,7 +107,7 @@ class Result(BaseModel):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def not_read_by_a_person(self) -> int:
-        return sum(c.settled_by != "person" and not c.waived and not c.covered for c in self.claims)
+        return sum(c.settled_by != "person" and not c.vouched_for and not c.covered for c in self.claims)
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -80,7 +80,7 @@ class ClaimState:
         """All that bears on it: its history, and rejections of its words elsewhere."""
         return [*self.history, *self.rejected_elsewhere]
 
-    @property
+    @cached_property
     def revision(self) -> int:
         """Tells later whether anyone has acted since this was shown."""
         return max((step.id for step in self.bearing_steps), default=0)
@@ -150,12 +150,14 @@ def settle(facts: Facts) -> ClaimState:
     # A finding stays a finding while someone looks at it again, but nothing clears meanwhile.
     stays_a_finding = not clears and set(doubts) <= {Reason.REFERRED, Reason.STILL_FAILING, Reason.LAPSED}
     excusable = not with_experts and not {Reason.REJECTED_BEFORE, Reason.REOPENED} & set(doubts)
+    waiver = standing.waiver if excusable else None
     claim = facts.claim.model_copy(
         update={
             "reasons": [*facts.claim.reasons, *doubts],
             "disputed_spans": facts.disputed_by(standing.deciding) if standing.deciding else [],
             "high_risk": bool(standing.all(Action.HIGH_RISK)),
-            "waived": bool(standing.waiver) and excusable,
+            "waived": bool(waiver and not waiver.how),
+            "checked_elsewhere": waiver and waiver.how,
             "covered": _is_covered(facts, standing) and excusable and not elsewhere,
         }
     )
@@ -289,7 +291,7 @@ def _queue(
     facts: Facts, claim: ClaimResult, standing: Standing, doubts: list[Reason]
 ) -> tuple[Queue | None, Reason | None]:
     if claim.excused:
-        return Queue.DECIDED if claim.waived else None, None
+        return Queue.DECIDED if claim.vouched_for else None, None
     if doubts or (claim.final_verdict is None and claim.status != Status.PENDING):
         return Queue.WAITING, None
     if standing.deciding:

@@ -126,7 +126,8 @@ def _lapse(standing: Standing, step: Step, lapse: Lapse) -> None:
     standing.lapsed = [
         (old, why) for old, why in standing.lapsed if old.person != step.person or old.is_ruling
     ]
-    if not (step.rejects and lapse == Lapse.REWORDED):  # rewording is how a rejection is answered
+    # Rewording is how a rejection is answered, and a check elsewhere brings new evidence on purpose.
+    if not (step.rejects and (lapse == Lapse.REWORDED or step.action == Action.ELSEWHERE)):
         standing.lapsed.append((step, lapse))
 
 

@@ -14,13 +14,18 @@ class State(Worded):
     OPEN = "open", "Needs a person"
     PENDING = "pending", "Not checked yet"
     WAIVED = "waived", "Waived"
+    ELSEWHERE = "checked_elsewhere", "Checked elsewhere"
     SET_ASIDE = "set_aside", "No factual claim"
     SUPPORTED = "supported", "Supported"
     COVERED = "covered", "Decided with its sentence"
 
     @property
     def sign(self) -> str:
-        return "✕∅?…≈–✓↑"[list(State).index(self)]
+        return "✕∅?…≈↗–✓↑"[list(State).index(self)]
+
+    @property
+    def is_cleared(self) -> bool:
+        return self not in (State.CONTRADICTED, State.NO_EVIDENCE, State.OPEN, State.PENDING)
 
 
 _BY_VERDICT = {
@@ -31,6 +36,8 @@ _BY_VERDICT = {
 
 
 def state_of(claim: ClaimResult) -> State:
+    if claim.checked_elsewhere:
+        return State.ELSEWHERE
     if claim.excused:
         return State.WAIVED if claim.waived else State.COVERED if claim.covered else State.SET_ASIDE
     if claim.final_verdict:
@@ -44,4 +51,5 @@ def sentence_states(claims: Sequence[ClaimResult]) -> list[tuple[ClaimResult, St
     for part in claims:
         if part.part_of and not part.cleared:
             states[part.part_of].append(state_of(part))
-    return [(claim, min(states[claim.id], key=list(State).index)) for claim in claims if claim.is_sentence]
+    worst_first = list(State).index
+    return [(claim, min(states[claim.id], key=worst_first)) for claim in claims if claim.is_sentence]

@@ -9,7 +9,7 @@ from xval.core.checks import RunState, Version
 from xval.core.errors import InputError
 from xval.core.notices import Notice
 from xval.core.people import Person
-from xval.store import visibility
+from xval.store import overview, visibility
 from xval.store.database import Connection, as_list, decoded, insert
 
 NOT_FOUND = "That check does not exist, or it is confidential and not yours."
@@ -17,7 +17,9 @@ IS_LATEST = """NOT EXISTS (
     SELECT 1 FROM versions later WHERE later.check_id = versions.check_id AND later.id > versions.id)"""
 
 _JSON_COLUMNS = ("options", "source_hashes", "checkers", "notes", "draft_unread_pages", "progress")
-_SELECT = """SELECT versions.*, owner, private_to, marked, hashes AS source_hashes, viewers IS NOT NULL AS confidential,
+# The title that an editor has given comes later in the row, and so replaces the first one.
+_SELECT = f"""SELECT versions.*, coalesce({overview.detail("title")}, title) AS title,
+                    owner, private_to, marked, hashes AS source_hashes, viewers IS NOT NULL AS confidential,
                     (SELECT max(id) FROM versions other WHERE other.check_id = checks.id) AS latest_id
              FROM versions JOIN checks ON checks.id = check_id JOIN source_sets ON source_sets.id = source_set"""
 
@@ -69,15 +71,9 @@ def versions(db: Connection, check_id: int, person: Person) -> list[Version]:
     return _select_visible(db, person, "check_id = :check ORDER BY number", {"check": check_id})
 
 
-def latest_versions(
-    db: Connection, person: Person, search: str = "", limit: int = 10, offset: int = 0
-) -> list[Version]:
+def latest_versions(db: Connection, person: Person, limit: int) -> list[Version]:
     """Of each check, the last version that the person may see. The newest first."""
-    condition = f"""instr(lower(title), lower(:search)) AND NOT EXISTS (
-                        SELECT 1 FROM versions later WHERE later.check_id = versions.check_id
-                        AND later.id > versions.id AND {visibility.visible("later")})
-                    ORDER BY versions.id DESC LIMIT :limit OFFSET :offset"""
-    return _select_visible(db, person, condition, {"search": search, "limit": limit, "offset": offset})
+    return [unguarded(db, row.version_id) for row in overview.rows(db, person, overview.Wanted(), limit)]
 
 
 def named(db: Connection, person: Person, name: str) -> Version | None:

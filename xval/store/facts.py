@@ -30,6 +30,13 @@ def of_version(db: Connection, version_id: int, claim_ids: Iterable[int] | None 
     return list(map(settle, _with_surroundings(db, _gather(db, rows))))
 
 
+def stamps(db: Connection, version_id: int) -> dict[int, int | None]:
+    """By claim, in input order. While a claim's stamp stays, so does its state. A pending claim has none."""
+    sql = """SELECT claims.id, iif(status = 'pending', NULL, stamp) FROM claims JOIN cases ON cases.id = case_id
+             WHERE version_id = ? ORDER BY position"""
+    return dict(db.execute(sql, [version_id]).fetchall())
+
+
 def of_cases(db: Connection, case_ids: Iterable[int]) -> dict[int, list[ClaimState]]:
     """For each case, the claims that hold it in a latest version, the one that most needs a person first.
 

@@ -1,11 +1,13 @@
 """The derived columns that make queues, lists and figures fast. `rebuild` works all of them out again."""
 
 import json
+import random
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from xval.core.calls import calls_of
 from xval.core.log import Step
 from xval.core.scorecards import case_scorecard, claim_scorecard
 from xval.core.secrecy import viewers_of
@@ -16,12 +18,15 @@ from xval.store import cases, checks, claims, facts, log, origins
 from xval.store.database import Connection, as_list, update
 
 _CASES_AT_ONCE = 500
+_STAMPS = random.Random()  # of its own, since a program may seed the shared one
 
 
 def record(db: Connection, steps: Sequence[Step]) -> list[ClaimState]:
     """Append steps to the log, and update every case whose state they can move. Returns those states."""
     for step in steps:
         log.append(db, step)
+        if not step.case_id:
+            _drop_summaries(db, step.check_id)
     case_ids = with_same_words_if_rejected(db, [step.case_id for step in steps if step.case_id])
     return [
         state for some in _in_batches(cases.with_dependants(db, case_ids)) for state in _write_cases(db, some)
@@ -51,6 +56,7 @@ def refresh_claims(db: Connection, version_id: int, claim_ids: Iterable[int]) ->
 def refresh_check(db: Connection, check_id: int, also: Iterable[int] = ()) -> None:
     """After the check has gained or lost a version, or become confidential. `also` are cases that it lost."""
     changed = _write_versions(db, check_id)
+    _drop_summaries(db, check_id)
     sql = "SELECT id FROM versions WHERE check_id = ? ORDER BY id DESC LIMIT 2"
     last_two = [row[0] for row in db.execute(sql, [check_id])]
     refresh_cases(db, [*claims.case_ids(db, [*changed, *last_two]), *also])
@@ -74,6 +80,7 @@ def record_origin(db: Connection, source: Source) -> None:
 
 
 def rebuild(db: Connection) -> None:
+    db.execute("DELETE FROM summaries")
     for (check_id,) in db.execute("SELECT id FROM checks").fetchall():
         _write_versions(db, check_id)
     for (id,) in db.execute("SELECT id FROM versions").fetchall():
@@ -83,6 +90,12 @@ def rebuild(db: Connection) -> None:
     db.execute(
         """UPDATE queue_sizes SET cases = (
                SELECT count(*) FROM cases WHERE queue = queue_sizes.queue AND coalesce(viewers, not_for) IS NULL)"""
+    )
+
+
+def _drop_summaries(db: Connection, check_id: int | None) -> None:
+    db.execute(
+        "DELETE FROM summaries WHERE version_id IN (SELECT id FROM versions WHERE check_id = ?)", [check_id]
     )
 
 
@@ -128,15 +141,22 @@ def _write_cases(db: Connection, case_ids: Sequence[int]) -> list[ClaimState]:
              FROM json_each(?) JOIN cases ON cases.id = value"""
     states = facts.of_cases(db, case_ids)
     for row in db.execute(sql, [as_list(case_ids)]).fetchall():
-        columns = _case_columns(states[row["id"]][0], holders[row["id"]], row["secret"])
-        if changed := {name: value for name, value in columns.items() if value != row[name]}:
-            update(db, "cases", row["id"], changed)
+        columns = _case_columns(states[row["id"]], holders[row["id"]], row["secret"])
+        changed = {name: value for name, value in columns.items() if value != row[name]}
+        update(db, "cases", row["id"], changed | {"stamp": _STAMPS.getrandbits(62)})
+    sql = """DELETE FROM summaries
+             WHERE version_id IN (SELECT version_id FROM json_each(?) JOIN claims ON case_id = value)"""
+    db.execute(sql, [as_list(case_ids)])
     return [state for of_one_case in states.values() for state in of_one_case]
 
 
-def _case_columns(state: ClaimState, holders: Sequence[sqlite3.Row], secret_source: bool) -> dict[str, Any]:
+def _case_columns(
+    states: Sequence[ClaimState], holders: Sequence[sqlite3.Row], secret_source: bool
+) -> dict[str, Any]:
     """`holders` have the `person` and the `viewers` of each version that holds the case."""
+    state = states[0]
     case, standing = state.case, state.standing
+    calls = sorted({call for each in states for call in calls_of(each)})
     own = [step for step in state.facts.steps if step.case_id == case.id and not step.imported]
     makers = {case.created_by, *(holder["person"] for holder in holders)}
     held_in_secret = bool(holders) and all(holder["viewers"] for holder in holders)
@@ -156,6 +176,7 @@ def _case_columns(state: ClaimState, holders: Sequence[sqlite3.Row], secret_sour
         "label": state.label,
         "decided_by": state.labels[0].action if state.labels else None,
         "scorecard": case_scorecard(state),
+        "calls": as_list(calls) if calls else None,
     }
 
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from xval.core.people import Person
 from xval.store import visibility
-from xval.store.database import Connection, as_list
+from xval.store.database import Connection, as_list, containing
 
 _CONDITIONS = {
     "label": "label = :label",
     "decided_by": "decided_by = :decided_by",
-    "search": "instr(lower(claim), lower(:search))",
+    "search": "claim GLOB :pattern",
     "reviewer": """EXISTS (SELECT 1 FROM steps d WHERE d.case_id = cases.id AND d.verdict IS NOT NULL
-                           AND instr(lower(d.name), lower(:reviewer)))""",
+                           AND d.name GLOB :name_pattern)""",
     "evidence_only": "NOT example AND decided_by != 'bulk_approval'",
 }
 
@@ -74,7 +74,10 @@ def claim_scorecards(db: Connection, person: Person) -> Iterator[tuple[Any, int]
 
 
 def _where(person: Person, wanted: Selection) -> tuple[str, dict[str, Any]]:
-    values = asdict(wanted)
+    values = asdict(wanted) | {
+        "pattern": containing(wanted.search),
+        "name_pattern": containing(wanted.reviewer),
+    }
     conditions = [sql for name, sql in _CONDITIONS.items() if values[name]]
     visible = visibility.visible("cases") if wanted.with_confidential else "viewers IS NULL"
     return " AND ".join(["label IS NOT NULL", visible, *conditions]), values | visibility.viewer(person)

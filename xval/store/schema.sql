@@ -77,6 +77,21 @@ CREATE TABLE checks (
     UNIQUE (owner, name)
 ) STRICT;
 
+-- Append-only, like the log: the latest row of each field holds.
+CREATE TABLE check_details (
+    id INTEGER PRIMARY KEY,
+    check_id INTEGER NOT NULL REFERENCES checks ON DELETE CASCADE,
+    person TEXT NOT NULL,
+    name TEXT NOT NULL,
+    at TEXT NOT NULL,
+    private INTEGER NOT NULL,
+    field TEXT NOT NULL CHECK (field IN ('title', 'writer', 'checker', 'due')),
+    value TEXT NOT NULL,
+    assignee TEXT  -- the id of the person that 'checker' names
+) STRICT;
+CREATE INDEX check_details_by_check ON check_details (check_id, field);
+CREATE INDEX check_details_by_assignee ON check_details (assignee) WHERE assignee IS NOT NULL;
+
 CREATE TABLE versions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     check_id INTEGER NOT NULL REFERENCES checks,
@@ -107,6 +122,17 @@ CREATE INDEX versions_by_sources ON versions (source_set);
 CREATE INDEX versions_running ON versions (id) WHERE state = 'running';
 CREATE INDEX versions_confidential ON versions (id) WHERE viewers IS NOT NULL;
 
+-- The index: worked out when a list asks for it, and dropped by whatever may change it.
+CREATE TABLE summaries (
+    version_id INTEGER PRIMARY KEY REFERENCES versions ON DELETE CASCADE,
+    stage TEXT NOT NULL,
+    summary TEXT NOT NULL
+) STRICT;
+CREATE TRIGGER source_read_anew AFTER UPDATE OF layout ON source_texts BEGIN
+    DELETE FROM summaries WHERE version_id IN (
+        SELECT versions.id FROM set_members JOIN versions USING (source_set) WHERE hash = new.hash);
+END;
+
 CREATE TABLE cases (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT NOT NULL UNIQUE,
@@ -127,7 +153,9 @@ CREATE TABLE cases (
     people TEXT NOT NULL DEFAULT '[]',  -- who checked or decided it
     label TEXT,
     decided_by TEXT,
-    scorecard TEXT
+    scorecard TEXT,
+    calls TEXT,  -- on particular people
+    stamp INTEGER NOT NULL DEFAULT 0  -- new whenever its state may have changed
 ) STRICT;
 CREATE INDEX cases_by_words ON cases (words);
 CREATE INDEX cases_by_sources ON cases (source_set);
@@ -135,6 +163,7 @@ CREATE INDEX cases_by_sources ON cases (source_set);
 CREATE INDEX cases_in_order ON cases (queue, urgency, id, viewers, not_for, people, reasons, claim);
 CREATE INDEX cases_personal ON cases (queue, viewers, not_for) WHERE viewers IS NOT NULL OR not_for IS NOT NULL;
 CREATE INDEX cases_labelled ON cases (id, label, decided_by, viewers, example) WHERE label IS NOT NULL;
+CREATE INDEX cases_calling ON cases (calls, viewers) WHERE calls IS NOT NULL;
 CREATE INDEX cases_by_scorecard ON cases (scorecard, viewers) WHERE scorecard IS NOT NULL;
 
 -- The index: the size of each queue, without the cases that only some people are shown.
@@ -205,6 +234,7 @@ CREATE TABLE steps (
     revision INTEGER,
     verdict TEXT CHECK (verdict IN ('supported', 'contradicted', 'not_enough_information')),
     shared_with TEXT NOT NULL,
+    how TEXT,
     marked_by_person INTEGER NOT NULL,
     queued_for TEXT NOT NULL,
     blind INTEGER NOT NULL,
@@ -240,6 +270,12 @@ CREATE TABLE versions_seen (
     version_id INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
     person TEXT NOT NULL,
     PRIMARY KEY (version_id, person)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE steps_read (
+    step_id INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE,
+    person TEXT NOT NULL,
+    PRIMARY KEY (step_id, person)
 ) STRICT, WITHOUT ROWID;
 
 -- Valid answers, as the model gave them. The case is there so that deletion reaches them.

@@ -17,7 +17,10 @@ def show(workspace: Workspace, view: View) -> None:
     findings = [change.finding for change in changes]
     text.minor(
         "Findings: "
-        + ", ".join(f"{findings.count(kind)} {kind}" for kind in ("fixed", "waived", "still open", "new"))
+        + ", ".join(
+            f"{findings.count(kind)} {kind}"
+            for kind in ("fixed", "waived", "checked elsewhere", "still open", "new")
+        )
     )
     rows = [
         (

@@ -5,6 +5,7 @@ import streamlit as st
 from xval.core.people import Person
 from xval.core.verdicts import Queue
 from xval.ui import access
+from xval.workflows.reviewing import inbox
 from xval.workflows.reviewing.desk import queue_sizes
 from xval.workflows.workspace import Workspace, open_workspace
 
@@ -26,6 +27,11 @@ def visit_keys() -> dict[str, str]:
 def number_in_link(name: str) -> int | None:
     value = st.query_params.get(name, "")
     return int(value) if value.isascii() and value.isdigit() and len(value) < 16 else None
+
+
+def for_you_title() -> str:
+    count = inbox.count(workspace())
+    return f"For you ({count:,})" if count else "For you"
 
 
 def review_title() -> str:

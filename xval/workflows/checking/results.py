@@ -1,11 +1,13 @@
 """A version as it stands now, with people's decisions applied."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from xval.core.checks import RunState, Version
 from xval.core.clock import readable
 from xval.core.gate import gate_of, upset_since
 from xval.core.log import Action, Step, in_force
+from xval.core.progress import Summary, counts_of
 from xval.core.result import Result, SourceSummary
 from xval.core.settlement import ClaimState
 from xval.core.source import Source
@@ -24,14 +26,21 @@ class View:
     pages_read: Step | None  # by someone who vouches for the pages that had no text
     sign_off: Step | None  # the latest, which may be void
     signed_off: bool
+    stamps: dict[int, int | None]  # by claim, to tell later which have changed
 
     @property
     def revision(self) -> int:
         return max((state.revision for state in self.states), default=0)
 
+    @cached_property
+    def summary(self) -> Summary:
+        return Summary(
+            gate=self.result.gate, signed_off=self.signed_off, counts=counts_of(self.result.claims)
+        )
+
     @property
     def in_words(self) -> str:
-        return "Signed off" if self.signed_off else self.result.gate.words
+        return self.summary.in_words
 
     @property
     def sign_off_in_words(self) -> str:
@@ -39,17 +48,22 @@ class View:
             return "Not signed off. A pass is no permission to publish until a person signs off."
         signed = f"Signed off by {self.sign_off.name} on {readable(self.sign_off.at)}."
         return (
-            signed
+            f"{signed} It rests on: {self.summary.counts_in_words}."
             if self.signed_off
             else f"{signed} That sign-off is void: the text, a source or a decision changed."
         )
 
 
-def show_version(workspace: Workspace, version_id: int, after_request: int = 0) -> View:
-    """For putting on a screen: from now on this person's decisions on its claims are not blind."""
+def show_version(
+    workspace: Workspace, version_id: int, after_request: int = 0, earlier: View | None = None
+) -> View:
+    """For putting on a screen: from now on this person's decisions on its claims are not blind.
+
+    With the `earlier` screen's view, only the claims that have changed since are read again.
+    """
     person = workspace.person
     with workspace.database.read() as db:
-        view = view_of(db, checks.load(db, version_id, person), after_request)
+        view = view_of(db, checks.load(db, version_id, person), after_request, earlier)
         known = seen.has_seen_version(db, version_id, person.id)
     if not known:
         with workspace.database.write(flush=False) as db:
@@ -69,9 +83,10 @@ def recent_checks(workspace: Workspace) -> list[Version]:
         return checks.latest_versions(db, workspace.person, limit=12)
 
 
-def view_of(db: Connection, version: Version, after_request: int = 0) -> View:
+def view_of(db: Connection, version: Version, after_request: int = 0, earlier: View | None = None) -> View:
     """The usage counts the requests past the id `after_request`."""
-    states = facts.of_version(db, version.id)
+    stamps = facts.stamps(db, version.id)
+    states = _states(db, version.id, stamps, earlier)
     texts = {hash: sources.load(db, hash, version.described_by) for hash in version.source_hashes}
     steps = in_force(log.on_versions(db, version.check_id))[::-1]
     pages_read = next(
@@ -89,7 +104,19 @@ def view_of(db: Connection, version: Version, after_request: int = 0) -> View:
         and _same_content(db, version.id, version.latest_id)
         and not upset_since(sign_off, states)
     )
-    return View(version, result, states, texts, pages_read, sign_off, stands)
+    return View(version, result, states, texts, pages_read, sign_off, stands, stamps)
+
+
+def _states(
+    db: Connection, version_id: int, stamps: dict[int, int | None], earlier: View | None
+) -> list[ClaimState]:
+    if not earlier or earlier.version.id != version_id:
+        return facts.of_version(db, version_id)
+    changed = [id for id, stamp in stamps.items() if stamp is None or stamp != earlier.stamps.get(id)]
+    states = {
+        state.claim.id: state for state in [*earlier.states, *facts.of_version(db, version_id, changed)]
+    }
+    return [states[id] for id in stamps]
 
 
 def _same_content(db: Connection, first_id: int, last_id: int) -> bool:

@@ -19,14 +19,9 @@ from xval.store import cases, facts, index, queue
 from xval.store import seen as shown
 from xval.store.database import Connection
 from xval.workflows.reviewing.desk import Desk, Filter, desk_now, desk_of, require_still_visible
-from xval.workflows.reviewing.steps import Receipt, new_step, step_on
+from xval.workflows.reviewing.steps import Receipt, deeds, new_step, require_note, step_on
 from xval.workflows.workspace import Workspace
 
-_NEEDS_A_NOTE = {
-    Action.WAIVE: "Give the reason for the waiver in the note.",
-    Action.REFER: "Say in the note what the expert should look at.",
-    Action.NOTE: "The note is empty.",
-}
 _PASSES_ON = (Action.REFER, Action.SECOND_OPINION, Action.SHARE)
 
 
@@ -83,37 +78,44 @@ def renew(workspace: Workspace, seen: Desk, note: str = "") -> Receipt:
     if not (lapsed := seen.renewable):
         raise InputError("Nothing was saved: there is no approval or waiver to renew here.")
     if lapsed.action == Action.WAIVE:
-        return act(workspace, seen, Action.WAIVE, note or lapsed.note)
+        return take_together(
+            workspace, [(seen, [step_on(seen, Action.WAIVE, note or lapsed.note, lapsed.how)])]
+        )
     return decide(workspace, seen, Verdict.SUPPORTED, note or lapsed.note, _marked_evidence(seen, lapsed))
 
 
 def act(workspace: Workspace, seen: Desk, action: Action, note: str = "", share_with: str = "") -> Receipt:
     """Any other step on a claim: waive, refer, ask for a second opinion, reopen, note, mark or share.
 
-    `share_with` names who may see a confidential claim that is passed on, or with `UNSHARE`, who may no longer.
+    `share_with` names the expert of a referral, and who may see a confidential claim that is passed on.
+    With `UNSHARE`, it names who may no longer.
     """
-    if action in _NEEDS_A_NOTE and not note.strip():
-        raise InputError(f"Nothing was saved. {_NEEDS_A_NOTE[action]}")
+    require_note(action, note)
     step = step_on(seen, action, note)
-    if action == Action.WAIVE and not step.check_id:
-        raise InputError(
-            "Nothing was saved. A waiver belongs to one check, and no current check holds this claim."
-        )
-    steps = [step]
-    if seen.confidential and action in _PASSES_ON:
-        steps = _with_sharing(seen, step, share_with)
+    if action == Action.REFER and share_with.strip():
+        step.shared_with = _colleague(seen, action, share_with)
+    if action == Action.UNSHARE:
+        step.shared_with = share_with
+    shares = seen.confidential and action in _PASSES_ON
+    return take_together(workspace, [(seen, _with_sharing(seen, step, share_with) if shares else [step])])
+
+
+def take_together(workspace: Workspace, planned: Sequence[tuple[Desk, Sequence[Step]]]) -> Receipt:
+    """Steps on one claim or several. All are saved or none, and one Undo takes them back."""
+    steps = [step for _, own in planned for step in own]
+    if not steps:
+        raise InputError("Nothing was saved: no claim is selected.")
     with workspace.database.write() as db:
-        now = desk_now(db, seen)
-        if action in DECISIONS and (news := _news(db, seen, now, step)):
-            return _stale(news, now)
-        for each in steps:
-            if why := refusal(workspace.person, now.state, each.action):
-                raise NotAllowedError(f"Nothing was saved. {why}")
-        if action == Action.UNSHARE:
-            step.shared_with = share_with
-        step.lifts = [lifted.id for lifted in _lifted(seen, step)]
+        for seen, own in planned:
+            now, which = desk_now(db, seen), f" “{seen.claim.claim[:80]}”:" if len(planned) > 1 else ""
+            if own[0].action in DECISIONS and (news := _news(db, seen, now, own[0])):
+                return _stale(news, now)
+            for step in own:
+                if why := refusal(workspace.person, now.state, step.action):
+                    raise NotAllowedError(f"Nothing was saved.{which} {why}")
+                step.gesture, step.lifts = steps[0].gesture, [lifted.id for lifted in _lifted(seen, step)]
         index.record(db, steps)
-    return Receipt(f"Saved: you {' and '.join(each.deed for each in steps)}.")
+    return Receipt(f"Saved: you {deeds(steps)}.")
 
 
 def agreed_cases(workspace: Workspace, wanted: Filter) -> list[int]:
@@ -213,15 +215,20 @@ def _with_sharing(seen: Desk, step: Step, name: str) -> list[Step]:
         if step.action != Action.SHARE and seen.state.shares:
             return [step]
         raise InputError("Nothing was saved. This claim is confidential: name the person who may see it.")
+    other = _colleague(seen, step.action, name)
+    share = step.model_copy(update={"action": Action.SHARE, "shared_with": other})
+    return [share] if step.action == Action.SHARE else [step, share.model_copy(update={"note": ""})]
+
+
+def _colleague(seen: Desk, action: Action, name: str) -> str:
     other = Person.named(name).id
     if seen.person.signed_in:
         role = role_of(other, team())
         if not role:
             raise InputError("Nothing was saved. Give the address with which someone on this team signs in.")
-        if step.action == Action.REFER and role < Role.EXPERT:
+        if action == Action.REFER and role < Role.EXPERT:
             raise InputError("Nothing was saved. That person is no expert, and could not rule on it.")
-    share = step.model_copy(update={"action": Action.SHARE, "shared_with": other})
-    return [share] if step.action == Action.SHARE else [step, share.model_copy(update={"note": ""})]
+    return other
 
 
 def _news(db: Connection, seen: Desk, now: Desk, own: Step) -> str:

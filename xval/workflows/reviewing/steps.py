@@ -1,14 +1,22 @@
 """What all of a person's actions share: the step that is logged, and the receipt that they are given."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
+from xval.core.errors import InputError
 from xval.core.limits import require_within
-from xval.core.log import VERDICT_ACTIONS, Action, Step
+from xval.core.log import VERDICT_ACTIONS, Action, Means, Step
 from xval.core.people import Person
 from xval.workflows.reviewing.desk import Desk
 
 NOTE_CHARACTERS = 4_000
+_NEEDS_A_NOTE = {
+    Action.WAIVE: "Give the reason for the waiver in the note.",
+    Action.REFER: "Say in the note what the expert should look at.",
+    Action.ASK_BACK: "Write your question in the note.",
+    Action.NOTE: "The note is empty.",
+}
 
 
 @dataclass(frozen=True)
@@ -26,11 +34,28 @@ def new_step(person: Person, action: Action, note: str = "") -> Step:
     return Step(action=action, person=person.id, name=person.name, note=note.strip(), gesture=uuid4().hex)
 
 
-def step_on(desk: Desk, action: Action, note: str = "") -> Step:
+def require_note(action: Action, note: str) -> None:
+    if action in _NEEDS_A_NOTE and not note.strip():
+        raise InputError(f"Nothing was saved. {_NEEDS_A_NOTE[action]}")
+
+
+def deeds(steps: Sequence[Step]) -> str:
+    """What the steps of one action did, to follow "you"."""
+    done = " and ".join(dict.fromkeys(step.deed for step in steps if step.action != Action.ELSEWHERE))
+    claims = len({step.case_id for step in steps})
+    return f"{done} ({claims:,} claims)" if claims > 1 else done
+
+
+def step_on(desk: Desk, action: Action, note: str = "", how: Means | None = None) -> Step:
     step, facts = new_step(desk.person, action, note), desk.state.facts
     step.case_id, step.private, step.revision = desk.case.id, desk.confidential, desk.state.revision
     if action in (*VERDICT_ACTIONS, Action.WAIVE):
         step.reviews = [review.as_decided() for review in desk.claim.reviews]
     if not facts.retired:
         step.check_id, step.version_id = facts.check_id, facts.version_id
+    if action == Action.WAIVE and not step.check_id:
+        raise InputError(
+            "Nothing was saved. A waiver belongs to one check, and no current check holds this claim."
+        )
+    step.how = how
     return step

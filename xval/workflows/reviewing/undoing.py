@@ -6,7 +6,7 @@ from xval.core.people import Person, Role
 from xval.store import index, log
 from xval.store.database import Connection
 from xval.workflows.reviewing import editing
-from xval.workflows.reviewing.steps import Receipt
+from xval.workflows.reviewing.steps import Receipt, deeds
 from xval.workflows.workspace import Workspace
 
 _STEPS_AT_ONCE = 50
@@ -41,11 +41,7 @@ def undo(workspace: Workspace, step: Step) -> Receipt:
     if step.action in EDITS:
         return editing.revert(workspace, step, undoing(person, step))
     workspace.database.write_in_turns(undo_some)
-    what = (
-        f"approved {len(undone):,} in bulk"
-        if step.action == Action.BULK
-        else " and ".join(s.deed for s in undone)
-    )
+    what = f"approved {len(undone):,} in bulk" if step.action == Action.BULK else deeds(undone)
     return Receipt(f"Undone: you {what}. The history keeps both steps.")
 
 

@@ -9,7 +9,7 @@ from xval.core.log import DECISIONS, Action, Step
 from xval.core.people import Person
 from xval.core.result import ClaimResult
 from xval.core.verdicts import Gate
-from xval.store import checks, facts, index, log
+from xval.store import checks, facts, index, log, overview
 from xval.workflows.checking.results import View, view_of
 from xval.workflows.reviewing.steps import Receipt, new_step
 from xval.workflows.reviewing.undoing import undoing
@@ -21,18 +21,14 @@ class Change(NamedTuple):
 
     before: str
     after: str
-    finding: Literal["", "fixed", "waived", "still open", "new"]
-
-
-def list_checks(workspace: Workspace, search: str = "", limit: int = 10, offset: int = 0) -> list[View]:
-    """Each check's latest version, the newest first."""
-    with workspace.database.read() as db:
-        return [view_of(db, v) for v in checks.latest_versions(db, workspace.person, search, limit, offset)]
+    finding: Literal["", "fixed", "waived", "checked elsewhere", "still open", "new"]
 
 
 def check_titles(workspace: Workspace) -> dict[int, str]:
     with workspace.database.read() as db:
-        return {v.check_id: v.title for v in checks.latest_versions(db, workspace.person, limit=100)}
+        return {
+            r.check_id: r.details.title for r in overview.rows(db, workspace.person, overview.Wanted(), 200)
+        }
 
 
 def versions(workspace: Workspace, check_id: int) -> list[tuple[Version, Step | None]]:
@@ -107,8 +103,8 @@ def _change(before: ClaimResult | None, after: ClaimResult | None) -> Change:
     texts = before.claim if before else "", after.claim if after else ""
     if not (before and before.is_finding):
         return Change(*texts, "new" if after and after.is_finding else "")
-    if after and after.waived:
-        return Change(*texts, "waived")
+    if after and after.vouched_for:
+        return Change(*texts, "waived" if after.waived else "checked elsewhere")
     return Change(*texts, "still open" if after and not after.cleared else "fixed")
 
 

@@ -1,0 +1,57 @@
+import streamlit as st
+
+from xval.core.calls import Cause
+from xval.core.clock import readable
+from xval.core.markup import escape
+from xval.ui import check_list, session, text
+from xval.workflows.reviewing import inbox
+
+
+def mark_read(items: list[inbox.Item]) -> None:
+    with text.errors_shown():
+        inbox.mark_read(session.workspace(), items)
+
+
+def open_claim(item: inbox.Item) -> None:
+    mark_read([item])
+    if version := item.desk.version:
+        st.switch_page(
+            "pages/check.py", query_params={"run": str(version.id), "claim": str(item.desk.claim.id)}
+        )
+    st.switch_page("pages/review.py", query_params={"case": str(item.desk.case.id)})
+
+
+def show(heading: str, items: list[inbox.Item]) -> None:
+    if items:
+        st.subheader(heading)
+    for item in items:
+        step, version = item.step, item.desk.version
+        note = f": “{step.note}”" if step.note else ""
+        about = " · ".join([*([version.title] if version else []), readable(step.at)])
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            st.html(
+                f'<div class="xval-minor">{escape(about)}</div><b>{escape(item.desk.claim.claim)}</b>'
+                f"<div>{escape(step.in_words + note)}</div>"
+            )
+            if st.button("Open", key=f"open-{step.id}"):
+                open_claim(item)
+
+
+workspace = session.workspace()
+checks, items, unnamed = inbox.assigned(workspace), inbox.items(workspace), inbox.for_any_expert(workspace)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.header("For you")
+    if any(not item.cause.is_task for item in items):
+        st.button("Mark the news as read", on_click=mark_read, args=[items])
+
+if not workspace.person.id:
+    text.notice("Enter your name at the top right to see what waits for you.")
+elif not (checks or items):
+    text.notice("Nothing waits for you. Checks that are assigned to you, questions and answers appear here.")
+for cause in Cause:
+    show(cause.words, [item for item in items if item.cause == cause])
+if checks:
+    st.subheader("Assigned to you")
+    check_list.show(checks)
+show("For any expert", unnamed)
