@@ -49,6 +49,8 @@ class LeftOut(StrEnum):
     FRAMES = "frames"
     COMMENTS = "comments"
     HIDDEN_PARTS = "hidden_parts"
+    STRUCK_TEXT = "struck_text"
+    FORMULAS = "formulas"  # of a workbook, saved without their results
 
 
 class Omission(NamedTuple):
@@ -93,6 +95,8 @@ class Source:
     encoding: str = field(default="", compare=False)
     attachments: tuple["Source", ...] = field(default=(), repr=False, compare=False)
     pdf: bytes | None = field(default=None, repr=False, compare=False)
+    # The hash of the text that was read from the file, and the file
+    original: tuple[str, bytes] | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def hash(self) -> str:
