@@ -133,12 +133,10 @@ CREATE TRIGGER source_read_anew AFTER UPDATE OF layout ON source_texts BEGIN
         SELECT versions.id FROM set_members JOIN versions USING (source_set) WHERE hash = new.hash);
 END;
 
-<<<<<<< Updated upstream
-=======
+
 -- The writer's own file. NULL where the version came from a file of another kind.
 CREATE TABLE word_files (version_id INTEGER PRIMARY KEY REFERENCES versions ON DELETE CASCADE, file BLOB) STRICT;
 
->>>>>>> Stashed changes
 CREATE TABLE cases (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT NOT NULL UNIQUE,
