@@ -5,7 +5,9 @@ from collections.abc import Iterable
 
 import click
 
+from xval.core.citations import Cite
 from xval.core.ledger.lines import in_words
+from xval.core.reading_notes import reading_notes
 from xval.core.result import Result
 from xval.core.review import Review
 from xval.core.states import state_of
@@ -32,6 +34,10 @@ def plan(workspace: Workspace, prepared: Prepared) -> None:
     progress(f"Checkers: {checkers}. Estimated cost: {preview.estimate(workspace, prepared).cost_in_words}.")
     for note in prepared.notes:
         progress(note)
+    for source in filter(None, [*prepared.sources, prepared.draft]):
+        for about in reading_notes(source):
+            if about.warns:
+                progress(f"{source.label}: {about.words}")
 
 
 def outgoing(requests: Iterable[preview.Outgoing]) -> None:
@@ -50,10 +56,21 @@ def result(result: Result, workspace: Workspace, as_json: bool) -> None:
             lines.append(
                 "  Disputed: " + ", ".join(f"“{claim.claim[start:end]}”" for start, end in claim.disputed)
             )
+        lines += [f"  {_cite(cite)}" for cite in claim.cites]
         about = [*claim.reasons_in_words, *map(in_words, claim.figures), *map(_review, claim.reviews)]
         lines += [f"  {line}" for line in about]
         say("\n".join(("    " if claim.part_of else "") + line for line in lines))
-    say("\n".join(["", *result.unread, *result.notes, f"Gate: {result.gate}"]))
+    say(
+        "\n".join(
+            [
+                "",
+                *result.unread,
+                *result.notes,
+                *filter(None, [result.citations_in_words]),
+                f"Gate: {result.gate}",
+            ]
+        )
+    )
     say(f"{result.not_read_by_a_person} of {len(result.claims)} claims have not been read by a person.")
     say(f"{result.usage.in_words}. {month_in_words(workspace)}.")
 
@@ -78,6 +95,12 @@ def evaluation(report: EvaluationReport, as_json: bool) -> None:
         )
     for regression in report.regressions:
         say(f"Regression. {regression}")
+
+
+def _cite(cite: Cite) -> str:
+    if cite.source is None:
+        return f"Cites {cite.label} (unread). {cite.why_unread}"
+    return f"Cites {cite.label} (source {cite.source + 1})"
 
 
 def _review(review: Review) -> str:

@@ -120,7 +120,7 @@ def _claims(reading: Reading, unbroken: Sequence[Span]) -> Iterator[tuple[Span, 
         in_table = is_row(line)
         header = (header or text) if in_table else ""
         lead_in = lead_in if is_item or in_table else text
-        if line.startswith("#"):
+        if line.startswith("#") or reading.stored_span(span) in reading.underlined:
             heading, context = text, []
         elif in_table or (is_item and not _POINTS_BACK.search(text)):
             context = [heading, lead_in, header]

@@ -40,7 +40,9 @@ def show(workspace: Workspace, view: View, desk: Desk, sitting: Sitting) -> None
     if view.sign_off and view.signed_off:
         st.text(f"✓ Signed off by {view.sign_off.name}")
     elif result.gate == Gate.PASS and not version.superseded:
-        button("Sign off this text", partial(versions.sign_off, revision=view.revision), primary=True)
+        unread = result.unread_citations
+        label = f"Sign off, with {unread:,} of its citations unread" if unread else "Sign off this text"
+        button(label, partial(versions.sign_off, revision=view.revision), primary=True)
     if st.button("Edit list" if version.draft_text is None else "Edit draft"):
         check_form.clear()
         st.query_params.from_dict({"edit": str(version.id)})

@@ -1,10 +1,11 @@
 """Markup that takes whole lines: front matter, link definitions, fences and the lines under headings."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from xval.core.addresses import FILE_ENDING
 from xval.core.markdown.shown import Edit
+from xval.core.source import Span
 
 # "[sic](1998)" and "[단독](종합)" are no links, since what follows is no address.
 ADDRESS = re.compile(
@@ -28,19 +29,26 @@ _UNSEEN = re.compile(
 )
 _UNDERLINED = re.compile(
     r"(?:\A|(?<=\n\n)|(?<=\n\r\n)|(?<=\n---\n))"
-    r"[^\W_][^\r\n|]{0,200}+(?<![.!?])(\r?\n(?:={3,}+|-{3,}+))[ \t]*+(?=\r?\n|\Z)"
+    r"\w[^\r\n|]{0,200}+(?<![.!?])(\r?\n(?:={3,}+|-{3,}+))[ \t]*+(?=\r?\n|\Z)"
 )
 _QUOTED_AGAIN = re.compile(r"^> [^\n]*+\n(?=(> ))", re.MULTILINE)
 _HEADING_END = re.compile(r"^#{1,6} .*?( (?:#{1,6}|\{#[\w-]+\}))(?=\r?$)", re.MULTILINE)
+
+
+class Blocks(NamedTuple):
+    edits: list[Edit]  # that hide such markup
+    targets: dict[str, str]  # of the defined links, by `label_key`
+    underlined: list[Span]  # the headings that have a line under them, and no "#"
 
 
 def label_key(label: str) -> str:
     return " ".join(label.casefold().split())
 
 
-def read_blocks(text: str) -> tuple[list[Edit], dict[str, str]]:
-    """The edits that hide such markup, and each defined link's target by its `label_key`."""
-    edits = list(_headings(text))
+def read_blocks(text: str) -> Blocks:
+    underlined = list(_UNDERLINED.finditer(text))
+    edits = [Edit(*match.span(1), "\n") for match in underlined]
+    edits += [Edit(*match.span(1)) for match in _HEADING_END.finditer(text)]
     edits += [Edit(*match.span()) for match in (_FRONT_MATTER.match(text), *_UNSEEN.finditer(text)) if match]
     edits += [Edit(*match.span(1)) for match in _QUOTED_AGAIN.finditer(text)]  # a sentence may go on there
     targets: dict[str, str] = {}
@@ -48,13 +56,4 @@ def read_blocks(text: str) -> tuple[list[Edit], dict[str, str]]:
         if ADDRESS.match(target := match[2] or match[3] or ""):
             targets.setdefault(label_key(match[1]), target)
             edits.append(Edit(*match.span()))
-    return edits, targets
-
-
-def _headings(text: str) -> Iterator[Edit]:
-    """Every heading is shown in one way, as "# Heading"."""
-    for match in _UNDERLINED.finditer(text):
-        yield Edit(match.start(), match.start() + 1, f"# {match[0][0]}")
-        yield Edit(*match.span(1))
-    for match in _HEADING_END.finditer(text):
-        yield Edit(*match.span(1))
+    return Blocks(edits, targets, [Span(match.start(), match.start(1)) for match in underlined])

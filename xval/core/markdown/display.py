@@ -31,10 +31,11 @@ def display(draft: str) -> Display:
     visible, clutter = reading.visible, list(_CLUTTER.finditer(reading.visible.text))
     edits = [Edit(*m.span("bullet"), "•") if m["bullet"] else Edit(*m.span()) for m in clutter]
     shown = visible.edited([*edits, *_shortened_addresses(reading)])
+    titles = [visible.stored(Span(*match.span("title"))) for match in clutter if match["title"]]
     return Display(
         shown,
         [Link(shown.within(visible.stored(link.span)), link.url) for link in reading.links],
-        [shown.within(visible.stored(Span(*match.span("title")))) for match in clutter if match["title"]],
+        [shown.within(title) for title in (*titles, *reading.underlined)],
     )
 
 

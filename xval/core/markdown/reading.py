@@ -34,6 +34,7 @@ class Reading:
     stored: str
     visible: Shown  # without markup. Bullets, heading marks and the bars of a table stay.
     prose: Shown  # and without pointers and references, which leaves what is checked
+    underlined: frozenset[Span]  # the headings without a "#", in the stored text
     pairs: Sequence[Pair]  # in the stored text
     links: Sequence[Link]  # in the visible text
     pointers: Sequence[Pointer]  # in order
@@ -95,7 +96,7 @@ class _Edges:
 
 @lru_cache(maxsize=4)  # the form and the page ask again at each key press
 def read(stored: str) -> Reading:
-    edits, targets = read_blocks(stored)
+    edits, targets, underlined = read_blocks(stored)
     blocks = Shown.of(stored).edited(edits)
     inline = Inline(blocks.text, targets)
     visible = blocks.edited(inline.edits)
@@ -122,6 +123,7 @@ def read(stored: str) -> Reading:
         stored=stored,
         visible=visible,
         prose=visible.edited(unspoken),
+        underlined=frozenset(underlined),
         pairs=pairs,
         links=links,
         pointers=sorted(pointers, key=lambda each: each.span),

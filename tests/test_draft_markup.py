@@ -1,0 +1,218 @@
+"""A draft's stored text, read as its readers will see it."""
+
+import random
+
+import pytest
+
+from xval.core.drafts import draft_citations, draft_sentences, table_headers, words_at
+from xval.core.markdown.editing import stored_pieces, with_wording, without_sentence
+from xval.core.merging import merge_texts
+
+A, B, C = "https://a.org/x", "https://b.org/y", "https://c.org/z"
+
+
+def read(draft):
+    """Each sentence's words, followed by what it cites."""
+    sentences = draft_sentences(draft)
+    assert [words_at(draft, s.span) for s in sentences] == [s.claim.text for s in sentences]
+    return [(s.claim.text, *(c.label for c in s.citations if not c.remark)) for s in sentences]
+
+
+@pytest.mark.parametrize(
+    ("draft", "words"),
+    [
+        ("The **bridge** is *old*, _grey_ and ***very*** `long`.", "The bridge is old, grey and very long."),
+        ("***Both** ends* stand.", "Both ends stand."),
+        ("매출은 **12%(잠정)**를 기록했다.", "매출은 12%(잠정)를 기록했다."),
+        (r"It cost \$5 \*net\* at AT&amp;T&nbsp;shops.", "It cost $5 *net* at AT&T shops."),
+        ("It costs ~~90~~ 45 pounds.", "It costs 45 pounds."),
+        ("It holds 10<sup>6</sup> <b>tons</b>.<!-- is that so? -->", "It holds 10⁶ tons."),
+        ("![A photo](bridge.png)\n\nIt fell.", "It fell."),
+        ("---\ntitle: The bridge fell\ntags:\n  - news\n---\nIt fell.", "It fell."),
+        (f'It fell.\n\n[unused]: {A} "A title"', "It fell."),
+        ("It fell\n=======", "It fell"),
+        ("## It fell ##", "It fell"),
+        ("- [x] It fell.", "It fell."),
+        (
+            "> The old bridge over the river fell in\n> the night.",
+            "The old bridge over the river fell in the night.",
+        ),
+        (r"\> 50% agreed.", "> 50% agreed."),
+        ("[Write](mailto:a@b.org) or see [below](#costs).", "Write or see below."),
+        ("```text\nIt fell.\n```", "It fell."),
+    ],
+)
+def test_markup_is_no_part_of_a_claim(draft, words):
+    assert read(draft) == [(words,)]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "It is 2*3*4 or 2**3**4, and 5 * 6 * 7.",
+        "The 5* hotel beat the 4* one.",
+        "*Prices exclude tax.",
+        "He wrote f*** and s***.",
+        "홍**씨와 김**씨는 010-****-1234로 전화했다.",
+        "The file_name_here and my_other_name differ by _ alone.",
+        "기간은 3~5년, 비율은 10~20%, 좋아요~~ 정말~~ 그렇다.",
+        "It cost US$5 or 6$.",
+        "If a<b and c>d then x <5 and y> 6.",
+        "He sayed [sic] it in [1998](roughly), [단독](종합).",
+        "Item [3] and [^4] have no list.",
+        r"It is in C:\Users\me and \\server\share.",
+        "R&D; and Q&A; grew.",
+        "The ``old'' and `new' bridge stand.",
+        "[Update]: the bridge fell.",
+        "[1] The bridge fell in 1998.",
+    ],
+)
+@pytest.mark.parametrize("indent", ["", "    ", "\t"])
+def test_plain_text_loses_nothing(sentence, indent):
+    assert read(f"It rained.\n\n{indent}{sentence}") == [("It rained.",), (sentence,)]
+
+
+@pytest.mark.parametrize(
+    ("draft", "expected"),
+    [
+        (f'It [fell]({A} "Title"). It rose.', [("It fell.", A), ("It rose.",)]),
+        (f"It [fell][f] in [May].\n\n[F]: {A}\n[may]: <{B}>", [("It fell in May.", A, B)]),
+        (f'It <a href="{A}?p=1&amp;q=2">fell</a>.', [("It fell.", f"{A}?p=1&q=2")]),
+        (f"[It fell. It rose.]({A}) It stood.", [("It fell.", A), ("It rose.", A), ("It stood.",)]),
+        (f"It [fell]({A}_(river)).", [("It fell.", f"{A}_(river)")]),
+        (f"It fell (<{A}>). It rose {B}. It stood.", [("It fell.", A), ("It rose.", B), ("It stood.",)]),
+        (f"It fell. {A} It rose. (Source: {B}, {C})", [("It fell.", A), ("It rose.", B, C)]),
+        (f"It fell.\n{A}\n\nIt rose.\n\nSource: [Gazette]({B})", [("It fell.", A), ("It rose.", B)]),
+        (f"The form is at {A}.", [(f"The form is at {A}.", A)]),
+        (f"신청은 {A}에서 받는다.", [(f"신청은 {A}에서 받는다.", A)]),
+        (f"It fell. ([Gazette]({A})) It rose.[1]({B})", [("It fell.", A), ("It rose.", B)]),
+        (f"It fell ([a.org]({A})). It rose [[2]]({B}).", [("It fell.", A), ("It rose.", B)]),
+        (f"Tolls rose to [45]({A}). [12]({B}) left.", [("Tolls rose to 45.", A), ("12 left.", B)]),
+        (f"It fell. ([Tolls rose 5%]({A}))", [("It fell.",), ("(Tolls rose 5%)", A)]),
+        (f"It fell.[^a] It rose[^b].\n\n[^a]: {A}\n[^b]: <{B}>", [("It fell.", A), ("It rose.", B)]),
+        (f"It fell. [1] It rose [2, 3].\n\n[1] {A}\n[2] {B}\n[3] {C}", [("It fell.", A), ("It rose.", B, C)]),
+        (f"It fell [1-3].\n\n# Sources\n\n1. {A}\n2. {B}\n3. {C}", [("It fell.", A, B, C)]),
+        (f"It fell.[1][2]\n\n[1]: {A}\n[2]: {B}", [("It fell.", A, B)]),
+        (rf"It fell \[1\].{chr(10) * 2}1. Gazette, {A}", [("It fell.", A)]),
+        (f"It fell.¹ It has 5 m².\n\n¹ {A}\n\n² {B}", [("It fell.", A), ("It has 5 m².",)]),
+        (
+            f"무너졌다.[1] 다시 섰다.\n\n참고문헌\n[1] 국토부, 「교량이 늘었다」, {A}",
+            [("무너졌다.", A), ("다시 섰다.",)],
+        ),
+        (
+            f"It fell.<!-- from {A} --> It rose.<!-- Source: minutes -->",
+            [("It fell.", A), ("It rose.", "Source: minutes")],
+        ),
+        (f"| Tolls | 5[^1] |\n| Buses | [6]({B}) |\n\n[^1]: {A}", [("Tolls | 5", A), ("Buses | 6", B)]),
+        (f"It fell.[^1] It rose.[^2]\n\n[^1]: {A}\n[^2]: Ibid., p. 4.", [("It fell.", A), ("It rose.", A)]),
+        ("It [fell](https://www.google.com/url?q=https://a.org/x&sa=D).", [("It fell.", A)]),
+    ],
+)
+def test_a_citation_belongs_to_its_sentence(draft, expected):
+    assert read(draft) == expected
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Annual Report 2023, p. 4.",
+        "Marlow Gazette",
+        "Interview with the mayor, 3 May 2024.",
+        "Roe, J. (2020). Why bridges are failing. Oxford Press.",
+        "Roe JA, Poe B. Tolls reduced traffic in cities. J Transp. 2020;12:1-5.",
+        "Jane Roe, “The bridge was closed,” Gazette, May 3, 2020.",
+        "See minutes.pdf.",
+        "국토교통부, 「2023년 교량 현황」, 12쪽.",
+    ],
+)
+def test_a_note_that_only_names_a_source_is_no_claim(note):
+    assert read(f"It fell.[^1]\n\n[^1]: {note}") == [("It fell.", note)]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "The figure excludes tax.",
+        "Tolls doubled in 2020.",
+        "Up 5% on the year.",
+        "Buses use it daily.",
+        "부가세는 제외했다.",
+    ],
+)
+def test_a_note_that_asserts_something_is_checked_after_its_sentence(said):
+    assert read(f"It fell.[^1]\n\n[^1]: {said}") == [("It fell.",), (said,)]
+    draft = f"It fell.[^1] It rose.\n\n[^1]: {said} See {A}"
+    assert read(draft) == [("It fell.", A), ("It rose.",), (said, A)]
+    assert draft_sentences(draft)[-1].claim.context == "It fell."
+
+
+def test_a_list_of_references_is_cited_and_not_checked_but_what_follows_it_is():
+    draft = f"It fell.\n\nSources:\n- [Gazette]({A})\n- {B}\n- Tolls rose last year.\n\nThe mayor wept."
+    assert read(draft) == [("It fell.",), ("Tolls rose last year.",), ("The mayor wept.",)]
+    assert [citation.url for citation in draft_citations(draft)] == [A, B]
+
+
+def test_a_tables_header_is_known_through_its_markup():
+    draft = "| **Year** | Tolls |\n|---|---|\n| 2020 | 5 |"
+    assert table_headers(draft) == {draft_sentences(draft)[0].span}
+
+
+@pytest.mark.parametrize(
+    ("draft", "rest"),
+    [
+        (f"One. **[Gone]({A})**.[^1] Two.\n\n[^1]: {B}", f"One. Two.\n\n[^1]: {B}"),
+        ("**Gone. Two.** Three.", "**Two.** Three."),
+        (f"[One. Gone.]({A}) Two.", f"[One.]({A}) Two."),
+        ("One.[^1] Two.\n\n[^1]: Gone and closed.", "One. Two."),
+        ("| a | 1 |\n| Gone | 2 |\n| c | 3 |", "| a | 1 |\n| c | 3 |"),
+    ],
+)
+def test_a_removed_sentence_takes_its_own_markup_along_and_no_other(draft, rest):
+    (gone,) = (sentence for sentence in draft_sentences(draft) if "Gone" in sentence.claim.text)
+    assert without_sentence(draft, gone.span) == rest
+
+
+@pytest.mark.parametrize(
+    ("words", "stored"),
+    [
+        ("The bridge carries 450 buses.", f"The **bridge** carries [450 buses]({A}).[^1]"),
+        (
+            "The old bridge carries 900 buses a day.",
+            f"The old **bridge** carries [900 buses a day]({A}).[^1]",
+        ),
+        (f"It [fell]({C}).", f"It [fell]({C})."),
+    ],
+)
+def test_a_reworded_sentence_keeps_its_markup(words, stored):
+    draft = f"The **bridge** carries [900 buses]({A}).[^1]" + (rest := f" It rose.\n\n[^1]: {B}")
+    assert with_wording(draft, draft_sentences(draft)[0].span, words) == stored + rest
+
+
+SENTENCES = [
+    "The **{0}** bridge fell.",
+    "The [{0} bridge](https://a.org/{0}) rose.",
+    "The {0} mayor wept.[^1]",
+    "The {0} toll doubled [2].",
+    "*The {0} ferry sank.*",
+    "The {0} road closed. (https://b.org/{0})",
+    "{0} 다리는 **1998년**에 열렸다.[^1]",
+]
+NAMES = ["Alder", "Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_edits_and_merges_leave_every_other_sentence_with_its_citations(seed):
+    chance = random.Random(seed)
+    body = "".join(chance.choice(SENTENCES).format(n) + chance.choice([" ", "\n\n", "\n\n- "]) for n in NAMES)
+    draft = f"---\ntitle: x\n---\n\n{body}Done.\n\n[^1]: {B}\n\n[2]: {C}"
+    before, spans = read(draft), [sentence.span for sentence in draft_sentences(draft)]
+    assert "".join("".join(draft[a:b].split()) for a, b in stored_pieces(draft)) == "".join(draft.split())
+
+    gone, changed = chance.sample(range(len(NAMES)), 2)
+    words = chance.choice([before[changed][0].replace(" ", " new ", 1), "Nothing stayed.", "Go."])
+    theirs, mine = without_sentence(draft, spans[gone]), with_wording(draft, spans[changed], words)
+    reworded = [(words, *each[1:]) if at == changed else each for at, each in enumerate(before)]
+    assert read(theirs) == before[:gone] + before[gone + 1 :]
+    assert read(mine) == reworded
+    if abs(gone - changed) > 1:
+        assert read(merge_texts(draft, theirs, mine, {})) == reworded[:gone] + reworded[gone + 1 :]
