@@ -2,19 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from statistics import median_high
 from typing import Any
 
 from xval.core import limits
 from xval.core.errors import InputError
 from xval.core.places import row_jump
-from xval.core.source import Source
+from xval.core.source import LeftOut, Omission, Source, Span, merged
+from xval.core.tables.cells import is_amount
 
 _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _CONTROL = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1f\ufeff\ufffe\uffff\ud800-\udfff]")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _LONG_GAP = 50
+_MOST_NAMES = 20
+_LONGEST_NAME = 80
 
 
 def clean(text: str) -> str:
@@ -35,10 +39,39 @@ def require_short_enough(characters: int) -> None:
 
 
 def row_line(cells: Sequence[str]) -> str:
-    texts = [" ".join(clean(cell).split()) for cell in cells]
-    while texts and not texts[-1]:
-        texts.pop()
-    return " | ".join(texts).strip()
+    """Blank cells keep their place. A bar within a cell is written wide, so that it parts nothing."""
+    texts = [" ".join(clean(cell).split()).replace("|", "｜") if cell else "" for cell in cells]
+    return " | ".join(texts).strip() if any(texts) else ""
+
+
+def _squared(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[tuple[int, Sequence[str]]]:
+    """A sheet's filled rows, with each run of them widened to a rectangle, but for titles and notes."""
+    run: list[tuple[int, Sequence[str]]] = []
+    length = 0
+    for number, cells in rows:
+        width = len(cells)
+        while width and not cells[width - 1].strip():
+            width -= 1
+        if not width:
+            continue
+        if run and number > run[-1][0] + 1:
+            yield from _widened(run)
+            run = []
+        run.append((number, cells[:width]))
+        length += width + sum(len(cell.strip()) for cell in cells)
+        require_short_enough(length)
+    yield from _widened(run)
+
+
+def _widened(run: list[tuple[int, Sequence[str]]]) -> Iterator[tuple[int, Sequence[str]]]:
+    divided = {number: len(cells) for number, cells in run if len(cells) > 1}
+    first, last = min(divided, default=0), max(divided, default=0)
+    if any(is_amount(cell.strip()) for number, cells in run if number == first for cell in cells[1:]):
+        first = 0  # labels above a row of data are no title: they name a section of the table before
+    # A remark far out at the side must not widen every row.
+    width = min(max(divided.values(), default=0), 2 * median_high(divided.values() or [0]) + 10)
+    for number, cells in run:
+        yield number, [*cells, *[""] * (width - len(cells))] if first <= number <= last else cells
 
 
 class Layout:
@@ -50,6 +83,8 @@ class Layout:
         self._page_starts: list[int] = []
         self._waiting_pages = 0
         self._headings: list[tuple[int, str]] = []
+        self._unsure: list[Span] = []
+        self._left_out: dict[LeftOut, list[str]] = {}
 
     @property
     def text(self) -> str:
@@ -66,26 +101,47 @@ class Layout:
             self._add(line)
             self._headings.append((self._length - len(line), line))
 
-    def table(self, rows: Sequence[Sequence[str]]) -> None:
-        if all(len(row) <= 1 for row in rows):  # a box drawn around prose
+    def table(self, rows: Sequence[Sequence[str]], unsure_rows: Collection[int] = ()) -> None:
+        """`unsure_rows` are the positions of rows in which a figure may not belong to its cell."""
+        width = max(map(len, rows), default=0)
+        if width <= 1:  # a box drawn around prose
             self.paragraph("\n\n".join(cell for row in rows for cell in row))
-        else:
-            self._add("\n".join(filter(None, map(row_line, rows))))
+            return
+        separator = "\n\n"
+        for number, cells in enumerate(rows):
+            if line := row_line([*cells, *[""] * (width - len(cells))]):
+                self._add_row(line, separator, number in unsure_rows)
+                separator = "\n"
 
-    def sheet(self, rows: Iterable[tuple[int, Sequence[str]]]) -> None:
+    def sheet(self, rows: Iterable[tuple[int, Sequence[str]]], unsure_rows: Collection[int] = ()) -> None:
         """Row n becomes line n, so that a quote's row can be told from the text."""
         previous = 0
-        for number, cells in rows:
+        for number, cells in _squared(rows):
             if line := row_line(cells):
                 gap = number - previous
                 breaks = f"\n{row_jump(number)}\n" if gap > _LONG_GAP else "\n" * gap
-                first = not self._length and gap <= _LONG_GAP
-                self._add((breaks[1:] if first else breaks) + line, "")
+                self._add(breaks[1:] if not self._length and gap <= _LONG_GAP else breaks, "")
+                self._add_row(line, "", number in unsure_rows)
                 previous = number
+
+    def leave_out(self, kind: LeftOut, name: str = "") -> None:
+        """Records one thing that the file holds and the text does not."""
+        self._left_out.setdefault(kind, []).append(" ".join(clean(name).split())[:_LONGEST_NAME])
 
     def source(self, **details: Any) -> Source:
         starts = (*self._page_starts, *[self._length] * self._waiting_pages)
-        return Source(self.text, page_starts=starts, headings=tuple(self._headings), **details)
+        left_out = tuple(
+            Omission(kind, len(names), tuple(dict.fromkeys(filter(None, names)))[:_MOST_NAMES])
+            for kind in LeftOut
+            if (names := self._left_out.get(kind))
+        )
+        found: dict[str, Any] = {"unsure_tables": tuple(merged(self._unsure)), "left_out": left_out}
+        return Source(self.text, page_starts=starts, headings=tuple(self._headings), **found | details)
+
+    def _add_row(self, line: str, separator: str, is_unsure: bool) -> None:
+        self._add(line, separator)
+        if is_unsure:
+            self._unsure.append(Span(self._length - len(line), self._length))
 
     def _add(self, text: str, separator: str = "\n\n") -> None:
         if not text:

@@ -10,8 +10,9 @@ from itertools import pairwise, zip_longest
 from xval.core.language import language_of
 from xval.core.limits import WHOLE_SOURCE_CHARACTERS
 from xval.core.source import Excerpt, Source
+from xval.core.tables.finding import context_of
 from xval.core.terms import searchable, terms
-from xval.documents.splitting import BUDGET, LABEL_COST, cost, cuts, parts
+from xval.documents.splitting import BUDGET, LABEL_COST, cost, cuts, parts, with_headings
 
 __all__ = ["BUDGET", "LABEL_COST", "PassageIndex", "parts"]
 
@@ -89,11 +90,17 @@ class PassageIndex:
         # A claim that many passages match about equally needs more room than one with a clear best match.
         needs = sum(_BUDGET_A_CLAIM + 2_000 * _rivals(own) for own in hits)
         budget = min(BUDGET, spent + _BUDGET_A_REQUEST + needs)
+        paid: set[Excerpt] = set()
         for index in _in_turn(*map(self._wanted, hits)):
             joined = sum(other in chosen for other in self._around(index, 1))
             price = cost(self._passages[index]) - LABEL_COST * joined
-            if index not in chosen and spent + price <= budget:
+            if index in chosen or spent + price > budget:
+                continue
+            headings = self._headings(index) - paid
+            price += sum(map(cost, headings))
+            if spent + price <= budget:
                 chosen.add(index)
+                paid |= headings
                 spent += price
         return self._excerpts(chosen)
 
@@ -121,7 +128,17 @@ class PassageIndex:
         return _in_turn(dict.fromkeys(overall), fair)
 
     def _excerpts(self, indexes: Iterable[int]) -> list[Excerpt]:
-        return _merged(self._passages[index] for index in sorted(indexes))
+        return with_headings(self._sources, _merged(self._passages[index] for index in sorted(indexes)))
+
+    def _headings(self, index: int) -> set[Excerpt]:
+        """What has to be sent along with the rows of a table in the passage."""
+        passage = self._passages[index]
+        spans = context_of(self._sources[passage.source].text, passage.span)
+        return {
+            Excerpt(passage.source, *span)
+            for span in spans
+            if span.start < passage.start or span.end > passage.end
+        }
 
     def _query(self, sql: str, words: Sequence[str]) -> list[Hit]:
         if not words:

@@ -2,14 +2,18 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from xval.core.source import Excerpt, Source
+from xval.core.source import Excerpt, Source, Span, merged
+from xval.core.tables.cells import is_ruled
+from xval.core.tables.finding import context_of, line_at
 
 BUDGET = 125_000
 LABEL_COST = 150
 _SHORTEST, _LONGEST = 300, 900
 _OVERLAP = 2_000
+_SHORTEST_PART = 25_000  # leaves room for the overlap and for any table's headings
 _BREAKS = [
     re.compile(pattern)
     for pattern in (r"\n\s*\n", r"[.!?。][\"”’)]?\s*\n", r"[.!?][\"”’)]?\s|。", r"\n", r"\s")
@@ -22,7 +26,7 @@ def cost(excerpt: Excerpt) -> int:
 
 
 def cuts(source: Source) -> list[int]:
-    """Where passages begin and end: at a heading if possible, else a paragraph, sentence, line or word."""
+    """Where passages begin and end: at a heading if possible, else a paragraph, row, sentence or word."""
     text, found = source.text, [0]
     headings = [offset for offset, _ in source.headings]
     while len(text) - found[-1] > _LONGEST:
@@ -31,8 +35,19 @@ def cuts(source: Source) -> list[int]:
             found.append(near[0])
         else:
             matches = (pattern.search(text, low, high) for pattern in _BREAKS)
-            found.append(next((match.end() for match in matches if match), high))
-    return [*found, len(text)] if text else found
+            cut = next((match.end() for match in matches if match), high)
+            line = line_at(text, cut - 1)
+            is_row = text[line.end : line.end + 1] == "\n" and is_ruled(text[line.start : line.end])
+            found.append(line.end + 1 if is_row else cut)
+    return found if found[-1] == len(text) else [*found, len(text)]
+
+
+def with_headings(sources: Sequence[Source], excerpts: Iterable[Excerpt]) -> list[Excerpt]:
+    """The excerpts with the caption, unit and headings of any rows in them, merged and in source order."""
+    spans: dict[int, list[Span]] = defaultdict(list)
+    for excerpt in excerpts:
+        spans[excerpt.source] += [excerpt.span, *context_of(sources[excerpt.source].text, excerpt.span)]
+    return [Excerpt(number, *span) for number in sorted(spans) for span in merged(spans[number])]
 
 
 def parts(sources: Sequence[Source]) -> list[list[Excerpt]]:
@@ -42,11 +57,15 @@ def parts(sources: Sequence[Source]) -> list[list[Excerpt]]:
     for number, source in enumerate(sources):
         offsets, start = cuts(source), 0
         while start < len(source.text):
-            if room < LABEL_COST + min(len(source.text) - start, 5 * _OVERLAP):
+            if room < LABEL_COST + min(len(source.text) - start, _SHORTEST_PART):
                 found.append([])
                 room = BUDGET
-            end = offsets[bisect_right(offsets, start + room - LABEL_COST) - 1]
-            found[-1].append(Excerpt(number, start, end))
-            room -= cost(found[-1][-1])
+            for spare in range(0, room, _OVERLAP):  # leaves room for the headings of a table that is cut
+                end = offsets[bisect_right(offsets, start + room - spare - LABEL_COST) - 1]
+                excerpts = with_headings(sources, [Excerpt(number, start, end)])
+                if sum(map(cost, excerpts)) <= room:
+                    break
+            found[-1] += excerpts
+            room -= sum(map(cost, excerpts))
             start = end if end == len(source.text) else offsets[bisect_left(offsets, end - _OVERLAP)]
     return found

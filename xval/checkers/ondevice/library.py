@@ -4,10 +4,10 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
-from xval.checkers.ondevice.tables import cells, count_headings, spelled_out
+from xval.checkers.ondevice.tables import headed_rows
 from xval.core.boundaries import PARTICLE
 from xval.core.language import language_of
 from xval.core.sentences import split_sentences
@@ -55,7 +55,8 @@ class Library:
                 first = len(self.sentences)
                 self.sentences += [Sentence(number, *piece) for piece in _pieces(text, *span)]
                 self._cut_short.update(range(first, len(self.sentences) - 1))
-        self.headings = self._table_headings()
+        self._rows = dict(headed_rows(texts, self.sentences))
+        self.headings = {number: row.headings for number, row in self._rows.items()}
         self.stems = [stems(self.words(number)) for number in range(len(self.sentences))]
         self._holders: dict[str, list[int]] = defaultdict(list)
         for number, found in enumerate(self.stems):
@@ -72,7 +73,7 @@ class Library:
         headings = {heading for number in passage for heading in self.headings.get(number, ())}
         for number in passage:
             if number in self.headings:
-                parts.append(spelled_out(self.words(number), [*map(self.words, self.headings[number])]))
+                parts.append(self._rows[number].spelled_out)
             elif number not in headings:
                 parts.append(self.words(number))
         return " ".join(" ".join(parts).split())
@@ -124,20 +125,6 @@ class Library:
         """The sentence of the passage that holds most of the claim's words."""
         wanted = stems(claim)
         return self.words(max(passage, key=lambda number: len(wanted & self.stems[number])))
-
-    def _table_headings(self) -> dict[int, Passage]:
-        """For each row in the body of a table, the table's heading rows."""
-
-        def text_and_columns(number: int) -> tuple[int, int]:
-            return self.sentences[number].text, len(cells(self.words(number)))
-
-        headings: dict[int, Passage] = {}
-        for (_, columns), group in groupby(range(len(self.sentences)), text_and_columns):
-            if columns > 1:
-                rows = tuple(group)
-                count = count_headings([*map(self.words, rows)])
-                headings |= dict.fromkeys(rows[count:], rows[:count])
-        return headings
 
     def lacks(self, stem: str) -> bool:
         return stem not in self._holders

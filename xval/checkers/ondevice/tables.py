@@ -1,35 +1,45 @@
-"""Tables whose cells are set apart by bars: which rows are headings, and a row as a model can follow it."""
+"""The rows of tables among a library's sentences, put as a model can follow them."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
-_MOST_HEADING_ROWS = 4
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_AMOUNT = re.compile(rf"(?!{_YEAR.pattern})\W*\d[\d,.]*\W*")
-
-
-def cells(row: str) -> list[str]:
-    return [cell.strip() for cell in row.split("|")]
+from xval.core.tables.cells import Row, aligned
+from xval.core.tables.finding import line_at, row_under_headings
 
 
-def count_headings(rows: Sequence[str]) -> int:
-    """The first row, and those down to the last that has no label or names a year. None holds an amount."""
-    framed = all(row.startswith("|") for row in rows)  # as in Markdown
-    count = 0
-    for number, row in enumerate(rows[:_MOST_HEADING_ROWS]):
-        label, *others = cells(row.removeprefix("|") if framed else row)
-        if any(map(_AMOUNT.fullmatch, others)):
-            break
-        if number == 0 or not label or any(map(_YEAR.search, others)):
-            count = number + 1
-    return count
+class HeadedRow(NamedTuple):
+    headings: tuple[int, ...]  # numbers of sentences
+    spelled_out: str
 
 
-def spelled_out(row: str, headings: Sequence[str]) -> str:
+def headed_rows(
+    texts: Sequence[str], sentences: Sequence[tuple[int, int, int]]
+) -> Iterator[tuple[int, HeadedRow]]:
+    """Each sentence that is a row in the body of a table, by its number."""
+    # Rows far down a long table come in an excerpt of their own, after the one with their headings.
+    whole = "\n\n".join(texts)
+    offsets = [0, *accumulate(len(text) + 2 for text in texts)]
+    numbers = {}
+    for number, (text, start, end) in enumerate(sentences):
+        line = line_at(whole, offsets[text] + start)
+        if whole[line.start : line.end].strip() != texts[text][start:end]:
+            continue
+        numbers[line] = number
+        row, headings = row_under_headings(whole, line)
+        if row and (not headings or headings[-1][0].start < line.start):
+            lines = (line_at(whole, heading[0].start) for heading in headings)
+            yield (
+                number,
+                HeadedRow(tuple(numbers[at] for at in lines if at in numbers), _spelled_out(row, headings)),
+            )
+
+
+def _spelled_out(row: Row, headings: Sequence[Row]) -> str:
     """Each cell after the headings of its column: "Town: Bray; Deaths: 14."."""
     parts = []
-    for cell, *above in zip(*map(cells, (row, *headings)), strict=True):
-        heading = " ".join(words for words in above if words.strip("-: "))
-        if cell:
-            parts.append(f"{heading}: {cell}" if heading else cell)
+    for cell, *above in zip(row, *(aligned(heading, len(row)) for heading in headings), strict=True):
+        heading = " ".join(dict.fromkeys(other.text for other in above if other.text.strip("-: ")))
+        if cell.text:
+            parts.append(f"{heading}: {cell.text}" if heading else cell.text)
     return "; ".join(parts) + "."

@@ -10,10 +10,11 @@ from xval.core.ledger.dates import dates_in, periods_of
 from xval.core.ledger.polarity import is_deduction, polarity_in_row
 from xval.core.ledger.reading import read
 from xval.core.ledger.scales import scales_in
-from xval.core.ledger.tables import Cell, Row, Table, is_heading
 from xval.core.ledger.units import currencies_in
 from xval.core.plain import Plain
 from xval.core.source import Span
+from xval.core.tables.cells import Cell, Row, aligned, is_heading
+from xval.core.tables.finding import Table
 
 _EXCEPTIONS = re.compile(r"\b(?:except|excluding|other than)\b[^)|]*")
 _IN_POINTS = re.compile(r"%p|%포인트|percentage points|\bppt?s?\b")
@@ -140,9 +141,9 @@ def _years_by_column(table: Table) -> list[frozenset[int]]:
     if own := _row_year(table.row):
         return [own] * width
     for row in reversed([*table.headings, *filter(is_heading, table.above)]):
-        years = [_years(cell.text) for cell in _aligned(row, width)]
+        years = [_years(cell.text) for cell in aligned(row, width)]
         if any(years[1:]):
-            return _spread(years, [bool(cell.text) for cell in _aligned(row, width)])
+            return _spread(years, [bool(cell.text) for cell in aligned(row, width)])
     return [frozenset()] * width
 
 
@@ -190,11 +191,6 @@ def _periods(heading: str) -> frozenset[Part]:
     return periods_of(dates_in(Plain(heading)))
 
 
-def _aligned(row: Row, width: int) -> Row:
-    """A heading that is shorter than its rows lacks the cell over their labels."""
-    return ([Cell(0, "")] * (width - len(row)) + row)[:width]
-
-
 def _label(row: Row) -> str:
     first = next((cell for cell in row[:2] if cell.text), row[0])
     return _plain(first.text)
@@ -206,7 +202,7 @@ def _column_heading(table: Table, index: int) -> str:
 
 def _column_as_printed(table: Table, index: int) -> str:
     """An empty cell continues the heading on its left."""
-    rows = [_aligned(row, len(table.row))[index:0:-1] for row in table.headings]
+    rows = [aligned(row, len(table.row))[index:0:-1] for row in table.headings]
     return " | ".join(next((cell.text for cell in row if cell.text), "") for row in rows)
 
 

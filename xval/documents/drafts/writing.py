@@ -51,7 +51,7 @@ class _Writer:
             yield "\n".join(self.blocks(element, target))
         elif element.tag == "li" or element.get("data-label"):
             yield self._item(element, target)
-        elif element.tag == "table" and markup._holds_data(element):
+        elif element.tag == "table" and markup.holds_data(element):
             yield from (self._line(caption, target) for caption in element.iterchildren("caption"))
             yield self._table(element)
         else:
@@ -72,7 +72,7 @@ class _Writer:
         for cell in table.xpath("(tr | */tr)/*[self::td or self::th]"):
             words = self._line(cell, "").replace("|", "\\|")
             cell[:], cell.text = [], words
-        rows = [[" ".join(cell.split()) for cell in row] for row in markup._grid(table)]
+        rows = [[" ".join(cell.split()) for cell in row] for row in markup.grid(table)]
         rows = [row for row in rows if any(row)]
         lines = [f"| {' | '.join(row)} |" for row in rows]
         if has_header and rows:

@@ -1,97 +1,151 @@
-"""Writes an HTML tree into a layout. Word documents and web pages both arrive as one."""
+"""Writes an HTML tree into a layout. Web pages, Word and Hangul documents and slides all arrive as one."""
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
+from xval.core.source import LeftOut
+from xval.documents.grid import Grid, Spanning, grid_of
 from xval.documents.layout import Layout, raised
+from xval.documents.readers.trees import LABEL, LEFT_OUT
 
-_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
-_BLOCK = re.compile(
-    "h[1-6]|address|article|aside|blockquote|body|caption|center|dd|details|div|dl|dt|fieldset|figcaption"
-    "|figure|footer|form|header|hr|li|main|ol|p|pre|section|summary|table|tbody|td|tfoot|th|thead|tr|ul"
-)
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCKS = {
+    *HEADINGS,
+    *("address", "article", "aside", "blockquote", "body", "center", "details", "div", "fieldset", "figure"),
+    *("figcaption", "footer", "form", "header", "hr", "legend", "main", "nav", "p", "pre", "section"),
+    *("summary", "dd", "dl", "dt", "li", "ol", "ul"),
+    *("table", "caption", "tbody", "td", "tfoot", "th", "thead", "tr"),
+}
 _SPACES = re.compile(r"[ \t\r\n]+")
 _WIDEST_SPAN = 100
+_FRAME = ".//h1 | .//h2 | .//td[count(p) > 8 or .//table][string-length(normalize-space()) > 1000]"
+_MOST_FRAME_ROWS = 5
 
 
 def write(layout: Layout, root: Any) -> None:
-    for item in root.xpath(".//*[@data-label]"):
-        first = item[0] if len(item) and is_block(item[0]) and not (item.text or "").strip() else item
-        first.text = f"{item.attrib.pop('data-label')} {first.text or ''}"
+    """Writes the tree's text, with each `LABEL` before its element, and records what is marked `LEFT_OUT`."""
+    for element in root.xpath(f".//*[@{LEFT_OUT}]"):
+        layout.leave_out(LeftOut(element.get(LEFT_OUT)), element.get("title", ""))
+    for element in root.xpath(f".//*[@{LABEL}]"):
+        label = element.attrib.pop(LABEL)
+        while not (element.text or "").strip() and len(element) and element[0].tag in ("p", "div", *HEADINGS):
+            element = element[0]
+        element.text = f"{label} {element.text or ''}"
     _write(layout, root)
 
 
-def _write(layout: Layout, root: Any) -> None:
-    words: list[str] = []
-    for piece in [*_pieces(root), None]:
-        if isinstance(piece, str):
-            words.append(piece)
-            continue
-        layout.paragraph(re.sub(" *\n *", "\n", re.sub(" {2,}", " ", "".join(words))))
-        words.clear()
-        if piece is None:
-            continue
-        if piece.tag in _HEADINGS:
-            layout.heading(_text(piece))
-        elif piece.tag == "pre":
-            layout.paragraph("".join(piece.itertext()))
-        elif piece.tag == "table" and _holds_data(piece):
-            for caption in piece.iterchildren("caption"):
-                layout.paragraph(_text(caption))
-            layout.table(_grid(piece))
-        else:
-            _write(layout, piece)
-
-
 def is_block(element: Any) -> bool:
-    return isinstance(element.tag, str) and bool(_BLOCK.fullmatch(element.tag))
+    return element.tag in _BLOCKS
+
+
+def grid(table: Any) -> list[list[str]]:
+    """The table's cells as a rectangle, with merged labels repeated."""
+    return _grid(_rows(table)).rows
+
+
+def _write(layout: Layout, root: Any) -> None:
+    for is_text, pieces in groupby(_pieces(root), lambda piece: isinstance(piece, str)):
+        if is_text:
+            layout.paragraph(re.sub(" ?\n ?", "\n", re.sub(" {2,}", " ", "".join(pieces))))
+            continue
+        for block in pieces:
+            if block.tag in HEADINGS:
+                layout.heading(_text(block))
+            elif block.tag == "pre":
+                layout.paragraph("".join(block.itertext()))
+            elif block.tag == "table" and holds_data(block):
+                _write_table(layout, block)
+            else:
+                _write(layout, block)
 
 
 def _pieces(element: Any) -> Iterator[Any]:
     """The element's running text, interrupted by its blocks."""
-    yield _SPACES.sub(" ", element.text or "")
+    if element.text:
+        yield _SPACES.sub(" ", element.text)
     for child in element:
-        if is_block(child):
+        tag = child.tag
+        if tag in _BLOCKS:
             yield child
-        elif child.tag == "br":
+        elif tag == "br":
             yield "\n"
-        elif child.tag == "sup":
+        elif tag == "sup":
             yield raised(_text(child))
-        elif isinstance(child.tag, str):
+        elif isinstance(tag, str):
             yield from _pieces(child)
-        yield _SPACES.sub(" ", child.tail or "")
+        if child.tail:
+            yield _SPACES.sub(" ", child.tail)
 
 
 def _text(element: Any) -> str:
+    if element.tag == "table":  # within a cell, and too small for a grid of its own
+        return "; ".join(
+            filter(None, (_text(cell).strip() for row in _rows(element) for cell in _cells(row)))
+        )
     return "".join(piece if isinstance(piece, str) else f" {_text(piece)} " for piece in _pieces(element))
 
 
-def _rows(table: Any) -> list[list[Any]]:
-    return [list(row.iterchildren("td", "th")) for row in table.xpath("tr | */tr")]
-
-
-def _holds_data(table: Any) -> bool:
-    """Other tables only lay out the page, and their paragraphs must stay apart."""
+def _write_table(layout: Layout, table: Any) -> None:
+    """A table within a cell follows the outer one, under the label of its row, so that both keep their grids."""
     rows = _rows(table)
-    frames = ".//h1 | .//h2 | .//td[count(p) > 8 or .//table][string-length(normalize-space()) > 1000]"
-    return any(len(row) > 1 for row in rows) and not table.xpath(frames)
+    inner = [(number, found) for number, row in enumerate(rows) for found in _take_inner_tables(row)]
+    for caption in table.xpath("caption | p | div[not(.//tr)]"):
+        layout.paragraph(_text(caption))
+    outer = _grid(rows)
+    layout.table(outer.rows, outer.unsure_rows)
+    for number, found in inner:
+        layout.paragraph(outer.rows[number][0][:200])
+        _write_table(layout, found)
 
 
-def _grid(table: Any) -> list[list[str]]:
-    """A cell that spans rows is repeated in each, so that every row can be read alone."""
-    grid: list[dict[int, str]] = [{} for _ in _rows(table)]
-    for number, row in enumerate(_rows(table)):
-        column = 0
-        for cell in row:
-            while column in grid[number]:
-                column += 1
-            text, width = _text(cell), _span(cell, "colspan")
-            for cells in grid[number : number + _span(cell, "rowspan")]:
-                cells.update({column + step: "" if step else text for step in range(width)})
-    return [[cells.get(column, "") for column in range(max(cells, default=-1) + 1)] for cells in grid]
+def _take_inner_tables(holder: Any) -> Iterator[Any]:
+    while (table := next(filter(_is_grid, holder.iterdescendants("table")), None)) is not None:
+        table.tail = f" {table.tail or ''}"
+        table.drop_tree()
+        yield table
+
+
+def _is_grid(table: Any) -> bool:
+    return sum(len(_cells(row)) > 1 for row in _rows(table)) > 1
+
+
+def _rows(table: Any) -> list[Any]:
+    """In the order in which a browser shows them."""
+    rows = [row for row in table.iter("tr") if next(row.iterancestors("table")) is table]
+    return sorted(rows, key=lambda row: {"thead": -1, "tfoot": 1}.get(row.getparent().tag, 0))
+
+
+def _cells(row: Any) -> list[Any]:
+    return list(row.iterchildren("td", "th"))
+
+
+def holds_data(table: Any) -> bool:
+    """Other tables only lay out the page, and their paragraphs must stay apart."""
+    divided = sum(len(_cells(row)) > 1 for row in _rows(table))
+    return divided > _MOST_FRAME_ROWS or (divided > 0 and not table.xpath(_FRAME))
+
+
+def _grid(rows: list[Any]) -> Grid:
+    listed = []
+    for _, group in groupby(rows, lambda row: row.getparent()):  # no cell reaches out of the head or the body
+        section = list(group)
+        for number, row in enumerate(section):
+            rest = len(section) - number
+            listed.append(
+                [
+                    Spanning(
+                        " ".join(_text(cell).split()),
+                        min(_span(cell, "rowspan") or rest, rest),
+                        min(_span(cell, "colspan") or 1, _WIDEST_SPAN),
+                    )
+                    for cell in _cells(row)
+                ]
+            )
+    return grid_of(listed)
 
 
 def _span(cell: Any, attribute: str) -> int:
     value = cell.get(attribute, "").strip()
-    return max(1, min(int(value), _WIDEST_SPAN)) if value.isdecimal() else 1
+    return int(value[:6]) if value.isdecimal() else 1
