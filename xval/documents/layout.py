@@ -93,21 +93,29 @@ class Layout:
     def new_page(self) -> None:
         self._waiting_pages += 1
 
-    def paragraph(self, text: str, separator: str = "\n\n") -> None:
-        self._add(_BLANK_LINES.sub("\n\n", clean(text)).strip(), separator)
+    def paragraph(self, text: str, separator: str = "\n\n", unsure_parts: Iterable[str] = ()) -> None:
+        """`unsure_parts` are pieces of the text, in order, whose figures may have left their cells."""
+        text, end = _BLANK_LINES.sub("\n\n", clean(text)).strip(), 0
+        self._add(text, separator)
+        offset = self._length - len(text)
+        for part in (clean(part).strip() for part in unsure_parts):
+            start = text.find(part, end)
+            start, end = (start, start + len(part)) if start >= 0 else (0, len(text))
+            self._unsure.append(Span(offset + start, offset + end))
 
     def heading(self, text: str) -> None:
         if line := " ".join(clean(text).split()):
             self._add(line)
             self._headings.append((self._length - len(line), line))
 
-    def table(self, rows: Sequence[Sequence[str]], unsure_rows: Collection[int] = ()) -> None:
+    def table(
+        self, rows: Sequence[Sequence[str]], unsure_rows: Collection[int] = (), separator: str = "\n\n"
+    ) -> None:
         """`unsure_rows` are the positions of rows in which a figure may not belong to its cell."""
         width = max(map(len, rows), default=0)
         if width <= 1:  # a box drawn around prose
             self.paragraph("\n\n".join(cell for row in rows for cell in row))
             return
-        separator = "\n\n"
         for number, cells in enumerate(rows):
             if line := row_line([*cells, *[""] * (width - len(cells))]):
                 self._add_row(line, separator, number in unsure_rows)

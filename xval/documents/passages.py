@@ -3,9 +3,11 @@
 import re
 import sqlite3
 import threading
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, zip_longest
+from heapq import nlargest
+from itertools import chain, pairwise, zip_longest
 
 from xval.core.language import language_of
 from xval.core.limits import WHOLE_SOURCE_CHARACTERS
@@ -26,6 +28,7 @@ _HITS = 400
 _NEAR = 6
 _WITH_NEIGHBOURS = 6
 _FROM_EACH_SOURCE = 3
+_FROM_A_CITED_PART = 6
 _FUNCTION_WORD = re.compile(
     "a|an|and|are|as|at|be|been|by|for|from|had|has|have|he|her|his|in|is|it|its|of|on|or|s|she|that|the|their"
     "|they|this|to|was|were|which|who|with"
@@ -77,8 +80,11 @@ class PassageIndex:
                 return False
         return _rivals(self._hits(claim)) <= _MOST_RIVALS
 
-    def select(self, claims: Sequence[str]) -> list[Excerpt]:
-        """The best passages for each claim in turn, merged and in source order, within `BUDGET`."""
+    def select(self, claims: Sequence[str], cited: Sequence[Sequence[Excerpt]] = ()) -> list[Excerpt]:
+        """The best passages for each claim in turn, merged and in source order, within `BUDGET`.
+
+        `cited` has for each claim the parts of the sources that it cites, whose best passages come first.
+        """
         whole = _merged(self._passages)
         if sum(map(cost, whole)) <= WHOLE_SOURCE_CHARACTERS:
             return whole
@@ -91,7 +97,9 @@ class PassageIndex:
         needs = sum(_BUDGET_A_CLAIM + 2_000 * _rivals(own) for own in hits)
         budget = min(BUDGET, spent + _BUDGET_A_REQUEST + needs)
         paid: set[Excerpt] = set()
-        for index in _in_turn(*map(self._wanted, hits)):
+        for index in chain(
+            _in_turn(*map(self._best_within, hits, cited)), _in_turn(*map(self._wanted, hits))
+        ):
             joined = sum(other in chosen for other in self._around(index, 1))
             price = cost(self._passages[index]) - LABEL_COST * joined
             if index in chosen or spent + price > budget:
@@ -106,6 +114,15 @@ class PassageIndex:
 
     def _hits(self, claim: str) -> list[Hit]:
         return self._query("SELECT rowid, -rank FROM passages(?) ORDER BY rank, rowid", _search_words(claim))
+
+    def _best_within(self, hits: Sequence[Hit], cited: Sequence[Excerpt]) -> Iterator[int]:
+        """Of each part in turn: its best matches, and where few match, how it opens."""
+        scores, best = dict(hits), []
+        for part in cited:
+            first = bisect_right(self._passages, (part.source, part.start), key=lambda p: (p.source, p.end))
+            last = bisect_left(self._passages, (part.source, part.end), key=lambda p: (p.source, p.start))
+            best.append(nlargest(_FROM_A_CITED_PART, range(first, last), key=lambda at: scores.get(at, 0)))
+        return _in_turn(*best)
 
     def _wanted(self, hits: Sequence[Hit]) -> Iterator[int]:
         """Passages in the order in which a claim needs them."""

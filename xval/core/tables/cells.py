@@ -16,6 +16,7 @@ _SCALED_NUMBER = re.compile(
 )
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.\d\d?){0,2}(?: ?\(\w\)|\*+)?|\W*000")
 _NAMES_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_NOTE_MARKS = re.compile("[⁰¹²³⁴-⁹⁽⁾ʰ-ʸˡ-ˣᵃ-ᶻⁱⁿ†‡]|\\[\\d{1,3}\\]")
 _RULE = re.compile(r":?-+:?")
 _CELL = {"|": re.compile(r"(?:^|(?<=\|))(?:[^|\\]++|\\\|?)*+"), "\t": re.compile(r"(?:^|(?<=\t))[^\t]*")}
 # 3만 5,000 is one number, since its second part has a smaller scale. 3만 4만 are two.
@@ -40,6 +41,7 @@ Row = list[Cell]
 
 def is_amount(text: str) -> bool:
     """Whether a cell holds a quantity, as opposed to words or a year."""
+    text = _NOTE_MARKS.sub("", text)
     return (_is_number(text) and not _YEAR.fullmatch(text)) or bool(_SCALED_NUMBER.fullmatch(text))
 
 
