@@ -165,7 +165,7 @@ def words_of(text):
 
 
 def entries_of(text):
-    return [Entry(id, claim, span) for id, (span, claim) in enumerate(draft_sentences(text), 1)]
+    return [Entry(id, claim, span) for id, (span, claim, _) in enumerate(draft_sentences(text), 1)]
 
 
 @pytest.mark.parametrize("seed", range(4))

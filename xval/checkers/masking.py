@@ -6,10 +6,12 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from urllib.parse import unquote_plus
 
 from xval.checkers.listed_terms import find_terms
 from xval.checkers.personal_data import find_personal_data
 from xval.checkers.personal_numbers import Found, Value, digits_of
+from xval.core.addresses import bare_addresses
 from xval.core.source import Span
 
 _PLACEHOLDER = re.compile(r"\[(?:EMAIL|PHONE|CARD|ACCOUNT|RESIDENT_NUMBER|NAME|TEXT)_\d+\]")
@@ -68,11 +70,22 @@ class Masker:
         """A placeholder that was never given out stays as it is."""
         return _PLACEHOLDER.sub(lambda match: self._originals.get(match[0], match[0]), text)
 
-    def _find(self, text: str) -> list[Found]:
+    def _values_in(self, text: str) -> list[Found]:
         found = find_personal_data(text, self._numbers) if self._personal_data else []
-        if self._terms:
-            found += find_terms(text, self._terms)
+        return found + list(find_terms(text, self._terms)) if self._terms else found
+
+    def _gives_away(self, address: str) -> bool:
+        """An address spells a value in its own way, as in "/jane-holloway" or "?to=jane%40example.org"."""
+        spelled = unquote_plus(address)
+        return bool(self._values_in(re.sub(r"[-_/=&?#]", " ", spelled).title()) or self._values_in(spelled))
+
+    def _find(self, text: str) -> list[Found]:
+        found = self._values_in(text)
         if self._personal_data or self._terms:
+            addresses = {span: text[span.start : span.end] for span in bare_addresses(text)}
+            found += [
+                Found(*span, Value("TEXT", url)) for span, url in addresses.items() if self._gives_away(url)
+            ]
             found += [Found(*match.span(), Value("TEXT", match[0])) for match in _PLACEHOLDER.finditer(text)]
         return found
 

@@ -27,12 +27,21 @@ class QuoteFinder:
         # A quote is sought when its reply is tested, again for its review, and often for the other checker.
         self._anchor = lru_cache(maxsize=1024)(self._sought)
 
-    def find(self, quotes: Sequence[str], claim: str) -> Found:
-        """Each quote on its own, in any source and order. Of several places, the one that fits `claim` best."""
+    def find(self, quotes: Sequence[str], claim: str, cited: Sequence[int] = ()) -> Found:
+        """Each quote on its own, in any source and order.
+
+        Of several places, the one that fits `claim` best, and in one of the `cited` sources if it stands there.
+        """
         spans: list[Excerpt] = []
         missing, occurrences = [], 0
         for quote in filter(None, quotes):
-            anchor = self._anchor(quote, claim)
+            anchor = self._anchor(quote, claim, range(len(self.sources)))
+            if (
+                cited
+                and anchor.source not in cited
+                and (own := self._anchor(quote, claim, tuple(cited))).anchored
+            ):
+                anchor = replace(own, occurrences=anchor.occurrences)
             text, others = (
                 self.sources[anchor.source].text,
                 [e.span for e in spans if e.source == anchor.source],
@@ -57,12 +66,13 @@ class QuoteFinder:
     def nearest(self, quote: str) -> Excerpt | None:
         return nearest_passage(self.unmask(quote), self.sources)
 
-    def _sought(self, quote: str, claim: str) -> Anchor:
+    def _sought(self, quote: str, claim: str, among: Sequence[int]) -> Anchor:
         original = self.unmask(quote)
-        found = anchor_among(original, self.facts.folded, claim)
+        found = anchor_among(original, [self.facts.folded[at] for at in among], claim)
         if found.anchored or original == quote:
-            return found
+            return replace(found, source=among[found.source])
         # A placeholder stands for a value in all its spellings, so only the masked text can tell.
-        masked = [self._renderer.masked(source) for source in self.sources]
+        masked = [self._renderer.masked(self.sources[at]) for at in among]
         found = anchor_among(quote, [fold(text.text) for text in masked], claim)
-        return replace(found, spans=tuple(masked[found.source].original_span(span) for span in found.spans))
+        spans = tuple(masked[found.source].original_span(span) for span in found.spans)
+        return replace(found, spans=spans, source=among[found.source])

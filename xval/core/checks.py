@@ -95,7 +95,7 @@ class Version(BaseModel):
     title: str
     draft_text: str | None  # None for a list of claims
     draft_unread_pages: list[int]
-    citations: list[Cite] = []  # each page or note that the draft cites, once
+    citations: list[Cite]  # each page or note that the draft cites, once
     source_hashes: list[str]
     options: Options
     private: bool  # it was confidential from the start

@@ -102,6 +102,13 @@ class Step(BaseModel):
         return cls(action=action, person=person.id, name=person.name)
 
     @property
+    def clears(self) -> bool:
+        """An approval by someone who read the claim, or a waiver."""
+        return self.action == Action.WAIVE or (
+            self.verdict == Verdict.SUPPORTED and self.action != Action.BULK
+        )
+
+    @property
     def is_ruling(self) -> bool:
         """A ruling in a file is not one: nobody here vouches for its author."""
         return self.action == Action.RULE and not self.imported

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Literal
 
 from xval.core.cases import Case, respaced, tidy
+from xval.core.citation_guard import cleared_with_other_citations
+from xval.core.citations import Cite
 from xval.core.clock import readable
 from xval.core.lapses import Lapse, evidence_of, lapse_of
 from xval.core.log import EDITS, Action, Step, not_undone
@@ -18,6 +20,7 @@ from xval.core.verdicts import Queue, Reason, Status, Verdict
 ROUNDS_BEFORE_EXPERT = 3
 _STILL_THE_SHARED_CLAIM = 0.5  # the share of a rewording's terms that the guest has been shown already
 _FOR_EXPERTS = {Reason.DISPUTED, Reason.REFERRED, Reason.STILL_FAILING}
+_NO_EXCUSE = {Reason.REJECTED_BEFORE, Reason.REOPENED, Reason.CITATION_CHANGED}
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,9 @@ class Facts:
     sentence: "Facts | None" = None  # that it was added under
     since_version: int = 0  # from which on it has stood under that sentence
     successors: Sequence["Facts"] = ()  # of a retired case: later ones with its words, and steps of their own
+    cited_at: Mapping[int, list[list[Cite]]] = field(
+        default_factory=dict
+    )  # by step: the citations on its screen
 
     def before(self, step: Step) -> "Facts":
         """With today's answers, but the log as it was then."""
@@ -149,7 +155,7 @@ def settle(facts: Facts) -> ClaimState:
     )
     # A finding stays a finding while someone looks at it again, but nothing clears meanwhile.
     stays_a_finding = not clears and set(doubts) <= {Reason.REFERRED, Reason.STILL_FAILING, Reason.LAPSED}
-    excusable = not with_experts and not {Reason.REJECTED_BEFORE, Reason.REOPENED} & set(doubts)
+    excusable = not with_experts and not _NO_EXCUSE & set(doubts)
     waiver = standing.waiver if excusable else None
     claim = facts.claim.model_copy(
         update={
@@ -236,10 +242,19 @@ def _doubts(facts: Facts, standing: Standing, elsewhere: list[Step], clears: boo
         Reason.REJECTED_BEFORE: unanswered and (clears or standing.waiver is not None),
         Reason.DECISION_CONFLICT: overturned,
         Reason.LAPSED: not overturned and (ruling_lapsed or (bool(lapsed) and not reading and not clears)),
+        Reason.CITATION_CHANGED: bool(reading and reading.clears) and _cites_anew(facts),
         Reason.REFERRED: bool(standing.all(Action.REFER)),
         Reason.STILL_FAILING: _is_stuck(facts, standing),
     }
     return [reason for reason, holds in applies.items() if holds]
+
+
+def _cites_anew(facts: Facts) -> bool:
+    """A changed link leaves the case as it is, so the approval stays its label. But the sentence waits."""
+    if not facts.claim.cites or facts.retired:
+        return False
+    seen = [cites for step in not_undone(facts.steps) for cites in facts.cited_at.get(step.id, ())]
+    return cleared_with_other_citations(facts.claim, seen)
 
 
 def _is_stuck(facts: Facts, standing: Standing) -> bool:

@@ -16,7 +16,15 @@ NOT_FOUND = "That check does not exist, or it is confidential and not yours."
 IS_LATEST = """NOT EXISTS (
     SELECT 1 FROM versions later WHERE later.check_id = versions.check_id AND later.id > versions.id)"""
 
-_JSON_COLUMNS = ("options", "source_hashes", "checkers", "notes", "draft_unread_pages", "progress")
+_JSON_COLUMNS = (
+    "options",
+    "source_hashes",
+    "checkers",
+    "notes",
+    "draft_unread_pages",
+    "citations",
+    "progress",
+)
 # The title that an editor has given comes later in the row, and so replaces the first one.
 _SELECT = f"""SELECT versions.*, coalesce({overview.detail("title")}, title) AS title,
                     owner, private_to, marked, hashes AS source_hashes, viewers IS NOT NULL AS confidential,
@@ -50,6 +58,11 @@ def set_progress(db: Connection, version_id: int, progress: Notice | None) -> No
     db.execute(
         "UPDATE versions SET progress = ? WHERE id = ?", [progress and progress.model_dump_json(), version_id]
     )
+
+
+def stored_title(db: Connection, version_id: int) -> str:
+    """The one that the check began with, whatever an editor has called it since."""
+    return str(db.execute("SELECT title FROM versions WHERE id = ?", [version_id]).fetchone()[0])
 
 
 def state_of(db: Connection, version_id: int) -> RunState | None:

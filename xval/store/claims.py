@@ -5,15 +5,20 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from pydantic import TypeAdapter
+
 from xval.core.adjudication import Adjudication
 from xval.core.cases import Claim
 from xval.core.checks import Entry
+from xval.core.citations import Cite
 from xval.core.review import Review
 from xval.core.source import Span
 from xval.core.verdicts import Status
 from xval.store.database import Connection, as_list
 
 Place = tuple[int, int]  # a version's id and a claim's
+
+_CITES = TypeAdapter(list[Cite])
 
 
 def add(db: Connection, version_id: int, entries: Sequence[Entry], case_ids: Sequence[int]) -> list[int]:
@@ -22,10 +27,20 @@ def add(db: Connection, version_id: int, entries: Sequence[Entry], case_ids: Seq
     new_ids = iter(range(last + 1, last + 1 + len(entries)))
     ids = [entry.id or next(new_ids) for entry in entries]
     db.executemany(
-        """INSERT INTO claims (version_id, id, position, case_id, part_of, split, draft_start, draft_end, text)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        """INSERT INTO claims (version_id, id, position, case_id, part_of, split, draft_start, draft_end, text, cites)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         [
-            (version_id, id, position, case_id, e.part_of, e.split, *(e.span or (None, None)), e.claim.text)
+            (
+                version_id,
+                id,
+                position,
+                case_id,
+                e.part_of,
+                e.split,
+                *(e.span or (None, None)),
+                e.claim.text,
+                _CITES.dump_json(list(e.cites)).decode(),
+            )
             for position, (id, e, case_id) in enumerate(zip(ids, entries, case_ids, strict=True))
         ],
     )
@@ -42,6 +57,12 @@ def entries(db: Connection, version_id: int) -> list[Entry]:
 
 def span_of(row: sqlite3.Row) -> Span | None:
     return Span(row["draft_start"], row["draft_end"]) if row["draft_end"] else None
+
+
+def cites_of(db: Connection, version_id: int | None, case_id: int | None) -> list[list[Cite]]:
+    """The citations of each sentence that was this case in that version."""
+    sql = "SELECT cites FROM claims WHERE case_id = ? AND version_id = ?"
+    return [_CITES.validate_json(cites) for (cites,) in db.execute(sql, [case_id, version_id])]
 
 
 def past_of(db: Connection, check_id: int) -> list[sqlite3.Row]:

@@ -90,7 +90,10 @@ def _gather(db: Connection, rows: Sequence[sqlite3.Row], imported: Iterable[int]
         own = sorted((step for id in lineage for step in steps[id]), key=lambda step: step.id)
         elsewhere = [steps[id] for id in twins[case.words] if id not in lineage]
         rewritten = any(known[id].words != case.words for id in lineage)
-        return Facts(claim, case, check_id, version_id, own, elsewhere, known, signs, rewritten)
+        cited = {s.id: claims.cites_of(db, s.version_id, s.case_id) for s in own if claim.cites and s.clears}
+        return Facts(
+            claim, case, check_id, version_id, own, elsewhere, known, signs, rewritten, cited_at=cited
+        )
 
     found = []
     for row in rows:
@@ -142,6 +145,7 @@ def _claim(row: sqlite3.Row, case: Case, reviews: list[Review]) -> ClaimResult:
         context=case.claim.context,
         draft_span=claims.span_of(row),
         part_of=row["part_of"],
+        cites=from_json(row["cites"]),
         status=row["status"],
         reasons=[trip.reason for trip in trips],
         reason_details=details_of(trips, reviews) if trips else {},

@@ -114,6 +114,7 @@ CREATE TABLE versions (
     setup TEXT NOT NULL,
     notes TEXT NOT NULL,
     draft_unread_pages TEXT NOT NULL,
+    citations TEXT NOT NULL DEFAULT '[]',
     draft_text TEXT,
     UNIQUE (check_id, number)
 ) STRICT;
@@ -202,6 +203,7 @@ CREATE TABLE claims (
     status TEXT NOT NULL DEFAULT 'pending',
     trips TEXT NOT NULL DEFAULT '[]',
     figures TEXT NOT NULL DEFAULT '[]',
+    cites TEXT NOT NULL DEFAULT '[]',
     text TEXT NOT NULL,
     -- The index
     scorecard TEXT,

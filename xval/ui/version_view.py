@@ -71,7 +71,10 @@ def _summary(version: Version, result: Result) -> str:
         f"{state.sign} {states.count(state):,} {state.words.lower()}" for state in State if state in states
     )
     unread = f"{result.not_read_by_a_person:,} of {len(claims):,} claims not read by a person"
-    about = " · ".join([unread, result.usage.in_words, *(["confidential"] if version.confidential else [])])
+    cited = [result.citations_in_words.rstrip(".")] if result.citations else []
+    about = " · ".join(
+        [unread, *cited, result.usage.in_words, *(["confidential"] if version.confidential else [])]
+    )
     gate = f'<span class="xval-state {result.gate}">{result.gate.words}</span>'
     return f'<div style="font-size: 0.92rem">{gate} {counted}. {tally}</div><div class="xval-minor">{about}</div>'
 

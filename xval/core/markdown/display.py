@@ -39,6 +39,11 @@ def display(draft: str) -> Display:
     )
 
 
+def opens_with_heading(draft: str) -> bool:
+    shown, _, headings = display(draft)
+    return bool(headings) and not shown.text[: min(headings).start].strip()
+
+
 def as_a_source(draft: str) -> str:
     """The text that the draft's file gives where it is read as a source, up to spacing."""
     return _CLUTTER.sub("", read(draft).visible.text).replace("]: ", "] ")

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from xval.core.notices import Progress
-from xval.core.source import Source
+from xval.core.source import Source, Span
 from xval.documents.drafts.plain import source_as_markdown
 from xval.documents.formats import kind_of, naming
 from xval.documents.isolation import isolated
@@ -30,7 +30,8 @@ def read_draft(
         else:
             text = source_as_markdown(source)
     kept = ("name", "title", "url", "page_unit", "unread_pages", "left_out", "encoding")
-    return Source(text, **{detail: getattr(source, detail) for detail in kept})
+    recognised = (Span(0, len(text)),) if source.recognised else ()
+    return Source(text, recognised=recognised, **{detail: getattr(source, detail) for detail in kept})
 
 
 def pasted_as_markdown(html: str) -> str:

@@ -9,9 +9,11 @@ from xval.core.checks import RunState, Version
 from xval.core.clock import now
 from xval.core.fingerprints import prints_of
 from xval.core.log import Action, Step
+from xval.core.markdown.display import as_a_source, opens_with_heading
 from xval.core.source import Source
 from xval.store import cases, checks, claims, index, log, secrets, sources
 from xval.store.database import Connection, Database
+from xval.workflows.checking.entries import with_markup
 from xval.workflows.checking.examples import is_example
 from xval.workflows.checking.preparation import Prepared, prepare
 from xval.workflows.checking.submission import version_before
@@ -97,7 +99,7 @@ def _store(db: Connection, workspace: Workspace, prepared: Prepared) -> Version:
     )
     marker, marked_before = checks.high_risk_since(db, check_id) or (person, set())
     version_id = checks.add_version(
-        db, _row(workspace, prepared) | {"check_id": check_id, "source_set": origin.source_set}
+        db, _row(db, workspace, prepared) | {"check_id": check_id, "source_set": origin.source_set}
     )
     case_ids = _cases(db, prepared, check_id, origin)
     claims.add(db, version_id, prepared.entries, case_ids)
@@ -115,9 +117,8 @@ def _store(db: Connection, workspace: Workspace, prepared: Prepared) -> Version:
     return checks.unguarded(db, version_id)
 
 
-def _row(workspace: Workspace, prepared: Prepared) -> dict[str, object]:
+def _row(db: Connection, workspace: Workspace, prepared: Prepared) -> dict[str, object]:
     draft, previous = prepared.draft, prepared.previous
-    named = (draft and (draft.title or draft.name)) or prepared.given.name
     return {
         "number": previous.number + 1 if previous else 1,
         "created_at": now(),
@@ -125,15 +126,24 @@ def _row(workspace: Workspace, prepared: Prepared) -> dict[str, object]:
         "name": workspace.person.name,
         "private": prepared.private,
         "text_hash": prepared.text_hash,
-        "title": named or (previous.title if previous else prepared.entries[0].claim.text[:80]),
+        "title": checks.stored_title(db, previous.id) if previous else _first_title(prepared),
         "options": prepared.options.model_dump(mode="json"),
         "checkers": [checker.spec for checker in prepared.checkers],
         "economy": prepared.economy,
         "setup": prepared.setup,
         "notes": [note.model_dump(mode="json") for note in prepared.notes],
         "draft_unread_pages": draft.unread_pages if draft else [],
+        "citations": [cite.model_dump(mode="json") for cite in prepared.citations],
         "draft_text": draft and draft.text,
     }
+
+
+def _first_title(prepared: Prepared) -> str:
+    draft, opening = prepared.draft, prepared.entries[0].claim.text[:80]
+    if not draft:
+        return prepared.given.name or opening
+    heading = opening if opens_with_heading(draft.text) else ""
+    return draft.title or heading or draft.name or prepared.given.name or opening
 
 
 def _cases(db: Connection, prepared: Prepared, check_id: int, origin: cases.Origin) -> list[int]:
@@ -180,9 +190,13 @@ def _keep_secret(db: Connection, person: str, check_id: int, prepared: Prepared)
     draft, wordings = prepared.draft, [source.wording for source in prepared.sources]
     words = {row["text"]: words_key(row["text"]) for row in claims.past_of(db, check_id)}
     if draft:
-        _mark(db, draft)  # it may also be, or have been, given as a source
+        # It may also be, or have been, given as a source, which is read without markup.
+        _mark(db, draft)
+        _mark(db, Source(as_a_source(draft.text)))
     for other in checks.owned_with_words(db, person, words.values(), wordings):
         checks.make_private(db, other, person, marked=True)
         index.refresh_check(db, other)
     known = set() if draft and draft.confidential else checks.open_to_colleagues(db, person, words.values())
-    secrets.keep_claims(db, (text for text, key in words.items() if key not in known), prepared.sources)
+    secret = [entry for entry in prepared.entries if words_key(entry.claim.text) not in known]
+    said = [text for text, key in words.items() if key not in known]
+    secrets.keep_claims(db, [*said, *with_markup(secret, draft)], prepared.sources)

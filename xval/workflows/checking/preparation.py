@@ -118,6 +118,10 @@ def _checked(submission: Submission) -> Submission:
     texts = checked_sources(submission.sources)
     if submission.draft:
         draft, cited = checked_draft(submission.draft), submission.cited
+        if draft.recognised:  # a misread digit can make a false sentence true, so a person reads each one
+            submission = replace(
+                submission, options=submission.options.model_copy(update={"high_risk": True})
+            )
         if len(texts) < len(submission.sources):  # one text at two addresses stays a source for both
             cites = matched(draft_citations(draft.text), submission.sources, cited)
             cited = {**cited, **as_cited(cites, [source.hash for source in submission.sources])}

@@ -10,7 +10,7 @@ from xval.checkers.messages import Prompt, Tokens
 from xval.checkers.prices import likely_tokens, total, usage_of
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.roster import Checker
-from xval.core.cases import Claim
+from xval.core.checks import Entry
 from xval.core.review import Usage
 from xval.workflows.checking.preparation import Prepared
 from xval.workflows.engine.judging import Judging
@@ -32,7 +32,7 @@ def estimate(workspace: Workspace, prepared: Prepared) -> Usage:
     remote = [checker for checker in prepared.checkers if not checker.on_device]
     if not remote:
         return Usage()
-    claims = [entry.claim for entry in prepared.entries]
+    claims = prepared.entries
     sample = _tasks(prepared, workspace.gateway("preview"), claims[:: ceil(len(claims) / _SAMPLE)])
     scale = len(claims) / len(sample)
     return total(
@@ -47,7 +47,7 @@ def outgoing(workspace: Workspace, prepared: Prepared) -> Iterator[Outgoing]:
     gateway.renderer.number_placeholders(
         prepared.sources, claims, prepared.draft.text if prepared.draft else ""
     )
-    tasks = _tasks(prepared, gateway, claims)
+    tasks = _tasks(prepared, gateway, prepared.entries)
     judging = Judging(workspace, gateway, "preview", lambda _: None)
     for checker in (checker for checker in prepared.checkers if not checker.on_device):
         keys = judging.keys(checker, tasks)
@@ -55,10 +55,11 @@ def outgoing(workspace: Workspace, prepared: Prepared) -> Iterator[Outgoing]:
             yield Outgoing(checker.recipient, gateway.outgoing(packet.exchange(CONTRACT).request(packet.ids)))
 
 
-def _tasks(prepared: Prepared, gateway: Gateway, claims: list[Claim]) -> list[Task]:
+def _tasks(prepared: Prepared, gateway: Gateway, entries: list[Entry]) -> list[Task]:
     finder = QuoteFinder(prepared.sources, gateway.renderer)
     return with_views(
-        [Task(id, 0, claim, finder) for id, claim in enumerate(claims)], draft=bool(prepared.draft)
+        [Task(id, 0, e.claim, finder, cites=e.cites) for id, e in enumerate(entries)],
+        draft=bool(prepared.draft),
     )
 
 

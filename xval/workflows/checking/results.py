@@ -47,6 +47,7 @@ class View:
         if self.sign_off is None:
             return "Not signed off. A pass is no permission to publish until a person signs off."
         signed = f"Signed off by {self.sign_off.name} on {readable(self.sign_off.at)}."
+        signed = f"{signed} {self.result.citations_in_words}".strip()
         return (
             f"{signed} It rests on: {self.summary.counts_in_words}."
             if self.signed_off
@@ -168,6 +169,7 @@ def _result(
             )
             for hash, text in texts.items()
         ],
+        citations=version.citations,
         confidential=version.confidential,
         unread=unread,
         notes=notes,

@@ -86,6 +86,7 @@ class _Pass:
                 Claim(s.claim.claim, s.claim.context),
                 self.finder,
                 self._asked(s, Action.READ_WHOLE),
+                s.claim.cites,
             )
             for s in self.states
         ]
@@ -143,11 +144,13 @@ class _Pass:
             return None
         if len(claim.reviews) < len(self.checkers) and (
             not self.version.economy
-            or self.adjudicator.needs_second_reading(claim.claim, claim.reviews[0], claim.high_risk)
+            or self.adjudicator.needs_second_reading(
+                claim.claim, claim.reviews[0], claim.high_risk, claim.cites
+            )
         ):
             return None
         return self.adjudicator.adjudicate(
-            Claim(claim.claim, claim.context), claim.reviews, self._kind(state)
+            Claim(claim.claim, claim.context), claim.reviews, self._kind(state), claim.cites
         )
 
     def _kind(self, state: ClaimState) -> Kind:

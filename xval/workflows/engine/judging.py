@@ -11,9 +11,11 @@ from xval.checkers.gateway import Gateway
 from xval.checkers.messages import Problem
 from xval.checkers.repair import Outcome, obtain
 from xval.checkers.roster import Checker
+from xval.core.citation_guard import rests_on
 from xval.core.clock import now
 from xval.core.notices import Progress
 from xval.core.review import Attempt, Review
+from xval.core.verdicts import Verdict
 from xval.store import answers
 from xval.workflows.engine.batches import Batches
 from xval.workflows.engine.packets import Packet, answer_keys, pack, version_of
@@ -91,8 +93,24 @@ class Judging:
             yield from obtain(self.gateway, checker, packet.exchange(self.contract), packet.ids)
             return
         self.gateway.raise_if_halted()
-        claims = [task.claim for task in packet.tasks.values()]
-        for index, answer in ondevice.judge(checker.local_model, claims, packet.texts, self.report):
+        tasks = list(packet.tasks.values())
+        for index, found in ondevice.judge(
+            checker.local_model, [t.claim for t in tasks], packet.texts, self.report
+        ):
+            answer = self._from_citations(checker, packet, tasks[index], found)
             attempt = Attempt(at=now(), model=checker.model, model_served=checker.model, error=answer.failure)
             yield {index + 1: Outcome(answer, Problem(answer.failure) if answer.failure else None, [attempt])}
             self.gateway.raise_if_halted()
+
+    def _from_citations(self, checker: Checker, packet: Packet, task: Task, answer: Review) -> Review:
+        """An on-device model takes no instructions. If it found support elsewhere, it reads the cited sources alone."""
+        cited, claim = task.cited, task.claim
+        texts = [text for part, text in zip(packet.view, packet.texts, strict=True) if part.source in cited]
+        if not texts or answer.verdict != Verdict.SUPPORTED:
+            return answer
+        if rests_on(
+            cited, claim.text, task.finder.find(answer.evidence, claim.text, cited).spans, task.finder.sources
+        ):
+            return answer
+        ((_, own),) = ondevice.judge(checker.local_model, [claim], texts, self.report)
+        return own if own.verdict == Verdict.SUPPORTED and not own.unsure else answer

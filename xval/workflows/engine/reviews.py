@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from xval.checkers.contract import SCHEMA_VERSION
 from xval.checkers.repair import Outcome
 from xval.checkers.roster import Checker
+from xval.core.citation_guard import rests_on
 from xval.core.ledger.models import Working
 from xval.core.review import Review
 from xval.core.verdicts import Verdict
@@ -22,9 +23,16 @@ def as_given(outcome: Outcome[Review]) -> Review:
 
 def review_of(task: Task, checker: Checker, given: Sequence[Review], version: str) -> Review:
     """`given` has one answer for each of the task's views."""
-    answer, finder = _joined(given), task.finder
+    finder, cited = task.finder, task.cited
+
+    def rests_on_citations(part: Review) -> bool:
+        spans = finder.find(part.evidence, task.claim.text, cited).spans
+        return rests_on(cited, task.claim.text, spans, finder.sources)
+
+    # Of several parts that support the claim, the one with its own citations speaks.
+    answer = _joined(sorted(given, key=rests_on_citations, reverse=True) if cited else given)
     attempts = [attempt for part in given for attempt in part.attempts]
-    evidence = finder.find(answer.evidence, task.claim.text)
+    evidence = finder.find(answer.evidence, task.claim.text, cited)
     words = {name: finder.unmask(getattr(answer, name)) for name in _WORDS}
     disputed = [] if answer.verdict == Verdict.SUPPORTED else answer.disputed_words
     # An on-device explanation is a fixed sentence. One with workings names their results, which the ledger tests.

@@ -62,7 +62,7 @@ def sign_off(workspace: Workspace, version_id: int, revision: int | None = None)
         if news := _decided_since(view, view.revision if revision is None else revision, workspace.person):
             raise NotAllowedError(f"Not signed off: while this was on your screen, {news}. Look again first.")
         index.record(db, [_step_on(workspace, view.version, Action.SIGN_OFF)])
-    return Receipt("Saved: you signed off.")
+    return Receipt(f"Saved: you signed off. {view.result.citations_in_words}".strip())
 
 
 def vouch_for_unread(workspace: Workspace, version_id: int) -> Receipt:
