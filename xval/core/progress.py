@@ -53,7 +53,7 @@ class Summary(BaseModel, frozen=True):
     def counts_in_words(self) -> str:
         """Such as "2 supported, 16 waived"."""
         order = sorted(self.counts, key=lambda state: (state != State.SUPPORTED, list(State).index(state)))
-        return ", ".join(f"{self.counts[state]:,} {state.words.lower()}" for state in order)
+        return ", ".join(state.counted(self.counts[state]) for state in order)
 
 
 def counts_of(claims: Sequence[ClaimResult]) -> dict[State, int]:

@@ -23,6 +23,10 @@ class State(Worded):
     def sign(self) -> str:
         return "✕∅?…≈↗–✓↑"[list(State).index(self)]
 
+    def counted(self, number: int) -> str:
+        """Such as "16 need a person"."""
+        return f"{number:,} {'need a person' if self == State.OPEN and number != 1 else self.words.lower()}"
+
     @property
     def is_cleared(self) -> bool:
         return self not in (State.CONTRADICTED, State.NO_EVIDENCE, State.OPEN, State.PENDING)

@@ -1,5 +1,7 @@
 """A version against the one before, claim by claim."""
 
+from collections import Counter
+
 import streamlit as st
 
 from xval.core.markup import differences, escape, table
@@ -14,14 +16,9 @@ def show(workspace: Workspace, view: View) -> None:
     if not changes:
         text.minor("No claim changed, and there are no findings.")
         return
-    findings = [change.finding for change in changes]
-    text.minor(
-        "Findings: "
-        + ", ".join(
-            f"{findings.count(kind)} {kind}"
-            for kind in ("fixed", "waived", "checked elsewhere", "still open", "new")
-        )
-    )
+    findings = Counter(change.finding for change in changes if change.finding)
+    if findings:
+        text.minor("Findings: " + ", ".join(f"{number} {kind}" for kind, number in findings.items()))
     rows = [
         (
             escape(finding.capitalize()),

@@ -1,0 +1,36 @@
+"""The list of checks and "For you", in Chromium."""
+
+from playwright.sync_api import expect
+
+import xval
+from tests.browser.harness import button, fill, idle
+from tests.support import FALSE, SOURCE, TRUE, UNKNOWN, act, decide
+from xval.core.log import Action
+
+
+def test_a_check_is_titled_assigned_found_and_its_question_answered(visit):
+    xval.check(SOURCE, [TRUE])
+    story = xval.check_draft(SOURCE, f"{FALSE} {UNKNOWN}")
+    head = visit("/drafts", "Head")
+    button(head, "Details").first.click()
+    head.get_by_role("textbox", name="Title", exact=True).fill("Évian **bridge**")
+    head.get_by_role("combobox", name="Checker").fill("Two")
+    head.keyboard.press("Enter")
+    button(head, "Save").click()
+    rows = head.locator(".xval-check:not(.headings)")
+    expect(rows.first).to_contain_text("Évian **bridge**")
+    expect(rows.first).to_contain_text("1 contradicted, 1 no evidence")
+
+    fill(head, "Search titles and names", "évian")
+    head.reload()
+    expect(rows).to_have_count(1)
+
+    act("Two", story.claims[1], Action.REFER, "Is it so?", share_with="Head")
+    decide("Head", story.claims[1], "supported", "It is.")
+    two = visit("/for_you", "Two")
+    expect(two.get_by_role("link", name="For you (2)")).to_be_visible()
+    expect(two.get_by_text("Head ruled supported: “It is.”")).to_be_visible()
+    idle(two)
+    button(two, "Open").click()
+    expect(two.locator(".xval-desk .claim")).to_have_text(UNKNOWN)
+    expect(two.get_by_role("link", name="For you (1)")).to_be_visible()
