@@ -48,7 +48,7 @@ def with_views(tasks: Sequence[Task], *, draft: bool = False) -> list[Task]:
     index = _index_of(tuple(sources))
     planned = {task: replace(task, views=whole) for task in tasks}
     for group in _groups([task for task in tasks if index.can_search(_query(task))], draft):
-        view = tuple(index.select([_query(task) for task in group]))
+        view = tuple(index.select([_query(task) for task in group], [_cited_parts(task) for task in group]))
         partial = sum(excerpt.end - excerpt.start for excerpt in view) < length
         planned |= {
             task: replace(task, views=(view,), excerpts_only=partial)
