@@ -1,6 +1,7 @@
 """The providers' wire formats and prompt-cache rules, as the stand-in server plays them."""
 
 import json
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 CACHE_FROM_TOKENS = {"claude": 1024, "gemini": 4096, "openai": 1024}
@@ -41,6 +42,8 @@ def count_tokens(call, reply, prefix_seen):
 
 def write_reply(call, raw, tokens):
     """The HTTP status and the body."""
+    if raw.status != 200 and raw.text:
+        return raw.status, json.loads(raw.text)
     if raw.status != 200:
         return raw.status, {
             "type": "error",
@@ -115,6 +118,18 @@ def read_batch(path, body):
     model = path.rpartition("/")[2].partition(":")[0]
     items = body["batch"]["inputConfig"]["requests"]["requests"]
     return "gemini", {item["metadata"]["key"]: item["request"] | {"model": model} for item in items}
+
+
+def batch_entry(provider, batch_id, body):
+    """A batch in its provider's list."""
+    if provider == "gemini":
+        return {"name": f"batches/{batch_id}", "metadata": {"displayName": body["batch"].get("displayName")}}
+    counts = dict.fromkeys(("succeeded", "errored", "canceled", "expired"), 0)
+    return {
+        "id": batch_id,
+        "created_at": datetime.now(UTC).isoformat(),
+        "request_counts": counts | {"processing": len(body["requests"])},
+    }
 
 
 def batch_state(provider, batch_id, replies, url):

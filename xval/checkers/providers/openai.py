@@ -39,11 +39,11 @@ class Client:
         choice, usage = completion.choices[0], completion.usage
         failure = Failure.REFUSAL if choice.message.refusal else _STOPS.get(choice.finish_reason)
         details = usage and usage.prompt_tokens_details
-        cached = (details.cached_tokens or 0) if details else 0
+        cached = (details.cached_tokens or 0, details.cache_write_tokens or 0) if details else (0, 0)
         return Reply(
             text=choice.message.content or "",
             problem=Problem(failure) if failure else None,
             model=completion.model or "",
             request_id=completion._request_id or "",
-            tokens=Tokens(usage.prompt_tokens, usage.completion_tokens, cached) if usage else Tokens(),
+            tokens=Tokens(usage.prompt_tokens, usage.completion_tokens, *cached) if usage else Tokens(),
         )
