@@ -110,4 +110,4 @@ def test_table_rows_stay_on_their_own_lines():
             for column, cell in enumerate(row):
                 write(canvas, 72 + 150 * column, 700 - 12 * step, [cell])
 
-    assert read_bytes("a.pdf", drawn_pdf(draw)).text == "Seoul 9.4 falling\nBusan 3.3 steady"
+    assert read_bytes("a.pdf", drawn_pdf(draw)).text == "Seoul | 9.4 | falling\nBusan | 3.3 | steady"

@@ -6,7 +6,7 @@ import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import starmap
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from xval.core.source import Source, Span, merged
 from xval.documents.formats import naming
@@ -15,6 +15,7 @@ from xval.documents.isolation import isolated
 Colour = tuple[int, int, int]
 Mark = tuple[Span, Colour]
 _Box = tuple[int, int, int, int]
+_Place = TypeVar("_Place")
 
 _LONG_SIDE = 1_600
 _STRENGTH = 0.28
@@ -52,24 +53,25 @@ def highlighted_pages(source: Source, spans: Sequence[Mark]) -> list[Page]:
 
 
 def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[Page]:
-    import pypdfium2
+    from xval.documents.readers.pdf.annotations import hide_unread
+    from xval.documents.readers.pdf.document import opened
+    from xval.documents.readers.pdf.pages import PageReader
 
-    from xval.documents.readers.pdf.lines import characters, printed_lines
-
-    document, drawn = pypdfium2.PdfDocument(pdf), []
+    document, drawn = opened(pdf), []
     for number, text, marks in pages:
         page = document[number - 1]
         width, height = page.get_size()
         legible = max(_LONG_SIDE / max(width, height), _WIDTH / width)
         scale = min(legible, math.sqrt(_MOST_PIXELS / (width * height)))
-        picture = page.render(scale=scale, draw_annots=False).to_pil().convert("RGB")
-        textpage = page.get_textpage()
-        lines = _offsets_by_line(printed_lines(textpage, characters(textpage)), text)
+        reader = PageReader(page)
+        lines = _offsets_by_line(reader.pieces(), text)
+        hide_unread(page)
+        picture = page.render(scale=scale).to_pil().convert("RGB")
         boxes = [
-            (_box(page, textpage, indexes, picture.size), colour)
+            (_box(page, map(reader.box, places), picture.size), colour)
             for span, colour in marks
             for line in lines
-            if (indexes := [index for index, offset in line if span.start <= offset < span.end])
+            if (places := [place for place, offset in line if span.start <= offset < span.end])
         ]
         picture = _marked(picture, boxes)
         drawn.append(Page(number, _png(picture), _png(_close_up(picture, [box for box, _ in boxes]))))
@@ -119,39 +121,38 @@ def _png(picture: Any) -> bytes:
 
 
 def _offsets_by_line(
-    printed: Iterable[tuple[str, Sequence[int]]], stored: str
-) -> list[list[tuple[int, int]]]:
-    """For each printed line, its characters' indexes on the page and their offsets in the stored text.
+    printed: Iterable[tuple[str, Sequence[_Place]]], stored: str
+) -> list[list[tuple[_Place, int]]]:
+    """For each printed line or table row, its characters' places on the page and their offsets in the stored text.
 
     Reading moves footnotes and drops running titles, so each line is looked up by its letters.
     Long lines go first, or a page number would claim a digit of the text.
     """
     letters, offsets = _letters(stored, range(len(stored)))
     lines = []
-    for line, indexes in sorted(starmap(_letters, printed), key=lambda item: -len(item[0])):
+    for line, places in sorted(starmap(_letters, printed), key=lambda item: -len(item[0])):
         if line and (at := letters.find(line)) >= 0:
-            lines.append(list(zip(indexes, offsets[at : at + len(line)], strict=True)))
+            lines.append(list(zip(places, offsets[at : at + len(line)], strict=True)))
             letters = letters[:at] + " " * len(line) + letters[at + len(line) :]
     return lines
 
 
-def _letters(text: str, positions: Sequence[int]) -> tuple[str, list[int]]:
+def _letters(text: str, positions: Sequence[_Place]) -> tuple[str, list[_Place]]:
     pairs = [
         (letter, at)
         for character, at in zip(text, positions, strict=True)
         for letter in unicodedata.normalize("NFKD", character)
-        if unicodedata.category(letter)[0] in "LNPS" and letter not in "-−" and letter <= "\uffff"
+        if unicodedata.category(letter)[0] in "LNPS" and letter not in "-−|｜" and letter <= "\uffff"
     ]
     return "".join(letter for letter, _ in pairs), [at for _, at in pairs]
 
 
-def _box(page: Any, textpage: Any, indexes: Sequence[int], size: tuple[int, int]) -> _Box:
+def _box(page: Any, boxes: Iterable[Sequence[float]], size: tuple[int, int]) -> _Box:
     import pypdfium2.raw as pdfium
 
     x, y = ctypes.c_int(), ctypes.c_int()
     xs, ys = [], []
-    for index in indexes:
-        left, bottom, right, top = textpage.get_charbox(index)
+    for left, bottom, right, top in boxes:
         for corner in ((left, bottom), (right, top)):
             pdfium.FPDF_PageToDevice(page.raw, 0, 0, *size, 0, *corner, x, y)
             xs.append(x.value)

@@ -10,28 +10,19 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from xval.documents.layout import raised
+from xval.documents.readers.pdf import native
+from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, whole
 from xval.documents.readers.pdf.page import Line
 
-HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at a line's end, after which it omits the line break
-_LINE = re.compile(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
+_LINE = re.compile(rf"[^\s{HYPHEN}{STRUCK}][^\r\n{HYPHEN}]*{HYPHEN}?")
 _FIGURES = re.compile(r"\d[.,]?[-−]?\d[\d.,−-]*")
 _BEFORE_HANGUL = re.compile(r"[^가-힣\s] ?(?=[가-힣])")
 _BOLD = re.compile(rb"Bold|CMBX|Black")
+_GONE = re.compile(rf"(?<= ){STRUCK}[{STRUCK} ]*|{STRUCK}+")
 _NOTE_MARK = re.compile(r"^\d{1,3}(?=[^\W\d])|(?<=[a-z]{3})\d{1,3}\b")
 
 
-def characters(textpage: Any) -> str:
-    """The page's text, one character for each of PDFium's character indexes."""
-    count = textpage.count_chars()
-    text: str = textpage.get_text_range(errors="replace")
-    if len(text) != count:  # the quick way skips some characters, and the boxes would drift
-        text = "".join(
-            chr(min(pdfium.FPDFText_GetUnicode(textpage.raw, at), 0x10FFFF)) for at in range(count)
-        )
-    return text.replace("\x02", HYPHEN)
-
-
-def printed_lines(textpage: Any, text: str) -> Iterator[tuple[str, Sequence[int]]]:
+def _printed_lines(textpage: Any, text: str) -> Iterator[tuple[str, Sequence[int]]]:
     """Each line's text, and the indexes of its characters.
 
     A Korean line mixes fonts, and PDFium can put one font's marks ahead of the words between them.
@@ -57,23 +48,47 @@ def printed_lines(textpage: Any, text: str) -> Iterator[tuple[str, Sequence[int]
         yield "".join(text[at] for at in indexes), indexes
 
 
+def _unstruck(line: tuple[str, Sequence[int]]) -> tuple[str, Sequence[int]]:
+    text, indexes = line
+    if STRUCK not in text:
+        return line
+    gone = {at for match in _GONE.finditer(text) for at in range(*match.span())}
+    kept = [at for at in range(len(text)) if at not in gone]
+    return "".join(text[at] for at in kept), [indexes[at] for at in kept]
+
+
+class Gauge:
+    """Measures a page's characters."""
+
+    def __init__(self, textpage: Any) -> None:
+        self._textpage, self._handle = textpage.raw, native.address(textpage.raw)
+        self._matrix, self._origin = native.Results(ctypes.c_float, 6), native.Results(ctypes.c_double, 2)
+        self._font = ctypes.create_string_buffer(128)
+
+    def measure(self, index: int) -> tuple[float, float, float]:
+        """The character's left, baseline and size."""
+        native.character_matrix(self._handle, index, self._matrix.slots[0])
+        native.character_origin(self._handle, index, *self._origin.slots)
+        (a, b, c, d), (x, y) = self._matrix.values[:4], self._origin.values[:]
+        scale = math.hypot(a, b) or 1
+        size = abs(native.character_size(self._handle, index)) * math.hypot(c, d)
+        return (x * a + y * b) / scale, (y * a - x * b) / scale, size or 1
+
+    @property
+    def angle(self) -> float:
+        """Of the character last measured, in quarter turns."""
+        return math.atan2(self._matrix.values[1], self._matrix.values[0]) / (math.pi / 2)
+
+    def is_bold(self, index: int) -> bool:
+        found = pdfium.FPDFText_GetFontInfo(self._textpage, index, self._font, len(self._font), None)
+        return bool(found and _BOLD.search(self._font.value))
+
+
 def lines(textpage: Any, text: str) -> list[Line]:
-    handle, matrix = textpage.raw, pdfium.FS_MATRIX()
-    x, y, font = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(128)
+    gauge = Gauge(textpage)
 
-    def measure(index: int) -> tuple[float, float, float]:
-        pdfium.FPDFText_GetMatrix(handle, indexes[index], matrix)
-        pdfium.FPDFText_GetCharOrigin(handle, indexes[index], x, y)
-        scale = math.hypot(matrix.a, matrix.b) or 1
-        cos, sin = matrix.a / scale, matrix.b / scale
-        size = abs(pdfium.FPDFText_GetFontSize(handle, indexes[index])) * math.hypot(matrix.c, matrix.d)
-        return x.value * cos + y.value * sin, y.value * cos - x.value * sin, size or 1
-
-    def is_bold(index: int) -> bool:
-        return bool(
-            pdfium.FPDFText_GetFontInfo(handle, indexes[index], font, len(font), None)
-            and _BOLD.search(font.value)
-        )
+    def measure(at: int) -> tuple[float, float, float]:
+        return gauge.measure(indexes[at])
 
     def with_exponent(figures: re.Match[str]) -> str:
         _, baseline, size = measure(figures.start())
@@ -95,7 +110,7 @@ def lines(textpage: Any, text: str) -> list[Line]:
         return f"{mark[0]} " if opens else f" {mark[0]}"
 
     found: list[Line] = []
-    for words, indexes in printed_lines(textpage, text):  # noqa: B007 - `measure` reads `indexes`
+    for words, indexes in map(_unstruck, _printed_lines(textpage, text)):
         last = len(words.rstrip()) - 1
         first = measure(0)
         # Any one character may be a footnote mark, so the largest of a few speaks for the line.
@@ -106,10 +121,12 @@ def lines(textpage: Any, text: str) -> list[Line]:
         _, baseline, size = max(samples, key=lambda sample: sample[2])
         words = _FIGURES.sub(with_exponent, words)
         words = _NOTE_MARK.sub(set_apart, words)
-        if not words.isascii():  # characters past U+FFFF arrive in two halves
-            words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        upright, bold = abs(matrix.b) <= abs(matrix.a), is_bold(0) and is_bold(last)
-        line = Line(words, first[0], samples[-1][0] + size / 2, baseline, size, upright, bold)
+        upright = not round(gauge.angle) % 2
+        bold = gauge.is_bold(indexes[0]) and gauge.is_bold(indexes[last])
+        bent = any(abs(sample[1] - baseline) > 0.7 * size for sample in samples)
+        line = Line(
+            whole(words), first[0], samples[-1][0] + size / 2, baseline, size, upright, bold, indexes, bent
+        )
         if found and _side_by_side(found[-1], line):
             line = _joined(found.pop(), line)
         found.append(line)
@@ -128,5 +145,9 @@ def _joined(line: Line, following: Line) -> Line:
     is_mark = following.size < 0.9 * line.size and following.baseline > line.baseline
     text = line.text + raised(following.text) if is_mark else f"{line.text} {following.text}"
     return max(line, following, key=lambda piece: piece.size)._replace(
-        text=text, left=line.left, right=following.right
+        text=text,
+        left=line.left,
+        right=following.right,
+        indexes=[*line.indexes, *following.indexes],
+        bent=line.bent or following.bent,
     )

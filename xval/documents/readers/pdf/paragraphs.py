@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median_low
+from typing import NamedTuple
 
-from xval.documents.readers.pdf.lines import HYPHEN
-from xval.documents.readers.pdf.page import Line
+from xval.documents.readers.pdf.characters import HYPHEN
+from xval.documents.readers.pdf.page import Line, Page
 
 Paragraph = list[Line]
 
@@ -21,43 +22,46 @@ _UNSPACED = re.compile("[가-힣\u3040-\u30ff\u3400-\u9fff]")
 _MARGIN = 0.14
 
 
-def body_size(pages: Sequence[Sequence[Line]]) -> float:
+class Flow(NamedTuple):
+    """A page's paragraphs, and the running titles and page numbers above and below them."""
+
+    above: list[Line]
+    paragraphs: list[Paragraph]
+    below: list[Line]
+
+
+def body_size(pages: Sequence[Page]) -> float:
     sizes: Counter[float] = Counter()
-    for line in (line for lines in pages for line in lines):
+    for line in (line for page in pages for line in page.lines):
         sizes[round(line.size, 1)] += len(line.text)
     return max(sizes, key=sizes.__getitem__, default=10.0)
 
 
-def paragraphs_by_page(
-    pages: Sequence[list[Line]], heights: Sequence[float], size: float
-) -> list[list[Paragraph]]:
-    """Page numbers and running titles are left out only where they would cut a sentence in two."""
-    margins = [_in_margins(lines, height) for lines, height in zip(pages, heights, strict=True)]
+def flows(pages: Sequence[Page], size: float) -> list[Flow]:
+    margins = [_in_margins(page) for page in pages]
     repeats = Counter(
         key
         for number, lines in enumerate(margins)
-        for key in {key for line in lines for key in _keys(line, number)}
+        for key in {key for line in lines for key in running_keys(line, number)}
     )
     enough = min(3, max(2, len(pages) - 1))
-    found: list[list[Paragraph]] = []
-    interrupted = False
-    for number, (lines, margin) in enumerate(zip(pages, margins, strict=True)):
-        running = [line for line in margin if any(repeats[key] >= enough for key in _keys(line, number))]
-        upright = sum(len(line.text) if line.upright else -len(line.text) for line in lines) >= 0
-        flow = [line for line in lines if line.upright == upright and line not in running]
-        sideways = [line for line in lines if line.upright != upright and line not in running]
-        paragraphs = _notes_last(_paragraphs(flow), _paragraphs(sideways), size)
-        runs_on = bool(paragraphs) and number + 1 < len(pages) and _runs_on(paragraphs[-1])
-        above = [[line] for line in running if line.baseline > heights[number] / 2 and not interrupted]
-        below = [[line] for line in running if line.baseline <= heights[number] / 2 and not runs_on]
-        found.append(above + paragraphs + below)
-        interrupted = runs_on
+    found = []
+    for number, (page, margin) in enumerate(zip(pages, margins, strict=True)):
+        running = [
+            line for line in margin if any(repeats[key] >= enough for key in running_keys(line, number))
+        ]
+        upright = sum(len(line.text) if line.upright else -len(line.text) for line in page.lines) >= 0
+        flow = [line for line in page.lines if line.upright == upright and line not in running]
+        sideways = [line for line in page.lines if line.upright != upright and line not in running]
+        above = [line for line in running if line.baseline > page.height / 2]
+        below = [line for line in running if line not in above]
+        found.append(Flow(above, _notes_last(_paragraphs(flow), _paragraphs(sideways), size), below))
     return found
 
 
 def is_heading(paragraph: Paragraph, size: float) -> bool:
     text = "".join(line.text for line in paragraph).strip()
-    stands_out = all((line.bold or line.size > 1.12 * size) and not _is_sparse(line) for line in paragraph)
+    stands_out = all((line.bold or line.size > 1.12 * size) and not is_sparse(line) for line in paragraph)
     return stands_out and len(text) < 150 and text[-1] != "." and any(map(str.isalpha, text))
 
 
@@ -105,7 +109,7 @@ def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
     if previous.text.endswith(HYPHEN):
         return True
     if step < 0:  # the top of the next column
-        return _runs_on(paragraph)
+        return runs_on(paragraph)
     if step > 1.3 * leading or (short and not line.bold and all(other.bold for other in paragraph)):
         return False
     if _ITEM.match(line.text) and (
@@ -117,7 +121,7 @@ def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
 
 def _wraps(line: Line, following: Line, right: float) -> bool:
     """Whether the line ended because it was full. The rows of a table and of an address stay apart."""
-    if _is_sparse(line):
+    if is_sparse(line):
         return False
     next_word = following.text.split(None, 1)[0]
     if following.baseline > line.baseline - 0.6 * line.size:
@@ -129,14 +133,14 @@ def _wraps(line: Line, following: Line, right: float) -> bool:
     return full or (next_word[0].islower() and len(line.text) > 20 and not _ITEM.match(following.text))
 
 
-def _is_sparse(line: Line) -> bool:
+def is_sparse(line: Line) -> bool:
     ems = len(line.text) if line.text.isascii() else len(line.text) + len(_UNSPACED.findall(line.text))
     return line.right - line.left > 0.75 * ems * line.size
 
 
-def _runs_on(paragraph: Paragraph) -> bool:
+def runs_on(paragraph: Paragraph) -> bool:
     last = paragraph[-1]
-    return len(last.text) > 15 and not _FINISHED.search(last.text[-12:]) and not _is_sparse(last)
+    return len(last.text) > 15 and not _FINISHED.search(last.text[-12:]) and not is_sparse(last)
 
 
 def _notes_last(paragraphs: list[Paragraph], sideways: list[Paragraph], size: float) -> list[Paragraph]:
@@ -159,26 +163,27 @@ def _notes_last(paragraphs: list[Paragraph], sideways: list[Paragraph], size: fl
         )
         if is_note:
             notes.append(paragraph)
-        elif after_note and text and _runs_on(text[-1]) and abs(text[-1][-1].size - first.size) < 0.5:
+        elif after_note and text and runs_on(text[-1]) and abs(text[-1][-1].size - first.size) < 0.5:
             text[-1] += paragraph
         else:
             text.append(paragraph)
         after_note = is_note
     notes += sideways
-    return text[:-1] + notes + text[-1:] if text and _runs_on(text[-1]) else text + notes
+    return text[:-1] + notes + text[-1:] if text and runs_on(text[-1]) else text + notes
 
 
 def _is_below(line: Line, other: Line) -> bool:
     return line.baseline < other.baseline and line.left < other.right and other.left < line.right
 
 
-def _in_margins(lines: Sequence[Line], height: float) -> list[Line]:
+def _in_margins(page: Page) -> list[Line]:
     """Lines at the page's head or foot that stand clear of its text."""
+    lines, height = page.lines, page.height
     edges = [line for line in lines if line.upright and not _MARGIN < line.baseline / height < 1 - _MARGIN]
     return [
         line
         for line in edges
-        if len(lines) > 1
+        if (len(lines) > 1 or page.tables)
         and not any(
             0.6 * line.size < abs(other.baseline - line.baseline) < 1.7 * line.size for other in lines
         )
@@ -186,7 +191,7 @@ def _in_margins(lines: Sequence[Line], height: float) -> list[Line]:
     ]
 
 
-def _keys(line: Line, page: int) -> list[tuple[str, int | None]]:
+def running_keys(line: Line, page: int) -> list[tuple[str, int | None]]:
     """What a running line shares with its repeats: its words, and a number that keeps step with the pages."""
     text = line.text.strip()
     numbered = [

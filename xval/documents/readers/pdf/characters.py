@@ -1,0 +1,57 @@
+"""A page's characters, as a reader sees them."""
+
+import ctypes
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from xval.documents.readers.pdf import native
+from xval.documents.readers.symbols import as_drawn
+
+HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at a line's end, after which it omits the line break
+STRUCK = "\uffff"  # in place of a character that is struck out
+
+_SYMBOL_FONT = re.compile(
+    r"(?:[A-Z]{6}\+)?(?:(Symbol)(?:MT|PS|\b)|StandardSym|(Wingdings|Webdings)[- ]?([23])?)"
+)
+_PRIVATE_OR_LATIN = re.compile("[\uf020-\uf0ffA-Za-z\xb5]")
+_DRAWN_HYPHEN = re.compile(r"\xad(?=\.?\d)")  # some fonts give a soft one, and "25-36" would read as 2536
+_MICRO, _MU = "\xb5", "\u03bc"
+
+
+def characters(textpage: Any, fonts: Iterable[int]) -> str:
+    """The page's text, one character for each of PDFium's character indexes."""
+    count = textpage.count_chars()
+    text: str = textpage.get_text_range(errors="replace")
+    if len(text) != count:  # the quick way skips some characters, and the boxes would drift
+        text = "".join(
+            chr(min(pdfium.FPDFText_GetUnicode(textpage.raw, at), 0x10FFFF)) for at in range(count)
+        )
+    text = _DRAWN_HYPHEN.sub("-", text.replace("\x02", HYPHEN))
+    symbolic = {font: name for font in fonts if (name := _symbol_font(font))}
+    return _with_symbols(native.address(textpage.raw), text, symbolic) if symbolic else text
+
+
+def whole(text: str) -> str:
+    """Characters past U+FFFF arrive in two halves."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _symbol_font(font: int) -> str:
+    name = ctypes.create_string_buffer(128)
+    native.font_name(font, name, len(name))
+    match = _SYMBOL_FONT.match(name.value.decode("latin-1"))
+    return (" ".join(filter(None, match.groups())) or "Symbol") if match else ""
+
+
+def _with_symbols(handle: int, text: str, fonts: dict[int, str]) -> str:
+    """These fonts have no Latin letters, so a PDF that gives "m" for one of theirs shows "μ"."""
+    marks = list(text)
+    holders = [native.character_object(handle, match.start()) for match in _PRIVATE_OR_LATIN.finditer(text)]
+    names = {holder: fonts.get(native.object_font(holder)) for holder in set(holders) if holder}
+    for match, name in zip(_PRIVATE_OR_LATIN.finditer(text), map(names.get, holders), strict=True):
+        if name:
+            marks[match.start()] = _MU if match[0] == _MICRO else as_drawn(match[0], name)
+    return "".join(marks)

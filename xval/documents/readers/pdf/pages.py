@@ -1,0 +1,164 @@
+"""Reads one page: its lines, and only where they call for it, each of its words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import Any
+
+from xval.documents.readers.pdf.annotations import Annotations, annotations_of
+from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, characters
+from xval.documents.readers.pdf.drawing import Drawing
+from xval.documents.readers.pdf.fields import with_fields
+from xval.documents.readers.pdf.lines import lines
+from xval.documents.readers.pdf.page import Box, Line, Page, Table, Word
+from xval.documents.readers.pdf.paragraphs import is_sparse
+from xval.documents.readers.pdf.strikes import may_be_struck, struck_indexes
+from xval.documents.readers.pdf.tables.captions import caption_of
+from xval.documents.readers.pdf.tables.finding import tables_of
+from xval.documents.readers.pdf.tables.phrases import Ruling, phrases_of
+from xval.documents.readers.pdf.words import Glyphs, line_of
+
+_ENDS_IN_FIGURE = re.compile(r"\d[%)*천만억조원명건개\s]{0,4}$")
+_ONLY_FIGURES = re.compile(r"[\W\d]*\d[\W]*")
+
+Piece = tuple[str, Sequence[int | Box]]  # text, and the place of each of its characters
+
+
+class PageReader:
+    def __init__(self, page: Any) -> None:
+        self.textpage = page.get_textpage()
+        self.drawing = Drawing(page)
+        self.annotations: Annotations = annotations_of(page)
+        self.text = characters(self.textpage, self.drawing.fonts)
+        self._height = page.get_height() or 1
+
+    def page(self) -> Page:
+        printed, words = self._lines_and_words()
+        if not words:
+            return Page(printed, [], self._height)
+        tables = self._tables(words)
+        taken = {id(word) for table in tables for row in table.rows for word in row.words}
+        by_line = {number: list(own) for number, own in groupby(words, lambda word: word.line)}
+        rest = []
+        for number in range(max(len(printed), 1)):
+            own = by_line.get(number, [])
+            free = [word for word in own if id(word) not in taken]
+            if printed and len(free) == len(own) and _is_sound(printed[number], own):
+                rest.append(printed[number]._replace(unsure=_is_stray_row(own)))
+            else:
+                rest += _lines_of(free, self.text)
+        if sum(map(_is_bare_figure, rest)) > 2:  # a chart's labels, or a table that was not found
+            rest = [line._replace(unsure=True) if _is_bare_figure(line) else line for line in rest]
+        for table in tables:
+            table.caption = caption_of(table, rest)
+            rest = [line for line in rest if line not in table.caption]
+        return Page(rest, tables, self._height)
+
+    def pieces(self) -> list[Piece]:
+        """Stretches of the page that stand unbroken in a source's text, whichever version of xval read it."""
+        printed, words = self._lines_and_words()
+        runs = [row.words for table in self._tables(words) for row in table.rows]
+        runs += [
+            run for _, own in groupby(words, lambda word: word.line) for run in _on_one_baseline(list(own))
+        ]
+        return [
+            *(
+                ("".join(word.text for word in run), [at for word in run for at in word.places])
+                for run in runs
+            ),
+            *(("".join(self.text[at] for at in line.indexes), line.indexes) for line in printed),
+        ]
+
+    def box(self, place: int | Box) -> Box:
+        return place if isinstance(place, Box) else Box(*self.textpage.get_charbox(place))
+
+    def _lines_and_words(self) -> tuple[list[Line], list[Word]]:
+        """Plain prose needs no words, and measuring them would double the time."""
+        printed, notes = lines(self.textpage, self.text), self.annotations
+        if not (
+            notes.fields
+            or notes.struck
+            or self._may_hold_table(printed)
+            or may_be_struck(printed, self.drawing)
+        ):
+            return printed, []
+        glyphs = Glyphs(self.textpage)
+        words = glyphs.words(self.text, printed)
+        if struck := struck_indexes(words, glyphs, self.drawing, notes.struck):
+            text = "".join(STRUCK if at in struck else mark for at, mark in enumerate(self.text))
+            printed = lines(self.textpage, text)
+            words = glyphs.words(text, printed)
+        return printed, with_fields(words, notes.fields) if notes.fields else words
+
+    def _may_hold_table(self, printed: Sequence[Line]) -> bool:
+        uprights = sum(not rule.level for rule in self.drawing.rules)
+        if (
+            uprights
+            and len(self.drawing.rules) > max(2, uprights)
+            and (uprights != 2 or len(self.drawing.rules) > 4)
+        ):
+            return True
+        inner = sorted(printed, key=lambda line: line.baseline)[1:-1] if len(printed) > 8 else printed
+        if any(
+            line.bent or (len(line.text) > 1 and is_sparse(line) and line.right - line.left > 2 * line.size)
+            for line in inner
+        ):
+            return True
+        ends = [line for line in printed if _ENDS_IN_FIGURE.search(line.text[-6:])]
+        return sum(len(line.text) < 16 for line in ends) > 2 or any(
+            _ENDS_IN_FIGURE.search(following.text[-6:]) and abs(line.right - following.right) < line.size
+            for line, following in pairwise(printed if len(ends) > 1 else ())
+            if line in ends
+        )
+
+    def _tables(self, words: Sequence[Word]) -> list[Table]:
+        return [
+            table
+            for turn in sorted({word.turn for word in words if word.turn is not None})
+            for table in tables_of([word for word in words if word.turn == turn], self.drawing.rules, turn)
+        ]
+
+
+def _is_sound(line: Line, words: Sequence[Word]) -> bool:
+    """Whether PDFium's line says what its words say."""
+    if line.bent or any(isinstance(word.places[0], Box) for word in words):
+        return False
+    return not any(
+        word.text[-1].isdigit() and following.text[0].isdigit() and word.text + following.text in line.text
+        for word, following in pairwise(words)
+    )
+
+
+def _on_one_baseline(words: Sequence[Word]) -> Iterator[list[Word]]:
+    run: list[Word] = []
+    for word in words:
+        if run and (
+            word.turn != run[-1].turn
+            or abs(word.baseline - run[-1].baseline) > 0.7 * max(word.size, run[-1].size)
+        ):
+            yield run
+            run = []
+        run.append(word)
+    if run:
+        yield run
+
+
+def _lines_of(words: Sequence[Word], text: str) -> Iterator[Line]:
+    for run in _on_one_baseline(words):
+        line, last = line_of(run), run[-1].places[-1]
+        is_broken = isinstance(last, int) and text[last] == HYPHEN and len(line.text) > 1
+        yield line._replace(
+            text=line.text[:-1] + HYPHEN if is_broken else line.text, unsure=_is_stray_row(run)
+        )
+
+
+def _is_stray_row(words: Sequence[Word]) -> bool:
+    return sum(phrase.is_amount for phrase in phrases_of(words, Ruling([]))[1:]) > 1
+
+
+def _is_bare_figure(line: Line) -> bool:
+    return (
+        len(line.text) < 60
+        and bool(_ONLY_FIGURES.fullmatch(line.text))
+        and not line.text.rstrip().endswith(".")
+    )

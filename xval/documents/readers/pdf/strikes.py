@@ -1,0 +1,73 @@
+"""Finds text that is struck out, by a drawn line or by an annotation."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+from xval.documents.readers.pdf.drawing import Drawing
+from xval.documents.readers.pdf.page import Box, Line, Rule, Word
+from xval.documents.readers.pdf.words import Glyphs
+
+_LOW, _HIGH = 0.14, 0.52  # above the baseline, in font sizes: an underline is lower, a fraction's bar higher
+
+
+def may_be_struck(lines: Sequence[Line], drawing: Drawing) -> bool:
+    """A quick test, which needs no words."""
+    heights = sorted({rule.at for rule, _ in drawing.dashes if rule.level})
+    return any(
+        not line.upright
+        or bisect_left(heights, line.baseline + _LOW * line.size)
+        < bisect_left(heights, line.baseline + _HIGH * line.size)
+        for line in (lines if drawing.dashes else ())
+    )
+
+
+def struck_indexes(
+    words: Sequence[Word], glyphs: Glyphs, drawing: Drawing, marked: Sequence[Box]
+) -> set[int]:
+    """`marked` holds the boxes of StrikeOut annotations."""
+    struck: set[int] = set()
+    for turn in {word.turn for word in words if word.turn is not None}:
+        own = sorted((word for word in words if word.turn == turn), key=_height)
+        heights = list(map(_height, own))
+        for left, bottom, right, top in (box.turned(turn) for box in marked):
+            level = own[bisect_left(heights, bottom) : bisect_left(heights, top)]
+            struck.update(index for index, _ in _between(level, left, right, glyphs, turn))
+        for drawn, path in drawing.dashes:
+            rule = drawn.turned(turn) if turn else drawn
+            near = (
+                own[bisect_left(heights, rule.at - 4) : bisect_left(heights, rule.at + 4)]
+                if rule.level
+                else []
+            )
+            if near and (indexes := _struck_by(rule, near, glyphs, turn)) and drawing.is_visible(path):
+                struck.update(indexes)
+    return struck
+
+
+def _height(word: Word) -> float:
+    return word.baseline + 0.3 * word.size
+
+
+def _between(
+    words: Sequence[Word], left: float, right: float, glyphs: Glyphs, turn: int
+) -> Iterator[tuple[int, Box]]:
+    for word in words:
+        for place in word.places if word.left < right and left < word.right else ():
+            if (
+                isinstance(place, int)
+                and left < ((box := glyphs.box(place, turn)).left + box.right) / 2 < right
+            ):
+                yield place, box
+
+
+def _struck_by(rule: Rule, words: Sequence[Word], glyphs: Glyphs, turn: int) -> list[int]:
+    """A stroke begins and ends with its text. A chart's or a table's line that crosses text does not."""
+    crossed = [word for word in words if _LOW < (rule.at - word.baseline) / word.size < _HIGH]
+    found = list(_between(crossed, rule.start, rule.end, glyphs, turn))
+    if not found:
+        return []
+    slack, length = 0.75 * crossed[0].size, rule.end - rule.start
+    left, right = min(box.left for _, box in found), max(box.right for _, box in found)
+    inked = sum(box.right - box.left for _, box in found)
+    fits = left - rule.start < slack and rule.end - right < slack and 0.5 * length < inked < 1.4 * length
+    return [index for index, _ in found] if fits else []

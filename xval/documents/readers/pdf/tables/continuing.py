@@ -1,0 +1,57 @@
+"""Tables that run over a page."""
+
+import re
+
+from xval.documents.readers.pdf.page import Table
+
+_CONTINUED = re.compile(r"\bcont(?:inued|[’']?d|\.)|계속", re.IGNORECASE)
+
+
+def continue_table(table: Table, following: Table, adjoins: bool) -> bool:
+    """Makes `following` the rest of `table` if it is. Rows that are left without headings become unsure."""
+    is_new = bool(following.caption) and not any(_CONTINUED.search(line.text) for line in following.caption)
+    headings = table.headings or table.earlier_headings
+    repeats = bool(headings) and [row.cells for row in following.headings] == [row.cells for row in headings]
+    # In a table of words the first row passes for headings, though it is not set like the real ones.
+    lacks_headings = not following.headings or (
+        bool(headings) and headings[-1].words[-1].bold and not following.headings[0].words[-1].bold
+    )
+    if is_new or not (repeats or lacks_headings):
+        return False
+    places = _places(table, following) if adjoins else None
+    if places is None:
+        for row in following.body:
+            row.unsure |= not following.headings and bool(headings)
+        return False
+    following.body = following.body if repeats else following.rows
+    for row in following.body:
+        cells = dict(zip(places, row.cells, strict=True))
+        row.cells = [cells.get(column, "") for column in range(len(table.columns))]
+    following.headings, following.earlier_headings, following.caption = [], headings, []
+    following.columns, following.runs_on = table.columns, True
+    return True
+
+
+def _places(table: Table, following: Table) -> list[int] | None:
+    """The column of the first part that each column of the second stands under. Some may be empty there."""
+    if len(following.columns) == len(table.columns) and following.headings:
+        return list(range(len(table.columns)))
+    for shift in (0, table.box.right - following.box.right):  # facing pages have other margins
+        places = [
+            max(
+                range(len(table.columns)),
+                key=lambda at: _overlap(table.columns[at], left + shift, right + shift),
+            )
+            for left, right in following.columns
+        ]
+        fits = all(
+            _overlap(table.columns[at], left + shift, right + shift) > 0
+            for at, (left, right) in zip(places, following.columns, strict=True)
+        )
+        if fits and places == sorted(set(places)) and (not shift or len(places) == len(table.columns)):
+            return places
+    return None
+
+
+def _overlap(column: tuple[float, float], left: float, right: float) -> float:
+    return min(column[1], right) - max(column[0], left)

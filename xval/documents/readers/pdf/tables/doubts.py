@@ -1,0 +1,107 @@
+"""Tells a table from what only looks like one, and says which of its rows may be wrong."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+from xval.documents.readers.pdf.page import Row
+from xval.documents.readers.pdf.tables.columns import Columns
+from xval.documents.readers.pdf.tables.phrases import Phrase, skipped
+from xval.documents.readers.pdf.tables.wrapping import Lines
+
+_PAGE_HEADING = re.compile(r"(?:pages?|p\.|contents|쪽|페이지|면)?", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}[-–])?(\d{1,4})")
+
+
+def is_table(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns, in_grid: bool) -> bool:
+    full = [row for row in rows if len({one.first for one in row.entries}) > 1]
+    if len(columns) < 2 or not full:
+        return False
+    if in_grid:
+        return True
+    across = sum(one.first != one.last and one.phrase.is_prose for row in rows for one in row.entries)
+    if 2 * across >= len(full):
+        return False
+    by_column = _by_column(rows, columns)
+    counts = [sum(phrase.is_figure for phrase in own) for own in by_column]
+    with_figures = [at for at, count in enumerate(counts) if at and count > 0.6 * len(by_column[at])]
+    if with_figures == [len(columns) - 1] and _is_contents(headings, full):
+        return False
+    if any(counts[at] > 1 for at in with_figures):
+        return len(full) > 2 or len(with_figures) > 1 or _is_aligned(by_column[with_figures[0]])
+    if with_figures:
+        return bool(headings) and len(with_figures) > 1 and len(set(headings[-1].cells[1:]) - {""}) > 1
+    # Words alone make a table only under headings, and in columns of which none is a list's numbers.
+    worded = [
+        own for own in by_column if len(own) > 0.5 * len(full) and median(len(one.text) for one in own) > 3
+    ]
+    order = [[one.phrase.words[0].line for one in row.entries] for row in rows]
+    if any(max(upper) > min(lower) for upper, lower in pairwise(order)):  # columns of prose, or lists
+        return False
+    is_headed = bool(headings) and all(headings[-1].cells[1:])
+    stands_out = is_headed and headings[-1].words[0].bold and not full[0].entries[-1].phrase.bold
+    return (
+        is_headed
+        and len(full) > 1
+        and len(worded) > (1 if stands_out else 2)
+        and all(map(_is_aligned, worded))
+    )
+
+
+def is_unsure(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns) -> bool:
+    """Whether the columns, or the headings over them, are in doubt."""
+    by_column = _by_column(rows, columns)
+    amounts = {
+        at: own for at, column in enumerate(by_column) if (own := [one for one in column if one.is_amount])
+    }
+    amounts.pop(0, None)
+    names = [tuple(row.cells[at] for row in headings) for at in amounts]
+    if headings and len(names) > 1 and not all(map(any, names)):
+        return True
+    repeats_labels = sum(not any(one.is_figure for one in own) for own in by_column) > 1
+    if headings and len(set(names)) < len(names) and not repeats_labels:
+        return True
+    if columns.is_ruled:
+        return False
+    with_amounts = [row for row in rows if any(one.phrase.is_amount for one in row.entries)]
+    is_scattered = sum(map(len, amounts.values())) < 0.35 * len(amounts) * len(with_amounts)
+    return is_scattered or not all(map(_is_aligned, amounts.values()))
+
+
+def is_unsure_row(row: Lines) -> bool:
+    amounts = [one for one in row.entries if one.phrase.is_amount and one.last]
+    cells = [(one.first, round(one.phrase.baseline)) for one in amounts]
+    return row.guessed or len(set(cells)) < len(cells) or any(one.first != one.last for one in amounts)
+
+
+def _by_column(rows: Sequence[Lines], columns: Columns) -> list[list[Phrase]]:
+    found: list[list[Phrase]] = [[] for _ in range(len(columns))]
+    for row in rows:
+        for phrase, first, last in row.entries:
+            if first == last:
+                found[first].append(phrase)
+    return found
+
+
+def _is_aligned(phrases: Sequence[Phrase]) -> bool:
+    """Most share an edge or a middle. Brackets, marks and decimals may stick out a little."""
+    if not phrases:
+        return True
+    slack = 1.2 * phrases[0].size
+    for places in zip(*((one.left, one.middle, one.right) for one in phrases), strict=True):
+        usual = median(places)
+        if sum(abs(place - usual) < slack for place in places) > 0.7 * len(places):
+            return True
+    return False
+
+
+def _is_contents(headings: Sequence[Row], rows: Sequence[Lines]) -> bool:
+    """Titles with page numbers that never go down, or an index, whose dots lead to them."""
+    if any(row.cells[0] and not _PAGE_HEADING.fullmatch(row.cells[-1]) for row in headings[-1:]):
+        return False
+    ends = [[one.phrase for one in row.entries[-2:]] for row in rows]
+    pages = [int(match[1]) for _, last in ends if (match := _PAGE_NUMBER.fullmatch(last.text))]
+    falls = sum(following < page for page, following in pairwise(pages))
+    leaders = sum(skipped(title.words[-1], last.words[0]) > 3 for title, last in ends)
+    return len(pages) > 0.7 * len(rows) and (falls <= len(pages) // 8 or leaders > 0.7 * len(rows))

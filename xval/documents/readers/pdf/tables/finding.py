@@ -1,0 +1,59 @@
+"""From a page's words to its tables."""
+
+from collections.abc import Sequence
+
+from xval.documents.readers.pdf.page import Row, Rule, Table, Word
+from xval.documents.readers.pdf.tables import doubts
+from xval.documents.readers.pdf.tables.areas import areas
+from xval.documents.readers.pdf.tables.columns import Columns
+from xval.documents.readers.pdf.tables.grids import bands_in_grid, grid_boxes
+from xval.documents.readers.pdf.tables.headings import Cells, count_heading_bands, heading_rows
+from xval.documents.readers.pdf.tables.phrases import Band, Ruling, phrases_of, text_of
+from xval.documents.readers.pdf.tables.rows import body_rows
+from xval.documents.readers.pdf.tables.wrapping import Lines
+from xval.documents.readers.pdf.tables.zones import zones
+
+
+def tables_of(words: Sequence[Word], rules: Sequence[Rule], turn: int) -> list[Table]:
+    """The tables among words that all run in the direction `turn`."""
+    ruling = Ruling(rule.turned(turn) for rule in rules)
+    phrases = phrases_of(words, ruling)
+    tables = []
+    for box in grid_boxes(ruling):
+        bands = bands_in_grid(box, phrases, ruling)
+        if bands and (table := _table(bands, ruling, turn, in_grid=True)):
+            tables.append(table)
+            taken = {id(word) for band in bands for phrase in band for word in phrase.words}
+            phrases = [phrase for phrase in phrases if id(phrase.words[0]) not in taken]
+    found = (
+        _table(bands, ruling, turn, in_grid=False) for zone in zones(phrases) for bands in areas(zone, ruling)
+    )
+    return tables + [table for table in found if table]
+
+
+def _table(bands: Sequence[Band], ruling: Ruling, turn: int, in_grid: bool) -> Table | None:
+    columns = Columns(bands, ruling)
+    entries = [columns.entries(band) for band in bands]
+    count = count_heading_bands(entries, columns, ruling)
+    if len(columns) < 2 or count == len(entries):
+        return None
+    headings = [_row(cells) for cells in heading_rows(entries[:count], columns, ruling)]
+    lines = body_rows(entries[count:], columns, ruling)
+    if not doubts.is_table(headings, lines, columns, in_grid):
+        return None
+    unsure = doubts.is_unsure(headings, lines, columns)
+    body = [_row(_cells(row, columns), unsure or doubts.is_unsure_row(row)) for row in lines]
+    return Table(headings, body, columns.extents, columns.box, turn)
+
+
+def _cells(row: Lines, columns: Columns) -> Cells:
+    cells: Cells = [[] for _ in range(len(columns))]
+    for entry in row.entries:
+        cells[entry.first] += entry.phrase.words
+    return cells
+
+
+def _row(cells: Cells, unsure: bool = False) -> Row:
+    return Row(
+        [text_of(cell) if cell else "" for cell in cells], [word for cell in cells for word in cell], unsure
+    )

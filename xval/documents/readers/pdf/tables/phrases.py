@@ -1,0 +1,186 @@
+"""Gathers words into phrases, which no cell's border can cut, and phrases into bands across the page."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from xval.documents.readers.pdf.page import Box, Rule, Word
+
+_SIGNS = r"[-–−+±<>≤≥~≈△▲▽▼(\[*†‡#⁰-⁹¹²³ᵃ-ᶻʰ-ʸ ]"
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩]|USD|EUR|GBP|KRW)"
+_KOREAN_UNIT = "원|명|건|개소?|개[월국]|년대?|월|일|세|위|회|배|톤|대|곳|호|점|시간|분기|가구|달러|포인트"
+_FIGURE = re.compile(
+    rf"(?:{_SIGNS}|{_CURRENCY}){{0,6}}[.,]?\d(?:[\W\d_⁰-⁹¹²³ᵃ-ᶻʰ-ʸ]++|to|[mb]illion|[천만억조]|{_KOREAN_UNIT})*+"
+    r"(?:[^\W\d가-힣]\W*+){0,3}"
+)
+_NO_FIGURE = re.compile(r"\(?(?:[-–—−‒―─.…:*†‡#§]{1,3}|n[./]?[adms]\.?|nil|[xzds])\)?", re.IGNORECASE)
+_YEAR = (
+    r"(?:19|20)\d\d(?: ?[-–/] ?\d{0,4}|(?:\. ?[01]?\d){1,2}\.?|년? ?[1-4]?(?:/4|\d)?(?:월|분기)| ?[QH]\d)?"
+)
+_PERIOD = re.compile(
+    rf"(?:\(?{_YEAR}(?: ?(?:to|[-–~∼]) ?{_YEAR})?|\d\d?[./]\d\d?[./]{_YEAR}|[’'‘]\d\d|\W+000)"
+    r"(?:\D{0,5}|\D*\(\d\))|\d{1,4} ?(?:년|월|분기|[QH]\d*|st|nd|rd|th).*|\(\W*1,?000\W*\)"
+)
+_BEFORE_FIGURE = re.compile(rf"\(?{_CURRENCY}\(?|[(<>≤≥△▲▽▼]")
+_AFTER_FIGURE = re.compile(r"\)%?|%\)?")
+_GROUP = re.compile(r"\D{0,3}\d{1,3} \d{3}(?!\d)(?!,\d{3}).*")  # 1 649 692
+_GAP = 0.8  # of the font's size
+
+
+class Phrase:
+    """A figure is a number, or a mark that stands for one. An amount is a number but no year or date."""
+
+    __slots__ = ("baseline", "is_amount", "is_figure", "left", "right", "size", "text", "words")
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.words = words
+        self.left, self.right = words[0].left, words[-1].right
+        main = words[0] if len(words) == 1 else max(words, key=lambda word: len(word.text))
+        self.baseline, self.size = main.baseline, main.size
+        self.text = text = main.text if len(words) == 1 else text_of(words)
+        is_number = len(text) < 40 and bool(_FIGURE.fullmatch(text))
+        self.is_amount = is_number and not _PERIOD.fullmatch(text)
+        self.is_figure = is_number or bool(_NO_FIGURE.fullmatch(text))
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def height(self) -> float:
+        """Halfway up its small letters."""
+        return self.baseline + 0.3 * self.size
+
+    @property
+    def bold(self) -> bool:
+        return self.words[0].bold
+
+    @property
+    def is_prose(self) -> bool:
+        return len(self.words) >= 4 and self.right - self.left > 11 * self.size
+
+
+Band = list[Phrase]  # on one baseline, from left to right
+
+
+class Ruling:
+    """A page's rules, by where they are."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        ordered = sorted(rules)
+        self.levels = [rule for rule in ordered if rule.level]
+        self.uprights = [rule for rule in ordered if not rule.level]
+        self._ys, self._xs = [rule.at for rule in self.levels], [rule.at for rule in self.uprights]
+
+    def levels_between(self, low: float, high: float, x: float | None = None) -> list[Rule]:
+        rules = self.levels[bisect_left(self._ys, low) : bisect_left(self._ys, high)]
+        return rules if x is None else [rule for rule in rules if rule.covers(x)]
+
+    def uprights_between(self, left: float, right: float, y: float | None = None) -> list[Rule]:
+        rules = self.uprights[bisect_left(self._xs, left) : bisect_left(self._xs, right)]
+        return rules if y is None else [rule for rule in rules if rule.covers(y)]
+
+
+def phrases_of(words: Sequence[Word], ruling: Ruling) -> list[Phrase]:
+    runs: list[list[Word]] = []
+    for word in words:
+        if runs and _belong_together(runs[-1][-1], word, ruling):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return [Phrase(run) for run in runs]
+
+
+def bands_of(phrases: Iterable[Phrase]) -> list[Band]:
+    """From the top down."""
+    bands: list[Band] = []
+    for phrase in sorted(phrases, key=lambda phrase: -phrase.baseline):
+        if bands and bands[-1][0].baseline - phrase.baseline < 0.33 * phrase.size:
+            bands[-1].append(phrase)
+        else:
+            bands.append([phrase])
+    return [_with_signs(sorted(band, key=lambda phrase: phrase.left)) for band in bands]
+
+
+def knitted(bands: Sequence[Band]) -> list[Band]:
+    """A figure that is centred on a label of two lines has a baseline of its own. Here it joins the first."""
+    found: list[Band] = []
+    for band in bands:
+        last = found[-1] if found else []
+        if last and step(last, band) < 0.8 and last[-1].right < band[0].left and band[-1].is_figure:
+            found[-1] = last + band
+        else:
+            found.append(band)
+    return found
+
+
+def box_of(phrases: Iterable[Phrase]) -> Box:
+    sides = [(one.left, one.baseline, one.right, one.baseline + 0.7 * one.size) for one in phrases]
+    lefts, bottoms, rights, tops = zip(*sides, strict=True)
+    return Box(min(lefts), min(bottoms), max(rights), max(tops))
+
+
+def step(upper: Band, lower: Band) -> float:
+    """From baseline to baseline, in font sizes."""
+    return (upper[0].baseline - lower[0].baseline) / max(upper[0].size, lower[0].size)
+
+
+def skipped(word: Word, following: Word) -> int:
+    """How many characters, such as spaces and dot leaders, the text layer has between two words of a line."""
+    end, start = word.places[-1], following.places[0]
+    return (
+        start - end - 1
+        if isinstance(end, int) and isinstance(start, int) and word.line == following.line
+        else 0
+    )
+
+
+def text_of(words: Sequence[Word]) -> str:
+    pieces = [words[0].text]
+    for word, following in pairwise(words):
+        if abs(word.baseline - following.baseline) > 0.6 * word.size:
+            touches = word.text[-1] in "-–/" and len(word.text) > 1 and not following.text[0].isdigit()
+            touches = touches or (word.text[-1] in "-–" and word.text[-2:-1].isdigit())
+        else:
+            apart = abs(following.left - word.right) > 0.1 * word.size or skipped(word, following) > 0
+            touches = bool(_AFTER_FIGURE.fullmatch(following.text) and word.text[-1].isdigit()) or (
+                not following.text[0].isalpha() if _BEFORE_FIGURE.fullmatch(word.text) else not apart
+            )
+            touches = touches and not (word.text[-1].isdigit() and following.text[0].isdigit())
+        pieces.append(following.text if touches else f" {following.text}")
+    return "".join(pieces)
+
+
+def _belong_together(word: Word, following: Word, ruling: Ruling) -> bool:
+    size = max(word.size, following.size)
+    gap = (following.left - word.right) / size
+    if not -0.3 < gap < _GAP or abs(word.baseline - following.baseline) > 0.4 * size:
+        return False
+    if ruling.uprights_between(word.right - 1, following.left + 1, word.baseline + 0.3 * size):
+        return False
+    if not _FIGURE.fullmatch(word.text) or word.text[-1] in ",;-–":
+        return True
+    if _FIGURE.fullmatch(following.text):
+        remark = following.text[0] in "([±" and word.text[-1] not in ")]"
+        return gap < 0.45 and (remark or bool(_GROUP.fullmatch(f"{word.text} {following.text}")))
+    return not _BEFORE_FIGURE.fullmatch(following.text)
+
+
+def _with_signs(band: Band) -> Band:
+    """A currency sign or a bracket may have a column of its own, far from its figure."""
+    joined = band[:1]
+    for phrase in band[1:]:
+        last = joined[-1]
+        if phrase.is_figure and _BEFORE_FIGURE.fullmatch(last.text):
+            joined[-1] = Phrase([*last.words, *phrase.words])
+            joined[-1].left = phrase.left
+        elif (
+            last.is_amount
+            and _AFTER_FIGURE.fullmatch(phrase.text)
+            and phrase.left - last.right < 2 * last.size
+        ):
+            joined[-1] = Phrase([*last.words, *phrase.words])
+        else:
+            joined.append(phrase)
+    return joined
