@@ -73,6 +73,15 @@ def test_a_picture_is_read_however_it_was_saved(kind):
     assert source.recognised == (Span(0, len(source.text)),)
 
 
+def test_words_beside_a_photograph_and_on_a_poster_are_read():
+    photograph = np.random.default_rng(0).integers(0, 255, (90, 200), np.uint8)
+    article = picture_of(ENGLISH, size=(340, 260))
+    article.paste(Image.fromarray(photograph).resize((800, 360), Image.Resampling.BICUBIC), (70, 260))
+    assert words(read_picture(article)) == ENGLISH
+    poster = picture_of("Prices rose 12.5% in 2023", size=(130, 110), dpi=1_000, font="Helvetica-Bold")
+    assert words(read_picture(ImageOps.invert(poster))) == "Prices rose 12.5% in 2023"
+
+
 def test_a_tiff_has_pages_each_in_its_own_language():
     korean = picture_of(KOREAN).rotate(90, expand=True)
     source = read_picture(picture_of(ENGLISH), "TIFF", save_all=True, append_images=[korean])

@@ -16,7 +16,7 @@ Mask = NDArray[np.bool_]
 
 _INKED = 80
 _MOST_SKEW = 12  # degrees
-_TOUCHING = np.ones((3, 3))
+_TALLEST = 8  # letter heights; a taller mark is no letter
 
 
 class Box(NamedTuple):
@@ -54,8 +54,21 @@ def ink_of(picture: Image.Image, letter: float) -> Grey:
     ink = (255 * abs(greys - grounds) // room).astype(np.uint8)[ground, grey]
     sample = ink[::2, ::2]
     full = np.percentile(sample[sample > 40], 85) if (sample > 40).any() else 255
-    strengthened: Grey = (np.arange(256) * 255 / max(full, 90)).clip(0, 255).astype(np.uint8)[ink]
-    return strengthened
+    strengthened = (np.arange(256) * 255 / max(full, 90)).clip(0, 255).astype(np.uint8)[ink]
+    return _without_photographs(strengthened, letter)
+
+
+def _without_photographs(ink: Grey, letter: float) -> Grey:
+    """A photograph's ink hangs together over many lines, and lies thicker than a table's grid."""
+    step = max(1, round(letter / 10))
+    labels, boxes = _marks(ink[::step, ::step] > _INKED // 2)
+    is_large = np.array([False, *(min(box.width, box.height) * step > _TALLEST * letter for box in boxes)])
+    window = round(3 * letter / step)
+    thick = ndimage.uniform_filter(is_large[labels].astype(np.float32), window) > 0.4
+    if not thick.any():
+        return ink
+    covered = ndimage.maximum_filter(thick, window // 2).repeat(step, 0).repeat(step, 1)
+    return np.where(covered[: ink.shape[0], : ink.shape[1]], np.uint8(0), ink)
 
 
 def _ground(picture: Image.Image, letter: float) -> NDArray[np.uint8]:
@@ -63,14 +76,29 @@ def _ground(picture: Image.Image, letter: float) -> NDArray[np.uint8]:
     step = max(1, round(letter / 8))
     coarse = np.asarray(picture.reduce(step))
     unevenness = ndimage.morphological_gradient(coarse, 3)
-    labels, _ = ndimage.label(unevenness <= max(14, 2 * np.percentile(unevenness, 20)))
+    labels, boxes = _marks(unevenness <= max(14, 2 * np.percentile(unevenness, 20)), corners=False)
     areas = np.bincount(labels.ravel())
-    areas[0] = 0
-    is_ground = areas >= min(areas.max(), 2 * (letter / step) ** 2)
+    greys = np.bincount(labels.ravel(), coarse.ravel()) / areas.clip(1)
+    # A headline's strokes are even too. They differ from the page, and are not as wide as a shaded cell.
+    is_wide = np.array([False, *(box.width > 1.6 * box.height for box in boxes)])
+    is_no_stroke = is_wide | (areas > 0.02 * coarse.size) | (abs(greys - np.median(coarse)) < 70)
+    is_ground = is_no_stroke & (areas >= 2 * (letter / step) ** 2)
+    is_ground[0] = False
+    if not is_ground.any():  # it was cropped close to its words
+        return np.full(picture.size[::-1], np.median(picture), np.uint8)
     nearest = ndimage.distance_transform_edt(~is_ground[labels], return_distances=False, return_indices=True)
     ground = Image.fromarray(coarse[tuple(nearest)])
     exact = 0, 0, picture.width / step, picture.height / step
     return np.asarray(ground.resize(picture.size, Image.Resampling.NEAREST, exact))
+
+
+def letter_height_in(picture: Image.Image) -> float | None:
+    """Finding the ink takes a guess at it: that of a page of text, or else that of a poster."""
+    for lines in (90, 12):
+        mask = inked(ink_of(picture, max(12, min(picture.size) / lines)))
+        if len(_marks(mask)[1]) > 40:
+            break
+    return letter_height(mask)
 
 
 def letter_height(mask: Mask) -> float | None:
@@ -119,8 +147,10 @@ def without_rules(ink: Grey) -> tuple[Grey, list[Box]]:
     level = _runs(ndimage.maximum_filter(mask, (3, 1)), (1, 7 * LETTER))
     upright = _runs(ndimage.maximum_filter(mask, (1, 3)), (3 * LETTER // 2, 1))
     labels, boxes = _marks(upright)
-    # A heading's letters have long strokes too, but those meet no level rule.
-    is_rule = np.array([False, *(box.height > 5 * LETTER or level[box.area].any() for box in boxes)])
+    # A headline's letters have long strokes too, but those are thick, and meet no level rule.
+    is_rule = np.array(
+        [False, *(box.height > max(5 * LETTER, 12 * box.width) or level[box.area].any() for box in boxes)]
+    )
     rules = [box for box, holds in zip(boxes, is_rule[1:], strict=True) if holds] + _marks(level)[1]
     mask &= ~ndimage.maximum_filter(level | is_rule[labels], 3)
 
@@ -135,7 +165,7 @@ def _may_be_a_letter(box: Box) -> bool:
     is_sliver = box.height > max(1.5 * LETTER, 7 * box.width) or box.width > max(
         2.5 * LETTER, 10 * box.height
     )
-    return max(box.width, box.height) > 2 and box.height < 8 * LETTER and not is_sliver
+    return max(box.width, box.height) > 2 and box.height < _TALLEST * LETTER and not is_sliver
 
 
 def _runs(mask: Mask, size: tuple[int, int]) -> Mask:
@@ -145,6 +175,6 @@ def _runs(mask: Mask, size: tuple[int, int]) -> Mask:
     return runs
 
 
-def _marks(mask: Mask) -> tuple[NDArray[np.int32], list[Box]]:
-    labels, _ = ndimage.label(mask, _TOUCHING)
+def _marks(mask: Mask, corners: bool = True) -> tuple[NDArray[np.int32], list[Box]]:
+    labels, _ = ndimage.label(mask, np.ones((3, 3)) if corners else None)
     return labels, [Box.of(*area) for area in ndimage.find_objects(labels)]

@@ -17,6 +17,7 @@ from xval.documents.scans.ink import (
     ink_of,
     inked,
     letter_height,
+    letter_height_in,
     scaled,
     skew_of,
     without_rules,
@@ -41,13 +42,15 @@ class Recognised(NamedTuple):
 
 def recognise(picture: Image.Image, data: Path) -> Recognised | None:
     """None if the grey `picture` holds nothing legible. `data` is the folder of the language data."""
-    letter = letter_height(inked(ink_of(picture, max(12, min(picture.size) / 90))))
+    letter = letter_height_in(picture)
     if not letter:
         return None
     ink = ink_of(scaled(picture, letter), LETTER)
     if skew := skew_of(ink):
         ink = np.asarray(Image.fromarray(ink).rotate(skew, Image.Resampling.BICUBIC))
     quarter_turns, sample = _upright(ink, Model(data, korean_in(data)))
+    if not _sure_letters(sample):
+        return None
     ink = np.rot90(ink, quarter_turns)
     if quarter_turns % 2:  # what was measured was the letters' width
         ink = np.asarray(scaled(Image.fromarray(ink), letter_height(inked(ink)) or LETTER))
@@ -60,7 +63,7 @@ def recognise(picture: Image.Image, data: Path) -> Recognised | None:
             [line for piece in pieces for line in legible_lines(ink, piece, partial(read, data))]
         )
     ]
-    if not any(len(word.text) > 1 and word.confidence > SURE for row in rows for word in row.words):
+    if not _sure_letters(rows):
         return None
     return Recognised(quarter_turns, skew, (ink.shape[1], ink.shape[0]), _of_one_size(rows), rules)
 
@@ -75,13 +78,17 @@ def _upright(ink: Grey, model: Model) -> tuple[int, list[Line]]:
         ]
         widest = sorted(pieces, key=lambda piece: -piece.width)[:8]
         lines = [line for piece in widest for line in model.read(sample, piece)]
-        sure = sum(
-            len(w.text) for line in lines for w in line.words if w.confidence > SURE and len(w.text) > 1
-        )
+        sure = _sure_letters(lines)
         if sure > 30 and confidence(lines) > SURE:
             return turns, lines
         tries.append((sure * (1 if turns else 1.5), turns, lines))  # most pages are upright
     return max(tries, key=lambda attempt: attempt[0])[1:]
+
+
+def _sure_letters(lines: Sequence[Line]) -> int:
+    """Any stain can look like one letter, so only longer words count."""
+    words = (word.text for line in lines for word in line.words if word.confidence > SURE)
+    return sum(len(word) for word in words if sum(map(str.isalnum, word)) > 1)
 
 
 def _busiest_part(ink: Grey) -> Grey:
@@ -114,7 +121,8 @@ def _in_rows(lines: Sequence[Line]) -> list[Line]:
         )
         for row in rows
     )
-    return sorted((row for row in joined if row.text.strip("– ")), key=lambda row: row.baseline)
+    no_stains = (row for row in joined if len(row.text.strip("– ")) > 1 or confidence([row]) > 90)
+    return sorted(no_stains, key=lambda row: row.baseline)
 
 
 def _of_one_size(rows: list[Line]) -> list[Line]:
