@@ -171,7 +171,7 @@ def test_a_tables_figures_stay_apart_and_in_their_rows(ruled):
             canvas.grid([35, 95, 155, 215], [113 - 18 * down for down in range(5)])
 
     text = read_picture(rendered(table)).text
-    assert [line.replace("|", " ").split() for line in text.splitlines() if line] == rows
+    assert [line.split(" | ") for line in text.splitlines()] == rows
 
 
 def test_columns_are_read_one_after_the_other():

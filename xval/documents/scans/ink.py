@@ -85,7 +85,7 @@ def _ground(picture: Image.Image, letter: float) -> NDArray[np.uint8]:
     is_ground = is_no_stroke & (areas >= 2 * (letter / step) ** 2)
     is_ground[0] = False
     if not is_ground.any():  # it was cropped close to its words
-        return np.full(picture.size[::-1], np.median(picture), np.uint8)
+        return np.full(picture.size[::-1], np.median(coarse), np.uint8)
     nearest = ndimage.distance_transform_edt(~is_ground[labels], return_distances=False, return_indices=True)
     ground = Image.fromarray(coarse[tuple(nearest)])
     exact = 0, 0, picture.width / step, picture.height / step
