@@ -86,6 +86,8 @@ class StandIn:
         self.batches = {}
         self.batch_numbers = itertools.count()
         self.batches_end = True
+        self.batch_entries = {"gemini": [], "claude": []}  # as each provider lists them
+        self.batch_status = 200
         self.lost_in_batch = lambda call: False
         self.active = self.most_active = 0
         self._cached = set()
@@ -99,6 +101,7 @@ class StandIn:
     def environment(self):
         return {
             "GEMINI_API_KEY": "gemini-test-key",
+            "XVAL_GEMINI_PLAN": "paid",
             "ANTHROPIC_API_KEY": "claude-test-key",
             "GOOGLE_GEMINI_BASE_URL": self.url,
             "ANTHROPIC_BASE_URL": self.url,
@@ -154,6 +157,8 @@ class _Handler(BaseHTTPRequestHandler):
             or self.headers["authorization"].split()[-1]
         )
         if "batch" in path:
+            if standin.batch_status != 200:
+                return self._send(standin.batch_status, {"error": {"message": "No batches."}})
             provider, items = formats.read_batch(path, body)
             calls = {id: Call(provider, request, key, batch=True) for id, request in items.items()}
             batch_id = f"batch{next(standin.batch_numbers)}"  # two providers may submit at once
@@ -161,6 +166,7 @@ class _Handler(BaseHTTPRequestHandler):
             standin.batches[batch_id] = {
                 id: None if standin.lost_in_batch(calls[id]) else replies[id] for id in calls
             }
+            standin.batch_entries[provider].insert(0, formats.batch_entry(provider, batch_id, body))
             return self._send(200, formats.batch_state(provider, batch_id, None, standin.url))
         provider = {"/v1/messages": "claude", "/v1/interactions": "gemini", "/v1/chat/completions": "openai"}[
             path
@@ -172,6 +178,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         standin = self.server.standin
+        if self.path.partition("?")[0].endswith("/batches"):
+            listed = standin.batch_entries
+            return self._send(200, {"data": listed["claude"], "operations": listed["gemini"]})
         batch_id = re.search(r"batch\d+", self.path)[0]
         replies = standin.batches[batch_id] if standin.batches_end else None
         if self.path.endswith("/results"):

@@ -9,6 +9,17 @@ CREATE TABLE saved_keys (
     PRIMARY KEY (person, provider)
 ) STRICT;
 
+-- What people said of a key's plan, and what its provider showed. A key is known by its digest alone.
+CREATE TABLE key_plans (
+    id INTEGER PRIMARY KEY,
+    digest TEXT NOT NULL,
+    word TEXT NOT NULL CHECK (word IN ('paid', 'unpaid', 'shown_unpaid', 'agreed', 'withdrawn')),
+    person TEXT NOT NULL,
+    name TEXT NOT NULL,
+    at TEXT NOT NULL
+) STRICT;
+CREATE INDEX key_plans_by_key ON key_plans (digest);
+
 -- Hashes of whole confidential texts, and prints of their wording. Both outlive a deletion, so it still cannot leave.
 CREATE TABLE secrets (print TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 CREATE TABLE secret_prints (
