@@ -125,10 +125,11 @@ class Step(BaseModel):
 
     @property
     def deed(self) -> str:
+        whom = (
+            f"({self.shared_with})" if self.shared_with and self.action == Action.REFER else self.shared_with
+        )
         return " ".join(
-            filter(
-                None, [(self.how or self.action).words, self.verdict and self.verdict.words, self.shared_with]
-            )
+            filter(None, [(self.how or self.action).words, self.verdict and self.verdict.words, whom])
         )
 
     @property

@@ -27,7 +27,9 @@ _LINE_START = re.compile(r"(?:\A|\n)[-*+•>\s]*\Z")
 _GOES_ON = re.compile(r"[가-힣]|[’']s|,? [a-z]| (?:[은는이가을를의와과]|에서?|으?로) ")
 _ENDS_SENTENCE = re.compile(r"[.!?。]|[ \t]*+(?:[\r\n|]|\Z)")
 _ENDS_LINE = re.compile(r"\.?[ \t]*+(?:[\r\n]|\Z)")
-_NEEDS_AN_OBJECT = re.compile(r"(?:\b(?:at|on|to|is|was|as|of|via|from|under|visit|and|or)|[은는]|:) \Z")
+_NEEDS_AN_OBJECT = re.compile(
+    r"(?:\b(?:at|on|to|is|was|as|of|via|from|under|visit|says|said|and|or)|[은는]|:) \Z"
+)
 
 
 class Link(NamedTuple):

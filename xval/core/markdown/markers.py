@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from xval.core.source import Span
 
-_MARKER = re.compile(r"(?:#{1,6}\s+|>+\s+|[-*+·]\s+(?:\[[ xX]\] )?|[•◦▪‣○●□■◇◆▶]\s*)+")
+_MARKER = re.compile(r"(?:#{1,6}\s+|>+\s+|[-*+·]\s+(?:\[[ xX]\] )?|[•◦▪‣○●□■◇◆▶\uf0b7\uf0a7]\s*)+")
 _LIST_NUMBER = re.compile(r"\(?(\d{1,2})[.)]\s+(?!\d{1,2}\.)")
 ONLY_MARKERS = re.compile(rf"\s*(?:{_MARKER.pattern})?(?:{_LIST_NUMBER.pattern})?")
 LINE = re.compile(r"\S(?:[^\r\n]*\S)?")

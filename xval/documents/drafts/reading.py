@@ -1,5 +1,6 @@
 """Files and pasted rich text to drafts."""
 
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -27,6 +28,8 @@ def read_draft(
             text = source.text
         elif kind in ("docx", "html"):
             text = isolated(_converted, kind, data, source.encoding, address or source.url)
+        elif kind == "pdf":
+            text = isolated(_from_pdf, data, replace(source, pdf=None))
         else:
             text = source_as_markdown(source)
     kept = ("name", "title", "url", "page_unit", "unread_pages", "left_out", "encoding")
@@ -37,6 +40,12 @@ def read_draft(
 def pasted_as_markdown(html: str) -> str:
     """Rich text from the clipboard as a draft. Raises InputError if it is too large."""
     return isolated(_converted, "clipboard", html.encode(errors="ignore"), "utf-8", "")
+
+
+def _from_pdf(data: bytes, source: Source) -> str:
+    from xval.documents.drafts.pdf import pdf_as_markdown
+
+    return pdf_as_markdown(data, source)
 
 
 def _converted(kind: str, data: bytes, encoding: str, address: str) -> str:

@@ -1,0 +1,28 @@
+"""What the claim's sentence cites, under its words."""
+
+from xval.core.citations import Cite
+from xval.core.markup import escape
+from xval.workflows.reviewing.desk import Desk
+
+_LONGEST_LABEL = 80
+
+
+def citations(desk: Desk) -> str:
+    """They belong to the draft, so only those who may see its check are shown them."""
+    if not desk.version:
+        return ""
+    lines = []
+    for cite in desk.claim.cites:
+        if cite.source is None:
+            lines.append(f"⚠ Cites {_label(cite)}, which went unread. {escape(cite.why_unread)}")
+        else:
+            source = desk.sources[desk.version.source_hashes[cite.source]]
+            lines.append(f"Cites {_label(cite)}, read as “{escape(source.label)}”")
+    return "".join(f'<p class="minor cite">{line}</p>' for line in lines)
+
+
+def _label(cite: Cite) -> str:
+    words = escape(cite.label if len(cite.label) <= _LONGEST_LABEL else f"{cite.label[:_LONGEST_LABEL]}…")
+    if not cite.on_the_web:
+        return f"“{words}”"
+    return f'<a href="{escape(cite.url)}" target="_blank" rel="noopener noreferrer">{words}</a>'
