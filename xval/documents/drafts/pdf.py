@@ -55,7 +55,8 @@ class _Page:
 
 
 def pdf_as_markdown(data: bytes, source: Source) -> str:
-    whole, markup = _Letters(source.text), []
+    whole = _Letters(source.text)
+    markup: list[Edit] = []
     waiting: defaultdict[str, list[Span]] = defaultdict(list)  # by label, the marks whose note is yet to come
     notes = 0
     for number, printed in enumerate(pypdfium2.PdfDocument(data)):
@@ -84,7 +85,7 @@ def _link(text: str, place: Span, printed: str, target: str) -> Iterator[Edit]:
     start = place.start - len(opening) * text.endswith(opening, 0, place.start)
     end = place.end + len(closing) * text.startswith(closing, place.end)
     words = text[start:end]
-    if words.startswith(("http", "www.")) and (unwrapped := "".join(words.split(" "))) in target:
-        words = unwrapped
+    if words.startswith(("http", "www.")) and _Letters(target).text.endswith(_Letters(words).text):
+        words = target  # as it was before a line end cut it
     first_line = words.partition("\n")[0]
     yield Edit(start, end if "\n" not in words else start + len(first_line), link(first_line, target))
