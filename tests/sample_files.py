@@ -112,3 +112,33 @@ def zip_bytes(parts):
 def zip_parts(data):
     archive = zipfile.ZipFile(io.BytesIO(data))
     return {name: archive.read(name) for name in archive.namelist()}
+
+
+def with_parts(data, changes):
+    """The package with parts added or replaced. A pair of texts replaces the first by the second."""
+    parts = zip_parts(data)
+    for name, change in changes.items():
+        parts[name] = parts[name].decode().replace(*change) if isinstance(change, tuple) else change
+    return zip_bytes(parts)
+
+
+def link(link_id, kind, target):
+    """A change for `with_parts` that adds a relationship."""
+    kind = f"http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}"
+    return (
+        "</Relationships>",
+        f'<Relationship Id="{link_id}" Type="{kind}" Target="{target}"/></Relationships>',
+    )
+
+
+def chart_slide(deck, categories, series, number_format="General"):
+    """Adds a slide with a column chart, and returns the chart."""
+    from pptx.chart.data import CategoryChartData
+    from pptx.enum.chart import XL_CHART_TYPE
+
+    data = CategoryChartData(number_format=number_format)
+    data.categories = categories
+    for name, values in series.items():
+        data.add_series(name, values)
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    return shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, 0, 0, 900_000, 900_000, data).chart

@@ -81,8 +81,8 @@ def fill_merged(rows: Mapping[int, list[str]], merges: Iterable[Merge]) -> set[i
             if len(covered) > 1 or any(_divides(rows[number], merge) for number in above):
                 unsure.update(covered)
             continue
-        below = rows[filled[last]] if last < len(filled) else []
-        is_title = sum(map(bool, row)) == 1 and len(covered) == 1 and not any(below[: merge.left])
+        labels_below = (any(rows[number][: merge.left]) for number in filled[last : last + HEADING_ROWS])
+        is_title = sum(map(bool, row)) == 1 and len(covered) == 1 and not any(labels_below)
         width = 1 if is_title or len(text) > _LONGEST_LABEL else merge.right - merge.left + 1
         added += len(covered) * width * len(text)
         require_short_enough(added)

@@ -1,7 +1,7 @@
 """Builds the HTML trees that documents are turned into. `markup.write` says how they are read."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree, html
 
@@ -11,6 +11,15 @@ LABEL = "data-label"  # an automatic number or bullet, which is drawn before the
 LEFT_OUT = "data-left-out"
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ud800-\udfff]")
+_PAGE_WORDS = re.compile(r"(?:\W|\d{1,3}(?!\d)|page|of|쪽|페이지)*+", re.IGNORECASE)
+
+
+class Item(NamedTuple):
+    """A paragraph's place in an automatic list."""
+
+    label: str  # such as "12.3", "(b)" or "•"
+    depth: int
+    is_numbered: bool
 
 
 def new_tree() -> Any:
@@ -44,6 +53,24 @@ def set_label(element: Any, label: str) -> None:
         element.set(LABEL, label)
 
 
+def add_paragraph(parent: Any, heading_level: int, item: Item | None) -> Any:
+    """A heading, a list item or a plain paragraph. Once it has its text, call `label_paragraph`."""
+    if item and not heading_level:
+        return add_item(parent, item.depth, item.is_numbered)
+    return add(parent, f"h{heading_level}" if heading_level else "p")
+
+
+def label_paragraph(element: Any, item: Item | None) -> None:
+    """A number without text counts only in a table, where it may be the number of its row."""
+    if item is None:
+        return
+    is_row_number = (
+        item.is_numbered and not len(element) and next(element.iterancestors("td", "th"), None) is not None
+    )
+    if is_row_number or element.text_content().strip():
+        set_label(element, item.label)
+
+
 def add_item(parent: Any, depth: int, is_numbered: bool) -> Any:
     """A list item at that depth, in the list that `parent` ends with or in a new one."""
     for level in range(depth + 1):
@@ -71,6 +98,29 @@ def add_note(root: Any, name: str, mark: str) -> Any:
 def leave_out(parent: Any, kind: LeftOut, name: str = "") -> None:
     """Records something that the document shows here, and that is not read."""
     add(parent, "span", **{LEFT_OUT: kind.value, "title": name})
+
+
+def leave_out_words(parent: Any, kind: LeftOut) -> None:
+    """Like `leave_out`, but words that follow each other count once."""
+    last = next(parent.iterchildren(reversed=True), None)
+    if last is None or last.get(LEFT_OUT) != kind or last.tail:
+        leave_out(parent, kind)
+
+
+def drop_repeated_margins(root: Any) -> None:
+    """Keeps each line of the page headers and footers once, and none that only numbers the page."""
+    seen = set()
+    for line in root.xpath("(header | footer)/*"):
+        text = text_of(line)
+        if text in seen or _PAGE_WORDS.fullmatch(text):
+            line.drop_tree()
+        seen.add(text)
+
+
+def text_of(element: Any) -> str:
+    """Its words on one line."""
+    pieces = (piece if isinstance(piece, str) else " " for piece in element.xpath(".//text() | .//br"))
+    return " ".join("".join(pieces).split())
 
 
 def _storable(text: str) -> str:

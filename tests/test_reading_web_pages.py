@@ -1,0 +1,98 @@
+import pytest
+
+from xval.core.source import LeftOut, Omission
+from xval.documents.readers import web_page
+
+STORY = "<p>The council met on Monday and approved the budget after a long debate about roads.</p>" * 4
+
+
+def read(html):
+    return web_page.read(html.encode())
+
+
+@pytest.mark.parametrize(
+    ("html", "lines"),
+    [
+        ("<ol start=4><li>a<li value=9><p>b<li>c</ol>", ["4. a", "9. b", "10. c"]),
+        ("<ol reversed type=I><li>a<ol type=a><li>b</ol><li>c</ol>", ["II. a", "a. b", "I. c"]),
+        (
+            "<style>ol{list-style:hangul}.x{list-style:none}</style><ol><li>a<li class=x>b</ol>",
+            ["가. a", "b"],
+        ),
+        ("<ol><li>a<li><s>b</s><li hidden>c<li>d</ol>", ["1. a", "3. d"]),
+        ("<p><input type=checkbox>Passed<input type=radio checked>Failed", ["☐ Passed ☒ Failed"]),
+        ("<p>Fee<input value=45><input type=hidden value=1><input type=password value=2>", ["Fee 45"]),
+        ("<p>Size<select><option>S<option selected>L</select><textarea>Late</textarea>", ["Size L Late"]),
+        ("<p>5 <font face=Symbol>m</font>g, <i style='font-family:\"Symbol\",serif'>³</i>2", ["5 μg, ≥2"]),
+        ("<p style='font-family:Arial,Symbol'>5 mg", ["5 mg"]),
+        ("<p><b style='text-decoration: red LINE-THROUGH'>9<i>0</i></b>45", ["45"]),
+        (
+            "<style>p .was{text-decoration-line:line-through} #now{text-decoration:none}"
+            "b:hover{text-decoration:line-through}</style><p><b class=was>90</b><b id=now class=was>45</b>",
+            ["45"],
+        ),
+        ("<p><math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", ["1/2"]),
+        ("<h3><button aria-expanded=false>Is it safe?</button></h3><button>Send</button>", ["Is it safe?"]),
+        ("<p>Before<embed src=a.pdf>after", ["Beforeafter"]),
+    ],
+)
+def test_a_page_reads_as_a_browser_shows_it(html, lines):
+    assert read(html).text.split("\n\n") == lines
+
+
+@pytest.mark.parametrize("frame", ["{}", "<main>{}</main>"])
+@pytest.mark.parametrize(
+    "opening",
+    [
+        *(f"div class={name}" for name in ("related-party", "share-capital", "sidebar", "footer", "consent")),
+        *("section id=social", "div class=auditor-comments", "div class=nav", "aside", "footer", "header"),
+    ],
+)
+@pytest.mark.parametrize("words", ["The chair borrowed from the company.", "Loans: none"])
+def test_prose_is_kept_whatever_it_is_called(frame, opening, words):
+    block = f"<{opening}><p>{words}</p></{opening.split()[0]}>"
+    assert words in read(frame.format(STORY + block)).text
+    assert words in read(frame.format(STORY) + block).text
+
+
+def test_furniture_goes_for_what_it_holds():
+    links = "".join(f"<li><a href=/{name}>{name}</a>" for name in ("Home", "Sport", "Weather"))
+    page = f"<ul>{links}</ul><div>Print</div>{STORY}<div class=share><a href=/s>Post it</a></div><footer>© 2024 News"
+    assert read(page).text == read(STORY).text
+
+
+def test_what_is_left_out_is_named():
+    source = read(
+        f"<article>{STORY}<img src=a.png alt='Sales by year'><img src=icon.png width=16><iframe src=/map></iframe>"
+        "<video></video></article><div id=comments><p>I doubt it.</div>"
+    )
+    assert source.left_out == (
+        Omission(LeftOut.PICTURES, 1, ("Sales by year",)),
+        *(Omission(kind, 1) for kind in (LeftOut.MEDIA, LeftOut.FRAMES, LeftOut.COMMENTS)),
+    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "text"),
+    [
+        ("<tr><td>a<td style='text-decoration:line-through'>9<td>4", "a |  | 4"),
+        ("<tfoot><tr><td>Sum<td>3</tfoot><tbody><tr><td rowspan=0>a<td>1<tr><td>2", "a | 1\na | 2\nSum | 3"),
+        ("<tr><td>a<td><table><tr><td>3<td>0</table><td>4", "a | 3; 0 | 4"),
+        (
+            "<tr><td>North<td><table><tr><td>x<td>1<tr><td>y<td>2</table><td>3",
+            "North |  | 3\n\nNorth\n\nx | 1\ny | 2",
+        ),
+        (
+            "<tr><td><td colspan=2>2023<tr><td>a<td>$<td>5<tr><td>b<td colspan=2>6",
+            "| 2023 | 2023\na | $ | 5\nb | 6 |",
+        ),
+    ],
+)
+def test_cells_keep_their_columns(rows, text):
+    source = read(f"<table>{rows}</table>")
+    assert (source.text, source.unsure_tables) == (text, ())
+
+
+def test_a_figure_under_two_headings_is_unsure():
+    source = read("<table><tr><td><td>2023<td>2024<tr><td>a<td colspan=2>6<tr><td>b<td>1<td>2</table>")
+    assert [source.text[start:end] for start, end in source.unsure_tables] == ["a | 6 |"]

@@ -1,0 +1,89 @@
+"""What a browser draws that is not in a page's text: the values of forms, list numbers and formulas."""
+
+import re
+from typing import Any
+
+from xval.documents.readers import trees
+from xval.documents.readers.numerals import spelled
+from xval.documents.readers.symbols import CHECKED, UNCHECKED
+from xval.documents.readers.web_page.styles import Style
+
+_NO_VALUE = ("hidden", "password", "submit", "reset", "button", "image", "search", "file", "color")
+_TYPES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_LIST_STYLES = {
+    **dict.fromkeys(("none", "disc", "circle", "square"), "none"),
+    **dict.fromkeys(("lower-alpha", "lower-latin"), "lowerLetter"),
+    **dict.fromkeys(("upper-alpha", "upper-latin"), "upperLetter"),
+    **{"decimal": "decimal", "decimal-leading-zero": "decimalZero", "lower-greek": "lowerGreek"},
+    **{"lower-roman": "lowerRoman", "upper-roman": "upperRoman"},
+    **{"hangul": "ganada", "hangul-consonant": "chosung", "korean-hangul-formal": "koreanCounting"},
+}
+_OWN_NUMBER = re.compile(r"\s*(?:[(\[]?(?:\d{1,3}|[a-z가나다라마바사])[.)\]]\s|[①-⑳])")
+_FORMULA_SIGNS = {"mfrac": "/", "msup": "^", "msub": "_", "msubsup": "_^"}
+
+
+def fill_in_forms(page: Any) -> None:
+    for field in list(page.iter("input", "select", "textarea", "button")):
+        # The question of a folded answer is often a button.
+        if field.tag == "button" and field.xpath("@aria-expanded or parent::h2 or parent::h3 or parent::h4"):
+            continue
+        value = _value(field)
+        field.clear(keep_tail=True)
+        field.tag, field.text = "span", f" {value} " if value else None
+
+
+def number_lists(page: Any, styles: dict[Any, Style]) -> None:
+    for numbered in page.iter("ol"):
+        items = numbered.xpath("li | div/li")
+        step = -1 if numbered.get("reversed") is not None else 1
+        number = _integer(numbered.get("start"), len(items) if step < 0 else 1)
+        for item in items:
+            number = _integer(item.get("value"), number)
+            style = _list_style(item, styles) or _list_style(numbered, styles) or "decimal"
+            if style != "none" and (text := item.text_content()).strip() and not _OWN_NUMBER.match(text):
+                trees.set_label(item, f"{spelled(number, style)}.")
+            number += step
+
+
+def write_out_formulas(page: Any) -> None:
+    for formula in list(page.iter("math")):
+        formula.text, formula[:] = f" {_formula(formula)} ", []
+
+
+def _value(field: Any) -> str:
+    kind = field.get("type", "").lower()
+    if field.tag == "select":
+        options = list(field.iter("option"))
+        chosen = [option for option in options if option.get("selected") is not None]
+        shown = chosen if field.get("multiple") is not None else chosen[-1:] or options[:1]
+        return ", ".join(option.text_content().strip() for option in shown)
+    if field.tag != "input":
+        return str(field.text_content()) if field.tag == "textarea" else ""
+    if kind in ("checkbox", "radio"):
+        return UNCHECKED if field.get("checked") is None else CHECKED
+    return "" if kind in _NO_VALUE else str(field.get("value", ""))
+
+
+def _list_style(element: Any, styles: dict[Any, Style]) -> str | None:
+    words = styles.get(element, {}).get("list", "").split()
+    return next(
+        (_LIST_STYLES[word] for word in words if word in _LIST_STYLES), _TYPES.get(element.get("type"))
+    )
+
+
+def _integer(text: str | None, default: int) -> int:
+    found = re.match(r"\s*[-+]?\d{1,9}", text or "")
+    return int(found[0]) if found else default
+
+
+def _formula(element: Any) -> str:
+    """MathML on one line. Its parts are kept apart, or ½ would read as 12."""
+    if element.tag in ("annotation", "annotation-xml"):
+        return ""
+    parts = [
+        text for text in ((element.text or "").strip(), *map(_formula, element.iterchildren("*"))) if text
+    ]
+    if signs := _FORMULA_SIGNS.get(element.tag):
+        grouped = [part if part.isalnum() else f"({part})" for part in parts]
+        return "".join(sign + part for sign, part in zip(("", *signs), grouped, strict=False))
+    return f"√({' '.join(parts)})" if element.tag == "msqrt" else " ".join(parts)

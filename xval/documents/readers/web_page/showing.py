@@ -1,0 +1,124 @@
+"""Rewrites a page so that its text is what a browser shows. What cannot be read is marked as left out."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from xval.core.source import LeftOut
+from xval.documents.readers import trees
+from xval.documents.readers.symbols import as_drawn, is_symbol_font
+from xval.documents.readers.web_page.drawn import fill_in_forms, number_lists, write_out_formulas
+from xval.documents.readers.web_page.styles import Style, styles_of
+
+_NEVER_SHOWN = ("head", "title", "script", "style", "template", "noscript", "datalist", "rp", "rt")
+_STRUCK_TAGS = ("del", "s", "strike")
+# The style sheets of common frameworks are seldom saved with a page.
+_STRUCK_CLASSES = {"line-through", "text-decoration-line-through", "strikethrough"}
+_UNREAD = {
+    "img": LeftOut.PICTURES,
+    "svg": LeftOut.PICTURES,
+    "canvas": LeftOut.PICTURES,
+    "iframe": LeftOut.FRAMES,
+    "frame": LeftOut.FRAMES,
+    "object": LeftOut.EMBEDDED_FILES,
+    "embed": LeftOut.EMBEDDED_FILES,
+    "video": LeftOut.MEDIA,
+    "audio": LeftOut.MEDIA,
+}
+_TABLE_ROLES = {"table": "table", "grid": "table", "row": "tr", "cell": "td", "gridcell": "td"}
+_TABLE_ROLES |= {"columnheader": "th", "rowheader": "th"}
+_LARGEST_ICON = 48
+
+
+def as_shown(page: Any, style_sheets: Sequence[str] = ()) -> Any:
+    """Changes the tree in place. Unlike `drop_furniture`, it removes nothing that a reader sees as text."""
+    styles = styles_of(page, style_sheets)
+    for element in page.xpath(
+        f"//*[@{trees.LABEL} or @{trees.LEFT_OUT}]"
+    ):  # a page means other things by them
+        for name in (trees.LABEL, trees.LEFT_OUT):
+            element.attrib.pop(name, None)
+    for element in list(page.iter(*_NEVER_SHOWN)):
+        element.drop_tree()
+    for element in [*page.xpath("//*[@hidden]"), *styles]:
+        if _is_hidden(element, styles.get(element, {})) and element.getparent() is not None:
+            is_prose = len(element.text_content().split(maxsplit=8)) > 8
+            _replace(element, LeftOut.HIDDEN_PARTS if is_prose else None)
+    for element in list(page.iter(*_UNREAD)):
+        _replace(element, None if _is_icon(element) else _UNREAD[element.tag], _name(element))
+    fill_in_forms(page)
+    write_out_formulas(page)
+    _apply_looks(page, styles)
+    number_lists(page, styles)
+    for element in page.xpath("//*[@role][self::div or self::span]"):
+        if (tag := _TABLE_ROLES.get(element.get("role"))) and (
+            tag == "table" or element.xpath("ancestor::table")
+        ):
+            element.tag = tag
+    return page
+
+
+def _apply_looks(page: Any, styles: dict[Any, Style]) -> None:
+    fonts: dict[Any, str] = {}
+    struck: set[Any] = set()
+    for element in list(page.iter("*")):
+        style, parent = styles.get(element, {}), element.getparent()
+        named = style.get("font") or (element.tag == "font" and element.get("face"))
+        font = named.split(",")[0].strip("\"' ") if named else fonts.get(parent)
+        if parent in struck or _is_struck(element, style):
+            if parent not in struck and element.text_content().strip():
+                trees.leave_out(element, LeftOut.STRUCK_TEXT)
+            struck.add(element)
+        elif font and is_symbol_font(font):
+            fonts[element] = font
+        if element.tag == "span" and style.get("vertical-align") == "super":
+            element.tag = "sup"
+        elif element.tag == "span" and style.get("display") in ("block", "inline-block", "table-cell"):
+            element.tail = f" {element.tail or ''}"
+    for element, font in fonts.items():
+        element.text = as_drawn(element.text or "", font)
+        for child in element:
+            child.tail = as_drawn(child.tail or "", font)
+    for element in struck:  # emptied and not removed, so that the cells after it stay in their columns
+        element.text = None
+        for child in element:
+            child.tail = None
+
+
+def _is_struck(element: Any, style: Style) -> bool:
+    if "decoration" in style:
+        return "line-through" in style["decoration"]
+    return element.tag in _STRUCK_TAGS or not _STRUCK_CLASSES.isdisjoint(element.get("class", "").split())
+
+
+def _is_hidden(element: Any, style: Style) -> bool:
+    is_marked = element.get("hidden") not in (None, "until-found")
+    is_styled = style.get("display") == "none" or style.get("visibility") == "hidden"
+    return (is_marked or is_styled) and element.tag != "body"
+
+
+def _replace(element: Any, kind: LeftOut | None, name: str = "") -> None:
+    # An invisible cell still takes up its column.
+    keeps_place = element.tag in ("td", "th") and "visibility" in element.get("style", "").lower()
+    # These have no content: what the parser put into them follows them on the page.
+    if element.tag not in ("embed", "frame"):
+        element[:], element.text = [], None
+    element.attrib.clear()
+    if not keeps_place:
+        element.tag = "span"
+    if kind:
+        trees.leave_out(element, kind, name)
+
+
+def _is_icon(element: Any) -> bool:
+    sizes = [
+        int(size[0])
+        for side in ("width", "height")
+        if (size := re.fullmatch(r"\d{1,5}", element.get(side, "")))
+    ]
+    is_plain_drawing = element.tag == "svg" and element.find(".//text") is None
+    return is_plain_drawing or any(size <= _LARGEST_ICON for size in sizes)
+
+
+def _name(element: Any) -> str:
+    return str(element.get("alt") or element.get("title") or element.get("aria-label") or "")

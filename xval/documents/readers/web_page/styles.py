@@ -1,0 +1,72 @@
+"""The few CSS properties that change what a page says: struck-out text, symbol fonts and list numbers."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import cssselect2
+import tinycss2
+
+Style = dict[str, str]
+
+_PROPERTIES = {
+    "text-decoration": "decoration",
+    "text-decoration-line": "decoration",
+    "list-style": "list",
+    "list-style-type": "list",
+    "font-family": "font",
+}
+# A style sheet may hide a tab or a folded answer that one click shows, so these count only on the element itself.
+_OWN_PROPERTIES = _PROPERTIES | {name: name for name in ("display", "visibility", "vertical-align")}
+_DECLARATION = re.compile(r"(?:^|;)\s*+([\w-]++)\s*+:([^;!]*+)(!?)")
+_CHANGES_WORDS = re.compile(r"line-through|font-family\s*:\s*[\"']?(?:symbol|w(?:ing|eb)dings)", re.I)
+
+
+def styles_of(page: Any, style_sheets: Iterable[str]) -> dict[Any, Style]:
+    """For each element that has any, by the names in `_OWN_PROPERTIES`."""
+    sheets = [*style_sheets, *page.xpath("//style[not(@media='print')]/text()")]
+    has_numbers = page.find(".//ol") is not None
+    styles: dict[Any, Style] = {}
+    if any(_CHANGES_WORDS.search(sheet) or (has_numbers and "list-style" in sheet) for sheet in sheets):
+        styles = dict(_from_sheets(page, sheets))
+    for element in page.xpath("//*[@style]"):
+        if own := _declared(element.get("style"), _OWN_PROPERTIES):
+            styles[element] = styles.get(element, {}) | {name: value for _, name, value in own}
+    return styles
+
+
+def _from_sheets(page: Any, sheets: list[str]) -> Iterator[tuple[Any, Style]]:
+    matcher = cssselect2.Matcher()
+    for rule in (rule for sheet in sheets for rule in _rules(tinycss2.parse_stylesheet(sheet, True, True))):
+        if declared := _declared(tinycss2.serialize(rule.content), _PROPERTIES):
+            try:
+                for selector in cssselect2.compile_selector_list(rule.prelude):
+                    matcher.add_selector(selector, declared)
+            except cssselect2.SelectorError:
+                continue  # a browser skips such a rule too
+    for element in cssselect2.ElementWrapper.from_html_root(page).iter_subtree():
+        found = [one for _, _, pseudo, declared in matcher.match(element) if not pseudo for one in declared]
+        if found:
+            found.sort(key=lambda declaration: declaration[0])
+            yield element.etree_element, {name: value for _, name, value in found}
+
+
+def _rules(nodes: list[Any]) -> Iterator[Any]:
+    """Those that hold on any screen."""
+    for node in nodes:
+        if node.type == "qualified-rule":
+            yield node
+        elif node.type == "at-rule" and node.content:
+            condition = tinycss2.serialize(node.prelude).strip().lower()
+            if node.lower_at_keyword == "layer" or (
+                node.lower_at_keyword == "media" and condition in ("screen", "all")
+            ):
+                yield from _rules(tinycss2.parse_rule_list(node.content, True, True))
+
+
+def _declared(css: str, properties: dict[str, str]) -> list[tuple[bool, str, str]]:
+    """Whether each is marked important, its name and its value."""
+    found = _DECLARATION.findall(css.lower())
+    return [
+        (bool(mark), properties[name], value.strip()) for name, value, mark in found if name in properties
+    ]
