@@ -1,0 +1,111 @@
+"""Puts queries into a Word file as comments, and changes nothing else."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from xval.core.alignment import Alignment
+from xval.core.clock import now
+from xval.core.errors import InputError
+from xval.core.queries.placing import Remark, Remarks
+from xval.core.source import Span
+from xval.documents.isolation import DAMAGED
+from xval.documents.writers.own_comments import OwnComments
+from xval.documents.writers.package import Package
+from xval.documents.writers.word_text import WordText
+
+
+class _Comment(NamedTuple):
+    lines: list[str]
+    span: Span | None  # None for the top of the file
+
+
+def with_comments(data: bytes, given: Remarks) -> tuple[bytes, list[int]]:
+    """The file, and the numbers of the queries whose words it lacks. Those stand at its top.
+
+    xval's earlier comments give way to these. One that the writer has answered stays, and is not made again.
+    """
+    package = Package(data)
+    if not (main := package.related("", "officeDocument")):
+        raise InputError(DAMAGED)
+    existing = OwnComments(package, main)
+    answered = existing.answered()
+    if not given.remarks and len(answered) == len(existing.own):
+        return data, []
+    existing.remove(set(existing.own) - set(answered))
+    document = WordText(package, main)
+    alignment = Alignment(given.text, document.text)
+    places = [(remark, _place(remark, alignment)) for remark in given.remarks]
+    wanted = [comment for remark, spans in places for comment in _comments(remark, spans)]
+
+    in_use = [element.get(f"{document.w}id", "") for element in (*document.root.iter("*"), *existing.all)]
+    ids = count(1 + max((int(id) for id in in_use if id.isdecimal() and len(id) < 10), default=-1))
+    runs = document.runs_of({comment.span for comment in wanted if comment.span}, ids)
+    date, marked = now().replace("+00:00", "Z"), set()
+    for lines, span in wanted:
+        place = runs[span] if span else None
+        if (mark := (lines[0].partition(":")[0], place)) in marked:
+            continue  # two stretches of one note share its mark
+        marked.add(mark)
+        if (same := _earlier(existing, answered, lines, place, document.w)) is not None:
+            answered.remove(same)
+            existing.renumber(same, lines)
+        else:
+            existing.add(id := next(ids), lines, date)
+            _mark(document, id, place)
+    return package.saved(), [remark.number for remark, spans in places if not spans]
+
+
+def _place(remark: Remark, alignment: Alignment) -> list[Span]:
+    whole = alignment.roughly(remark.whole) if remark.whole else None
+    return (alignment.exactly(remark.words) or [whole]) if whole else []
+
+
+def _comments(remark: Remark, spans: Sequence[Span]) -> Iterator[_Comment]:
+    """A comment covers one stretch, so further disputed words each get a short one that points to the first."""
+    first, *rest = remark.lines
+    if not spans:
+        lost = f"Query {remark.number}: These words are not in this file. The check has: “{remark.sentence}”"
+        yield _Comment([lost, first, *rest], None)
+        return
+    yield _Comment([f"Query {remark.number}: {first}", *rest], spans[0])
+    for span in spans[1:]:
+        yield _Comment([f"Query {remark.number}: These words are in question too."], span)
+
+
+def _earlier(existing: OwnComments, answered: list[Any], lines: list[str], place: Any, w: str) -> Any:
+    """The answered comment that says the same in the same paragraph."""
+    same = {comment.get(f"{w}id"): comment for comment in answered if existing.says(comment, lines)}
+    if not same or not place:
+        return next(iter(same.values()), None)
+    marks = next(place[0].iterancestors(f"{w}p")).iter(f"{w}commentRangeStart", f"{w}commentReference")
+    return next((same[mark.get(f"{w}id")] for mark in marks if mark.get(f"{w}id") in same), None)
+
+
+def _mark(document: WordText, id: int, place: tuple[Any, Any] | None) -> None:
+    w = document.w
+    start, end, reference = (
+        document.root.makeelement(f"{w}comment{name}", {f"{w}id": str(id)})
+        for name in ("RangeStart", "RangeEnd", "Reference")
+    )
+    holder = etree.Element(f"{w}r")
+    holder.append(reference)
+    if place:
+        place[0].addprevious(start)
+        place[1].addnext(end)
+    else:
+        paragraph = next(document.root.iter(f"{w}p"))
+        leading = (at for at, child in enumerate(paragraph) if not _opens_paragraph(child, w))
+        at = next(leading, len(paragraph))
+        paragraph[at:at] = [start, end]
+    # Inside a tracked insertion the mark would be part of it, and the comment would go if that were rejected.
+    tracked = list(end.iterancestors(f"{w}ins", f"{w}moveTo"))
+    (tracked[-1] if tracked else end).addnext(holder)
+
+
+def _opens_paragraph(child: Any, w: str) -> bool:
+    if child.tag == f"{w}r":
+        return [each.tag for each in child] == [f"{w}commentReference"]
+    return child.tag in (f"{w}pPr", f"{w}commentRangeStart", f"{w}commentRangeEnd")

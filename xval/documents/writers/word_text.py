@@ -1,0 +1,140 @@
+"""A Word document's text as a draft is read from it, and the runs that hold each stretch of that text."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from xval.core.source import Span
+from xval.documents.readers.word_numbering import Styles
+from xval.documents.writers.package import Package
+
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+_UNSEEN = ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")
+_SIGNS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+
+
+class _Piece(NamedTuple):
+    span: Span
+    element: Any  # a `w:t`, or else what stands in the body for text that cannot hold a comment
+
+
+class WordText:
+    """A text box follows its paragraph, and the notes follow the body in the order of their marks."""
+
+    def __init__(self, package: Package, main: str) -> None:
+        self.root = package.change(main)
+        self.w = w = f"{{{etree.QName(self.root).namespace}}}"
+        styles = package.related(main, "styles")
+        self._styles = Styles(package.read(styles) if styles else etree.Element("none"))
+        self._pieces: list[_Piece] = []
+        self._parts: list[str] = []
+        self._length = 0
+        self._boxes: list[tuple[Any, Any]] = []
+        self._marks: list[Any] = []
+        self._walk(self.root, None)
+        parts = filter(None, (package.related(main, kind) for kind in ("footnotes", "endnotes")))
+        notes = {
+            (f"{note.tag}Reference", note.get(f"{w}id")): note for n in parts for note in package.read(n)
+        }
+        for mark, stand_in in list(self._marks):
+            self._walk(notes.pop((mark.tag, mark.get(f"{w}id")), ()), stand_in)
+        self.text = "".join(self._parts)
+
+    def runs_of(self, spans: Iterable[Span], ids: Iterator[int]) -> dict[Span, tuple[Any, Any]]:
+        """The first and the last run of each stretch. Runs are cut so that these hold no other words. Call it once."""
+        found = {span: self._within(span) for span in spans}
+        cuts: dict[_Piece, set[int]] = {}
+        for span, (first, last) in found.items():
+            cuts.setdefault(first, set()).add(max(span.start, first.span.start))
+            cuts.setdefault(last, set()).add(min(span.end, last.span.end))
+        starting, ending = {}, {}
+        for piece, offsets in cuts.items():
+            for part, element in self._cut(piece, offsets, ids):
+                starting[part.start] = ending[part.end] = element.getparent()
+        return {
+            span: (starting[max(span.start, first.span.start)], ending[min(span.end, last.span.end)])
+            for span, (first, last) in found.items()
+        }
+
+    def _within(self, span: Span) -> tuple[_Piece, _Piece]:
+        first = self._pieces[bisect_right(self._pieces, span.start, key=lambda piece: piece.span.end)]
+        return first, self._pieces[
+            bisect_left(self._pieces, span.end, key=lambda piece: piece.span.start) - 1
+        ]
+
+    def _cut(self, piece: _Piece, offsets: set[int], ids: Iterator[int]) -> Iterator[_Piece]:
+        """Gives each part of the piece a run of its own, the last part first."""
+        element, (start, end) = piece.element, piece.span
+        self._split_before(element.getnext(), ids)
+        self._split_before(element, ids)
+        for offset in sorted((offset for offset in offsets if start < offset < end), reverse=True):
+            tail = element
+            if element.tag == f"{self.w}t":
+                tail = element.makeelement(element.tag, {XML_SPACE: "preserve"})
+                element.text, tail.text = element.text[: offset - start], element.text[offset - start :]
+                element.set(XML_SPACE, "preserve")
+                element.addnext(tail)
+                self._split_before(tail, ids)
+            yield _Piece(Span(offset, end), tail)
+            end = offset
+        yield _Piece(Span(start, end), element)
+
+    def _split_before(self, child: Any, ids: Iterator[int]) -> None:
+        """Moves a run's content from this child on into a second run with the same formatting."""
+        if child is None or child.getprevious() is None or child.getprevious().tag == f"{self.w}rPr":
+            return
+        run = child.getparent()
+        second = run.makeelement(run.tag, run.attrib)
+        second.extend(map(deepcopy, run.iterchildren(f"{self.w}rPr")))
+        for tracked in second.iter(f"{self.w}rPrChange"):
+            tracked.set(f"{self.w}id", str(next(ids)))
+        run.addnext(second)
+        second.extend([child, *child.itersiblings()])
+
+    def _walk(self, parent: Any, stand_in: Any) -> None:
+        for child in parent:
+            tag = child.tag.rpartition("}")[2] if isinstance(child.tag, str) else ""
+            if tag in _UNSEEN or self._is_left_out(child, tag):
+                continue
+            in_a_run = child if stand_in is None and parent.tag == f"{self.w}r" else stand_in
+            if tag == "txbxContent":
+                self._boxes.append((child, stand_in))
+            elif tag in ("footnoteReference", "endnoteReference"):
+                self._marks.append((child, in_a_run))
+                self._add(" ", None)
+            elif child.tag == f"{self.w}t" or tag in _SIGNS:
+                self._add(_SIGNS.get(tag) or child.text or "", in_a_run)
+            else:
+                self._enter(child, tag, in_a_run)
+
+    def _enter(self, element: Any, tag: str, stand_in: Any) -> None:
+        # Kept apart, or a raised note number would be one more digit of the year before it.
+        raised = tag == "r" and self._setting(element, "vertAlign") in ("superscript", "subscript")
+        self._add(" " if raised else "", None)
+        self._walk(element, stand_in)
+        self._add(" " if raised or tag == "p" else "", None)
+        if tag == "p":
+            boxes, self._boxes = self._boxes, []
+            for box, holder in boxes:
+                self._walk(box, holder)
+
+    def _is_left_out(self, element: Any, tag: str) -> bool:
+        if tag == "r":
+            return self._styles.hides(element) or self._setting(element, "strike") in ("1", "true", "on")
+        if tag == "Choice":  # the same text box again, for newer programs
+            return element.getparent().find("{*}Fallback") is not None
+        return tag == "tr" and element.find(f"{self.w}trPr/{self.w}del") is not None
+
+    def _setting(self, run: Any, name: str) -> str | None:
+        setting = run.find(f"{self.w}rPr/{self.w}{name}")
+        return None if setting is None else str(setting.get(f"{self.w}val", "1"))
+
+    def _add(self, text: str, element: Any) -> None:
+        if text and element is not None:
+            self._pieces.append(_Piece(Span(self._length, self._length + len(text)), element))
+        self._parts.append(text)
+        self._length += len(text)
