@@ -1,22 +1,24 @@
 """A version's report as one printable HTML file, and its findings as JSON."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
 from xval.core.checks import Author
-from xval.core.clock import now
-from xval.core.ledger.lines import in_words
-from xval.core.markup import by_source, escape, marked_claim, marked_draft, quote_in_context, table
-from xval.core.places import place_of
+from xval.core.clock import now, readable
+from xval.core.markup import escape, marked, marked_draft
+from xval.core.queries.findings import Queries, Query
+from xval.core.queries.wording import lines_of
+from xval.core.reading_notes import reading_notes
 from xval.core.review import Review
-from xval.core.settlement import ClaimState
-from xval.core.source import Source
-from xval.core.states import State, state_of
-from xval.core.verdicts import Reason
+from xval.core.source import Source, Span
+from xval.core.states import state_of
 from xval.workflows.checking.results import View, show_version
 from xval.workflows.reviewing import versions
+from xval.workflows.reviewing.overview import details_of
+from xval.workflows.reviewing.queries import queries_of
+from xval.workflows.reviewing.trail import Trail
 from xval.workflows.workspace import Workspace
 
 NO_EVIDENCE = "no evidence in the source"
@@ -51,90 +53,98 @@ def findings_json(workspace: Workspace, version_id: int) -> str:
 
 
 def report_html(workspace: Workspace, version_id: int) -> str:
+    """The open findings come first. Like them, the audit trail behind them holds none of the models' words."""
     view = show_version(workspace, version_id)
-    version, result = view.version, view.result
-
-    def entries(cleared: bool) -> str:
-        chosen = [state for state in view.states if state.claim.cleared == cleared]
-        return "".join(_entry(state, view.sources) for state in chosen) or "<p>None.</p>"
-
-    summary = [
-        f"Gate: {result.gate.words}." + (" Confidential." if version.confidential else ""),
-        "A newer version of this check exists." if version.superseded else "",
-        view.sign_off_in_words,
-        f"{result.not_read_by_a_person} of {len(result.claims)} claims have not been read by a person.",
-        *result.unread,
-        *result.notes,
-    ]
-    legend = " ".join(f"{state.sign} {state.words}." for state in State if state != State.COVERED)
-    marked = marked_draft(version.draft_text or "", result.claims)
-    draft = f'<h2>Draft</h2><p class="minor">{legend}</p><div class="draft">{marked}</div>'
-    facts = (map(escape, row) for row in _facts(workspace, view))
+    version, queries, trail = view.version, queries_of(workspace, view), Trail(workspace, view)
+    draft = marked_draft(version.draft_text, view.result.claims) if version.draft_text else ""
+    facts = "".join(
+        f"<dt>{escape(name)}</dt><dd>{escape(fact)}</dd>" for name, fact in _facts(workspace, view)
+    )
     return f"""<!doctype html>
 <html><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>xval report: {escape(version.title)}</title>
 <style>{Path(__file__).with_name("report.css").read_text(encoding="utf-8")}</style></head><body>
 <h1>Source check: {escape(version.title)}</h1>
-{"".join(f"<p>{escape(line)}</p>" for line in summary if line)}
-{draft if version.draft_text else ""}
-<h2>Findings</h2>{entries(cleared=False)}
-<h2>Cleared, waived or set aside</h2>{entries(cleared=True)}
-<h2>Provenance</h2>{table(["What", "Detail"], facts)}
+{_summary(view)}
+<h2>Findings</h2>{_findings(view, queries)}
+{trail.corrections()}
+<h2>Audit trail</h2>{trail.table(queries)}
+{draft and f'<details><summary>The marked draft</summary><div class="draft">{draft}</div></details>'}
+<h2>Provenance</h2><dl>{facts}</dl>
 </body></html>
 """
 
 
+def _summary(view: View) -> str:
+    version, result, summary = view.version, view.result, view.summary
+    gate = "Pass with exceptions" if summary.is_qualified else result.gate.words
+    warnings = [
+        "A newer version of this check exists." if version.superseded else "",
+        "Confidential." if version.confidential else "",
+        *result.unread,
+    ]
+    standing = [
+        view.sign_off_in_words,
+        f"{result.not_read_by_a_person:,} of {len(result.claims):,} claims have not been read by a person.",
+        result.citations_in_words,
+    ]
+    return "".join(
+        [
+            f'<p class="gate {summary.tone}"><b>Gate: {gate}.</b> ',
+            f"Version {version.number}: {escape(summary.counts_in_words)}.</p>",
+            _paragraphs(warnings, "warning"),
+            _paragraphs([" ".join(filter(None, standing)), *result.notes], "minor"),
+        ]
+    )
+
+
+def _findings(view: View, queries: Queries) -> str:
+    asked = {query.state.claim.id for query in queries.asked}
+    waiting = "".join(
+        f"<li>{escape(claim.claim)}</li>"
+        for claim in view.result.claims
+        if not claim.cleared and claim.id not in asked
+    )
+    unfinished = waiting and f"<h3>Still to be read</h3><ul>{waiting}</ul>"
+    return "".join([*map(_finding, queries.asked), unfinished]) or "<p>None is open.</p>"
+
+
+def _finding(query: Query) -> str:
+    words, state = query.sentence.claim, state_of(query.state.claim)
+    sentence = marked(words, Span(0, len(words)), [(span, "disputed") for span in query.disputed])
+    title = f"<b>{query.number}. {state.sign} {state.words}:</b> {sentence}"
+    return f'<article><p class="claim">{title}</p>{_paragraphs(lines_of(query), "line")}</article>'
+
+
+def _paragraphs(lines: Iterable[str], css_class: str) -> str:
+    return "".join(f'<p class="{css_class}">{escape(line)}</p>' for line in lines if line)
+
+
 def _facts(workspace: Workspace, view: View) -> Iterator[tuple[str, str]]:
     version = view.version
-    yield "Checked", version.created_at
-    yield "Report made", now()
+    if writer := details_of(workspace, version.check_id).writer:
+        yield "Writer", writer
+    if version.options.author != Author.PERSON:
+        yield "Written by", version.options.author.words
     for earlier, edit in versions.versions(workspace, version.check_id):
         if earlier.id <= version.id:
             yield f"Version {earlier.number}", versions.origin_in_words(earlier, edit)
     if version.draft_text:
         yield "Draft", f"SHA-256 {Source(version.draft_text).hash}"
-    if version.options.author != Author.PERSON:
-        yield "Written by", version.options.author.words
-    for hash, source in view.sources.items():
-        yield "Source", f"{source.description}, SHA-256 {hash}"
+    for number, (hash, source) in enumerate(view.sources.items(), 1):
+        notes = (note.words for note in reading_notes(source))
+        yield f"Source {number}", " ".join([f"{source.description}, SHA-256 {hash}.", *notes])
+    for cite in view.result.citations:
+        if cite.source is None:
+            yield "Unread citation", f"{cite.label} ({cite.why_unread})"
     reviews = [review for claim in view.result.claims for review in claim.reviews if review.verdict]
     yield from dict.fromkeys(("Checker", _provenance(review)) for review in reviews)
     yield "Usage", view.result.usage.in_words
+    yield "Report made", readable(now())
 
 
 def _provenance(review: Review) -> str:
     served = review.model_served or review.model
     versions = f"prompt {review.prompt_version}, schema {review.schema_version}"
     return f"{review.checker}: asked {review.model}, served {served}, {versions}"
-
-
-def _entry(settled: ClaimState, texts: Mapping[str, Source]) -> str:
-    claim, state = settled.claim, state_of(settled.claim)
-    # A doubt is in a model's words, which must not reach the writer.
-    reasons = [
-        reason.words if reason == Reason.DOUBT else words
-        for reason, words in zip(claim.reasons, claim.reasons_in_words, strict=True)
-    ]
-    remarks = [
-        "Added under a sentence." if claim.part_of else "",
-        *reasons,
-        *map(in_words, claim.figures),
-        "; ".join(f"{review.checker}: {review.outcome_in_words}" for review in claim.reviews),
-        *(settled.step_in_words(step) for step in settled.history),
-    ]
-    lines = "".join(f'<p class="minor">{escape(remark)}</p>' for remark in remarks if remark)
-    evidence = "".join(_evidence(settled, texts))
-    nothing = f"<p>{NO_EVIDENCE.capitalize()}.</p>" if any(review.verdict for review in claim.reviews) else ""
-    title = f"<p><b>{state.sign} {state.words}:</b> {marked_claim(claim, claim.claim)}</p>"
-    return f"<article>{title}{evidence or nothing}{lines}</article>"
-
-
-def _evidence(settled: ClaimState, texts: Mapping[str, Source]) -> Iterator[str]:
-    quoted = [span for r in settled.claim.reviews for span in r.spans + r.conflicting_spans]
-    marked = [mark for vote in settled.standing.counted if vote.marked_by_person for mark in vote.marks]
-    quoted += [mark for mark in marked if mark.source_hash in texts]
-    for hash, spans in by_source(quoted).items():
-        source = texts[hash]
-        place = ", ".join(filter(None, [source.description, place_of(source, spans[0].start)]))
-        yield f'<blockquote>{quote_in_context(spans, source, "quote")}<p class="minor">{escape(place)}</p></blockquote>'
