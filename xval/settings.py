@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import platformdirs
 from pydantic import BaseModel, Field, ValidationError
@@ -10,6 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from xval.core.errors import SetupError
 from xval.core.people import Role
 
+_Model = TypeVar("_Model", bound=BaseModel)
 _UNPREFIXED = ("gemini_model", "claude_model", "openai_model")
 _TEAM = {Role.EDITOR: "XVAL_ALLOWED", Role.EXPERT: "XVAL_EXPERTS", Role.ADMIN: "XVAL_ADMINS"}
 
@@ -68,17 +70,37 @@ class Settings(BaseModel, frozen=True, allow_inf_nan=False, str_strip_whitespace
     openai_concurrency: int = Field(10, ge=1, le=100, title="OpenAI requests at once")
 
 
+class FetchSettings(BaseModel, frozen=True, allow_inf_nan=False, str_strip_whitespace=True):
+    """From the environment alone: what the server may reach is for whoever runs it to say."""
+
+    fetch_allowed_hosts: str = ""
+    fetch_seconds: float = Field(30, gt=0, le=3_600)
+    archive_url: str = "https://archive.org"
+
+    @property
+    def allowed_hosts(self) -> list[str]:
+        return self.fetch_allowed_hosts.replace(",", " ").split()
+
+
 def variable_of(field: str) -> str:
     return field.upper() if field in _UNPREFIXED else f"XVAL_{field.upper()}"
 
 
-def from_environment() -> dict[str, str]:
-    return {field: value for field in Settings.model_fields if (value := os.environ.get(variable_of(field)))}
+def from_environment(model: type[BaseModel] = Settings) -> dict[str, str]:
+    return {field: value for field in model.model_fields if (value := os.environ.get(variable_of(field)))}
 
 
 def load_settings(saved: Mapping[str, object]) -> Settings:
+    return _loaded(Settings, saved)
+
+
+def fetch_settings() -> FetchSettings:
+    return _loaded(FetchSettings, {})
+
+
+def _loaded(model: type[_Model], saved: Mapping[str, object]) -> _Model:
     try:
-        return Settings.model_validate({**saved, **from_environment()})
+        return model.model_validate({**saved, **from_environment(model)})
     except ValidationError as error:
         first = error.errors()[0]
         raise SetupError(

@@ -39,9 +39,21 @@ class Code(Worded):
     ONE_CHECKER = "one_checker", "Only one checker is available, so every claim will wait for a person."
     MERGED = "merged", "A colleague saved version {number} meanwhile. Their changes and yours are both kept."
 
+    PAGES_CHANGED = "pages_changed", "Pages that have changed since they were last fetched: {pages}."
+    EVIDENCE_STANDS = "evidence_stands", "All the evidence that was quoted or marked there still stands."
+    EVIDENCE_GONE = "evidence_gone", "The evidence for “{claim}” no longer stands there: “{evidence}”"
+    SITES_WILL_SEE = (
+        "sites_will_see",
+        "This check is confidential, but these sites will see which of their pages are fetched, and from where: "
+        "{sites}. Nothing else of the text is sent to them.",
+    )
+
     # Progress
     CHECKED = "checked", "{done} of {total} claims checked"
     JUDGED = "judged", "{done} of {total} cases judged"
+    FETCHED = "fetched", "{done} of {total} addresses fetched"
+    RECOGNISING = "recognising", "Recognising text: {done} of {total} pages"
+    WOULD_FETCH = "would_fetch", "Cited, and would be fetched and sent as a source: {address}"
     BATCH = "batch", "Waiting for {company}'s batch. This can take up to a day."
     DOWNLOAD = "download", "Downloading the on-device model {model}. This happens once."
     DOWNLOADED = "downloaded", "Downloading the on-device model {model}: {done} MB of {total} MB"
