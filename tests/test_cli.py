@@ -8,7 +8,7 @@ from tests.sample_files import pdf_bytes
 from tests.standin import Raw
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, check_one, decide, run_cli
 from xval import cli
-from xval.settings import Settings, variable_of
+from xval.settings import FetchSettings, Settings, variable_of
 
 ROOT = Path(__file__).parent.parent
 
@@ -112,6 +112,7 @@ def test_every_command_option_and_setting_is_documented():
     names += [
         re.sub("^XVAL_(GEMINI|CLAUDE|OPENAI)_", "_", variable_of(field)) for field in Settings.model_fields
     ]
+    names += map(variable_of, FetchSettings.model_fields)
     assert [name for name in names if name not in docs] == []
 
 

@@ -8,8 +8,8 @@ if TYPE_CHECKING:
     from xval.core.errors import InputError, XvalError
     from xval.core.result import Result
     from xval.core.source import Source
-    from xval.documents.reading import read_source
     from xval.workflows.api import check, check_draft
+    from xval.workflows.fetching.reading import read_draft, read_source
 
 __all__ = [
     "Anchor",
@@ -20,6 +20,7 @@ __all__ = [
     "anchor",
     "check",
     "check_draft",
+    "read_draft",
     "read_source",
 ]
 
@@ -31,7 +32,8 @@ _HOMES = {
     "XvalError": "core.errors",
     "Result": "core.result",
     "Source": "core.source",
-    "read_source": "documents.reading",
+    "read_source": "workflows.fetching.reading",
+    "read_draft": "workflows.fetching.reading",
     "check": "workflows.api",
     "check_draft": "workflows.api",
 }

@@ -3,7 +3,6 @@
 import atexit
 import gc
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ EXIT_CODES = {"pass": 0, "revise": 1, "needs_review": 3}
 BAD_INPUT, OTHER_ERROR = 2, 4
 
 FILE = click.Path(path_type=Path, dir_okay=False)
+FILE_OR_ADDRESS = click.Path(dir_okay=False)
 checkers_option = click.option(
     "--checkers", default="", metavar="A,B", help="Checkers, each as name or name:model."
 )
@@ -72,12 +72,19 @@ def serve(port: int | None, no_browser: bool) -> None:
 
 @xval.command(cls=ListingCommand)
 @click.option(
-    "--source-file", "source_files", type=FILE, multiple=True, required=True, help="One or more sources."
+    "--source-file", "source_files", type=FILE_OR_ADDRESS, multiple=True, help="One or more sources."
 )
+@click.option("--source-url", "source_urls", multiple=True, metavar="URL", help="Pages to fetch as sources.")
+@click.option(
+    "--fetch-links", is_flag=True, help="Fetch what the draft cites. It then needs no other source."
+)
+@click.option("--encoding", metavar="NAME", help="The encoding of text files, where it is guessed wrongly.")
 @click.option("--claim", "claims", multiple=True, help="One or more claims.")
 @click.option("--claims-file", type=FILE, help="Claims, one a line or in a spreadsheet.")
 @click.option("--column", help="The spreadsheet column that holds the claims.")
-@click.option("--draft-file", type=FILE, help="A draft. The same path again is its next version.")
+@click.option(
+    "--draft-file", type=FILE_OR_ADDRESS, help="A draft, or its address. The same again is its next version."
+)
 @click.option("--name", default="", help="Checks with the same name are versions of one.")
 @click.option(
     "--author",
@@ -93,50 +100,34 @@ def serve(port: int | None, no_browser: bool) -> None:
 @click.option("--dry-run", is_flag=True, help="Print what would be sent, and send nothing.")
 @click.option("--report", type=FILE, help="Also write the HTML report to this file.")
 @json_option
-def check(
-    source_files: tuple[Path, ...],
-    claims: tuple[str, ...],
-    claims_file: Path | None,
-    column: str | None,
-    draft_file: Path | None,
-    name: str,
-    dry_run: bool,
-    report: Path | None,
-    as_json: bool,
-    **options: Any,
-) -> None:
+def check(dry_run: bool, report: Path | None, as_json: bool, **given: Any) -> None:
     """Check claims or a draft. Exits 0 for pass, 1 for revise, 3 for needs_review."""
-    if bool(claims) + bool(claims_file) + bool(draft_file) != 1:
+    if sum(bool(given[name]) for name in ("claims", "claims_file", "draft_file")) != 1:
         raise click.UsageError("Give exactly one of --claim, --claims-file and --draft-file.")
+    if not (given["source_files"] or given["source_urls"] or (given["fetch_links"] and given["draft_file"])):
+        raise click.UsageError("Give --source-file or --source-url, or --fetch-links with --draft-file.")
     from xval import printing
-    from xval.core.checks import Options
-    from xval.workflows import files
     from xval.workflows.checking import check as checking
     from xval.workflows.checking import preview
+    from xval.workflows.checking.arguments import Arguments, submission_from
     from xval.workflows.checking.preparation import prepare
-    from xval.workflows.checking.submission import Submission
+    from xval.workflows.fetching.changes import with_change_notes
     from xval.workflows.workspace import open_workspace
 
-    chosen = Options(**{option: value for option, value in options.items() if value is not None})
-    submission = Submission(
-        [files.read_source(path) for path in source_files], claims, options=chosen, name=name
-    )
-    if claims_file:
-        submission = replace(submission, claims=files.read_claims(claims_file, column))
-    if draft_file:
-        submission = replace(
-            submission, draft=files.read_source(draft_file), name=name or str(draft_file.resolve())
-        )
     workspace = open_workspace()
-    prepared = prepare(workspace, submission)
+    submission = submission_from(workspace, Arguments.of(given), printing.progress, dry_run=dry_run)
+    if dry_run and not submission.sources:
+        return printing.progress("What would be sent rests on those pages. Nothing was sent.")
+    prepared = with_change_notes(workspace, prepare(workspace, submission))
     printing.plan(workspace, prepared)
     if dry_run:
         return printing.outgoing(preview.outgoing(workspace, prepared))
     result = checking.check(workspace, prepared, printing.progress)
     if report:
+        from xval.workflows.files import write_file
         from xval.workflows.reviewing.report import report_html
 
-        files.write_file(report, [report_html(workspace, result.run_id)])
+        write_file(report, [report_html(workspace, result.run_id)])
     printing.result(result, workspace, as_json)
     sys.exit(EXIT_CODES[result.gate])
 
