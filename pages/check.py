@@ -4,6 +4,7 @@ from xval.core.clock import readable
 from xval.core.errors import EmptyInputError, XvalError
 from xval.ui import check_form, check_plan, conflicts, session, text, version_view
 from xval.workflows.checking import check, examples, results
+from xval.workflows.fetching.changes import with_change_notes
 from xval.workflows.threads import in_background
 
 if version_id := session.number_in_link("run"):
@@ -24,13 +25,17 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 check_form.inputs(workspace, base)
 
-with st.container(horizontal=True):
+with st.container(horizontal=True, vertical_alignment="bottom"):
     run = st.button("Run check", type="primary")
     look = st.button("See what will be sent")
+    beside_run = st.container(horizontal=True, vertical_alignment="bottom")
 
-messages, choices, prepared, problem = st.container(), st.container(), None, ""
+messages, choices, cited, prepared, problem = st.container(), st.container(), st.container(), None, ""
 try:
-    submission = check_form.submission(workspace, base)
+    entered = check_form.submission(workspace, base, beside_run)
+    submission, run = check_form.with_pages(
+        workspace, entered, run, check_form.Places(beside_run, messages, cited)
+    )
     with choices:
         prepared = conflicts.prepare_with_choices(workspace, submission)
 except XvalError as error:
@@ -46,7 +51,9 @@ with messages, text.errors_shown():
     if prepared and prepared.private:
         workspace.person.require_name()  # or it would be everyone's at this computer
     if prepared and run:
-        st.query_params.from_dict({"run": str(check.start(workspace, prepared))})
+        st.query_params.from_dict(
+            {"run": str(check.start(workspace, with_change_notes(workspace, prepared)))}
+        )
         check_form.note_saved()
         st.rerun()
     if prepared and look:

@@ -99,8 +99,13 @@ def idle(page):
     expect(page.locator('[data-testid="stApp"]')).to_have_attribute("data-test-script-state", "notRunning")
 
 
-def run_check(page):
-    button(page, "Run check").click()
+def upload(page, label, name, data):
+    field = page.locator('[data-testid="stFileUploader"]', has_text=label).locator("input[type=file]")
+    field.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+
+
+def run_check(page, label="Run check"):
+    button(page, label).click()
     expect(page.locator(".xval-desk .claim")).to_be_visible()
     expect(button(page, "Cancel")).to_have_count(0, timeout=300_000)
     idle(page)

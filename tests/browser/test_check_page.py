@@ -4,7 +4,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import button, download, fill, idle, press, run_check
+from tests.browser.harness import button, download, fill, idle, press, run_check, upload
 from tests.sample_files import pdf_bytes
 from tests.standin import review
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN
@@ -12,11 +12,6 @@ from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN
 
 def source_marks(page, css_class):
     return page.locator(f'[data-part="source"] mark.{css_class}')
-
-
-def upload(page, label, name, data):
-    field = page.locator('[data-testid="stFileUploader"]', has_text=label).locator("input[type=file]")
-    field.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
 
 
 def test_the_main_job_survives_a_restart(visit, server):
@@ -162,7 +157,7 @@ def test_a_draft_goes_from_revise_to_a_signed_off_report(visit):
         words in report for words in ("Gate: Pass", "Signed off by Editor One", "Common knowledge", "450")
     )
     page.get_by_role("link", name="Drafts").click()
-    expect(page.locator(".xval-state")).to_have_text("Signed off")
+    expect(page.locator(".xval-state")).to_have_text("Signed off with exceptions")
     page.get_by_role("link", name="Versions (2)").click()
     expect(page.get_by_text("Findings: 1 fixed")).to_be_visible()
     expect(page.locator("mark.differs")).to_have_text(["900", "450"])

@@ -1,0 +1,121 @@
+"""The fields: sources, claims or a draft, and options."""
+
+import streamlit as st
+
+from xval.core.checks import Author
+from xval.ui.check_form import rich_paste
+from xval.ui.check_form.state import CLAIMS, DRAFT, Base, add_pasted_text, pasted_keys
+from xval.workflows import files
+from xval.workflows.upkeep import library
+from xval.workflows.workspace import Workspace
+
+
+def inputs(workspace: Workspace, base: Base | None) -> None:
+    """What is typed in them survives errors and visits to other pages."""
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _sources(workspace, base)
+    with right:
+        _what_to_check(base)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _options(base)
+    rich_paste.listen()
+
+
+def _sources(workspace: Workspace, base: Base | None) -> None:
+    keys = pasted_keys()
+    for number, key in enumerate(keys, 1):
+        st.text_area(
+            f"Source text {number}" if number > 1 else "Source",
+            key=key,
+            height=228 if len(keys) == 1 else 106,
+            placeholder="Paste the source's text here, or web addresses, one a line",
+            persist_state="session",
+        )
+    st.file_uploader("Source files", files.SUFFIXES, accept_multiple_files=True, key="source_files")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Paste another text", on_click=add_pasted_text)
+        if names := _stored_source_names(workspace, base):
+            st.multiselect(
+                "Stored sources",
+                names,
+                format_func=names.__getitem__,
+                key="picked",
+                persist_state="session",
+                placeholder="Use a stored source again",
+                label_visibility="collapsed",
+            )
+
+
+def _what_to_check(base: Base | None) -> None:
+    st.session_state.setdefault("mode", CLAIMS)
+    mode = st.radio(
+        "What to check",
+        [CLAIMS, DRAFT],
+        key="mode",
+        disabled=bool(base),
+        horizontal=True,
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    hint = (
+        "One claim a line"
+        if mode == CLAIMS
+        else "Paste the draft here, with its links, or its web address. Every sentence is checked."
+    )
+    st.text_area(
+        mode,
+        key=mode.lower(),
+        height=172,
+        placeholder=hint,
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    st.file_uploader(f"{mode} file", [*files.SUFFIXES], key=f"{mode.lower()}_file")
+
+
+def _options(base: Base | None) -> None:
+    st.checkbox(
+        "High-risk",
+        key="high_risk",
+        disabled=bool(base and base.version.options.high_risk),
+        help="Nothing is settled until a person has read it.",
+        persist_state="session",
+    )
+    st.checkbox(
+        "Confidential",
+        key="confidential",
+        disabled=bool(base and base.version.options.confidential),
+        help="Covers the text and the sources that you bring. None of it leaves this computer, now or later.",
+        persist_state="session",
+    )
+    with st.popover("More options"):
+        st.text_area(
+            "Names and terms to mask",
+            key="mask_terms",
+            height=80,
+            help="Separated by commas.",
+            persist_state="session",
+        )
+        st.text_input("Checkers", key="checkers", placeholder="gemini,claude", persist_state="session")
+        st.selectbox(
+            "Who wrote the draft",
+            list(Author),
+            format_func=lambda author: author.words,
+            key="author",
+            persist_state="session",
+        )
+
+
+def _stored_source_names(workspace: Workspace, base: Base | None) -> dict[str, str]:
+    """The browser sends a choice back by its name, so each source keeps one name of its own until the form is reset."""
+    names = {source.hash: source.in_words for source in library.stored_sources(workspace)}
+    for source in base.content.sources if base else []:
+        names.setdefault(source.hash, source.label)
+    for hash in st.session_state.get("picked", []):
+        names.setdefault(hash, f"Source {hash[:8]}")
+    shown: dict[str, str] = st.session_state.setdefault("source_names", {})
+    for hash, name in names.items():
+        if hash not in shown:
+            shown[hash] = f"{name} {hash[:8]}" if name in shown.values() else name
+    return {hash: shown[hash] for hash in names}
