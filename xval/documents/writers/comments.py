@@ -67,7 +67,7 @@ def _comments(remark: Remark, spans: Sequence[Span]) -> Iterator[_Comment]:
     """A comment covers one stretch, so further disputed words each get a short one that points to the first."""
     first, *rest = remark.lines
     if not spans:
-        lost = f"Query {remark.number}: These words are not in this file. The check has: “{remark.sentence}”"
+        lost = f"Query {remark.number}: This sentence of the check is not in this file's body: “{remark.sentence}”"
         yield _Comment([lost, first, *rest], None)
         return
     yield _Comment([f"Query {remark.number}: {first}", *rest], spans[0])

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from xval.core.source import Span
-from xval.documents.readers.word_numbering import Styles
+from xval.documents.readers.word.styles import Styles, value_of
 from xval.documents.writers.package import Package
 
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -98,7 +98,7 @@ class WordText:
     def _walk(self, parent: Any, stand_in: Any) -> None:
         for child in parent:
             tag = child.tag.rpartition("}")[2] if isinstance(child.tag, str) else ""
-            if tag in _UNSEEN or self._is_left_out(child, tag):
+            if self._is_left_out(child, tag):
                 continue
             in_a_run = child if stand_in is None and parent.tag == f"{self.w}r" else stand_in
             if tag == "txbxContent":
@@ -108,30 +108,34 @@ class WordText:
                 self._add(" ", None)
             elif child.tag == f"{self.w}t" or tag in _SIGNS:
                 self._add(_SIGNS.get(tag) or child.text or "", in_a_run)
+            elif child.tag == f"{self.w}r":
+                self._run(child, in_a_run)
+            elif child.tag == f"{self.w}p":
+                self._paragraph(child, in_a_run)
             else:
-                self._enter(child, tag, in_a_run)
+                self._walk(child, in_a_run)
 
-    def _enter(self, element: Any, tag: str, stand_in: Any) -> None:
-        # Kept apart, or a raised note number would be one more digit of the year before it.
-        raised = tag == "r" and self._setting(element, "vertAlign") in ("superscript", "subscript")
-        self._add(" " if raised else "", None)
-        self._walk(element, stand_in)
-        self._add(" " if raised or tag == "p" else "", None)
-        if tag == "p":
-            boxes, self._boxes = self._boxes, []
-            for box, holder in boxes:
-                self._walk(box, holder)
+    def _run(self, run: Any, stand_in: Any) -> None:
+        paragraph = next(run.iterancestors(f"{self.w}p"), None)
+        look = self._styles.look(run, value_of(paragraph, "pPr", "pStyle"))
+        if not (look.is_hidden or look.is_struck):
+            # Kept apart, or a raised note number would be one more digit of the year before it.
+            gap = " " if look.is_raised else ""
+            self._add(gap, None)
+            self._walk(run, stand_in)
+            self._add(gap, None)
+
+    def _paragraph(self, paragraph: Any, stand_in: Any) -> None:
+        self._walk(paragraph, stand_in)
+        self._add(" ", None)
+        boxes, self._boxes = self._boxes, []
+        for box, holder in boxes:
+            self._walk(box, holder)
 
     def _is_left_out(self, element: Any, tag: str) -> bool:
-        if tag == "r":
-            return self._styles.hides(element) or self._setting(element, "strike") in ("1", "true", "on")
         if tag == "Choice":  # the same text box again, for newer programs
             return element.getparent().find("{*}Fallback") is not None
-        return tag == "tr" and element.find(f"{self.w}trPr/{self.w}del") is not None
-
-    def _setting(self, run: Any, name: str) -> str | None:
-        setting = run.find(f"{self.w}rPr/{self.w}{name}")
-        return None if setting is None else str(setting.get(f"{self.w}val", "1"))
+        return tag in _UNSEEN or (tag == "tr" and element.find(f"{self.w}trPr/{self.w}del") is not None)
 
     def _add(self, text: str, element: Any) -> None:
         if text and element is not None:
