@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
+from xval.documents.scans.ground import ground_of
 from xval.documents.scans.limits import RECOGNISED_PIXELS
 
 LETTER = 28  # the height of a capital, in pixels, at which Tesseract reads best
@@ -48,7 +49,7 @@ def inked(ink: Grey) -> Mask:
 
 def ink_of(picture: Image.Image, letter: float) -> Grey:
     """How far each pixel stands out from its surroundings: so shadows go, and light letters count as dark ones."""
-    grey, ground = np.asarray(picture), _ground(picture, letter)
+    grey, ground = np.asarray(picture), ground_of(picture, letter)
     grounds, greys = np.ogrid[:256, :256]
     room = np.where(greys < grounds, grounds, 255 - grounds).clip(110)
     ink = (255 * abs(greys - grounds) // room).astype(np.uint8)[ground, grey]
@@ -61,7 +62,7 @@ def ink_of(picture: Image.Image, letter: float) -> Grey:
 def _without_photographs(ink: Grey, letter: float) -> Grey:
     """A photograph's ink hangs together over many lines, and lies thicker than a table's grid."""
     step = max(1, round(letter / 10))
-    labels, boxes = _marks(ink[::step, ::step] > _INKED // 2)
+    labels, boxes = _marks(inked(ink[::step, ::step]))
     is_large = np.array([False, *(min(box.width, box.height) * step > _TALLEST * letter for box in boxes)])
     window = round(3 * letter / step)
     thick = ndimage.uniform_filter(is_large[labels].astype(np.float32), window) > 0.4
@@ -69,27 +70,6 @@ def _without_photographs(ink: Grey, letter: float) -> Grey:
         return ink
     covered = ndimage.maximum_filter(thick, window // 2).repeat(step, 0).repeat(step, 1)
     return np.where(covered[: ink.shape[0], : ink.shape[1]], np.uint8(0), ink)
-
-
-def _ground(picture: Image.Image, letter: float) -> NDArray[np.uint8]:
-    """For each pixel, the grey of the nearest even area that is too large to be a letter's stroke."""
-    step = max(1, round(letter / 8))
-    coarse = np.asarray(picture.reduce(step))
-    unevenness = ndimage.morphological_gradient(coarse, 3)
-    labels, boxes = _marks(unevenness <= max(14, 2 * np.percentile(unevenness, 20)), corners=False)
-    areas = np.bincount(labels.ravel())
-    greys = np.bincount(labels.ravel(), coarse.ravel()) / areas.clip(1)
-    # A headline's strokes are even too. They differ from the page, and are not as wide as a shaded cell.
-    is_wide = np.array([False, *(box.width > 1.6 * box.height for box in boxes)])
-    is_no_stroke = is_wide | (areas > 0.02 * coarse.size) | (abs(greys - np.median(coarse)) < 70)
-    is_ground = is_no_stroke & (areas >= 2 * (letter / step) ** 2)
-    is_ground[0] = False
-    if not is_ground.any():  # it was cropped close to its words
-        return np.full(picture.size[::-1], np.median(coarse), np.uint8)
-    nearest = ndimage.distance_transform_edt(~is_ground[labels], return_distances=False, return_indices=True)
-    ground = Image.fromarray(coarse[tuple(nearest)])
-    exact = 0, 0, picture.width / step, picture.height / step
-    return np.asarray(ground.resize(picture.size, Image.Resampling.NEAREST, exact))
 
 
 def letter_height_in(picture: Image.Image) -> float | None:
@@ -101,14 +81,14 @@ def letter_height_in(picture: Image.Image) -> float | None:
     return letter_height(mask)
 
 
-def letter_height(mask: Mask) -> float | None:
+def letter_height(mask: Mask, percentile: int = 75) -> float | None:
     """In pixels. None for a page without marks."""
     heights = np.array([box.height for box in _marks(mask)[1]])
     heights = heights[heights > 4]
     if not len(heights):
         return None
     heights = heights[heights <= 5 * np.percentile(heights, 75)]
-    return float(np.percentile(heights, 75, weights=heights, method="inverted_cdf"))
+    return float(np.percentile(heights, percentile, weights=heights, method="inverted_cdf"))
 
 
 def baseline_of(mask: Mask) -> float:
@@ -175,6 +155,6 @@ def _runs(mask: Mask, size: tuple[int, int]) -> Mask:
     return runs
 
 
-def _marks(mask: Mask, corners: bool = True) -> tuple[NDArray[np.int32], list[Box]]:
-    labels, _ = ndimage.label(mask, np.ones((3, 3)) if corners else None)
+def _marks(mask: Mask) -> tuple[NDArray[np.int32], list[Box]]:
+    labels, _ = ndimage.label(mask, np.ones((3, 3)))
     return labels, [Box.of(*area) for area in ndimage.find_objects(labels)]

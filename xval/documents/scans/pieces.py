@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from xval.documents.scans.tesseract import HANGUL, Line, Model, Word, confidence
 SURE = 80
 _DOUBTFUL = 70
 _LEGIBLE = 45  # below this, it has read a photograph, a signature or a stain
-_TYPE_SIZE = 1.3  # letter heights
+_TYPE_SIZE = 1.25  # letter heights
 _NOT_HANGUL = re.compile(r"[^\W가-힣]")
 
 
@@ -24,9 +25,12 @@ def legible_lines(ink: Grey, piece: Box, read: Callable[[Grey, Box], list[Line]]
         return [Line([dash], piece.bottom + LETTER / 3, _TYPE_SIZE * LETTER)] if is_dash else []
     # Tesseract's own measures can be out by a whole line in Korean.
     mask, lines = inked(ink[piece.area]), read(ink, piece)
-    letter = letter_height(mask) or LETTER
+    letter = letter_height(mask, 90) or LETTER  # of a line, few letters may be tall
     if len(lines) == 1 and piece.height < 2 * max(letter, LETTER):
         lines = [lines[0]._replace(baseline=piece.top + baseline_of(mask))]
+    elif any(below.baseline - above.baseline < letter for above, below in pairwise(lines)):
+        step = piece.height / len(lines)
+        lines = [line._replace(baseline=piece.top + (at + 0.8) * step) for at, line in enumerate(lines)]
     sized = [line._replace(size=_TYPE_SIZE * letter) for line in lines]
     return [_with_bullet(line, ink) for line in sized if _is_legible(line, piece)]
 

@@ -121,8 +121,13 @@ def _in_rows(lines: Sequence[Line]) -> list[Line]:
         )
         for row in rows
     )
-    no_stains = (row for row in joined if len(row.text.strip("– ")) > 1 or confidence([row]) > 90)
-    return sorted(no_stains, key=lambda row: row.baseline)
+    return sorted((row for row in joined if not _is_stain(row)), key=lambda row: row.baseline)
+
+
+def _is_stain(row: Line) -> bool:
+    """What is left of a photograph or of the paper's edge reads as a few doubtful letters."""
+    letters = sum(map(str.isalnum, row.text))
+    return confidence([row]) < (90 if letters < 2 else 65 if letters < 10 else 0) or not letters
 
 
 def _of_one_size(rows: list[Line]) -> list[Line]:
@@ -130,7 +135,8 @@ def _of_one_size(rows: list[Line]) -> list[Line]:
     usual = median_low(row.size for row in rows for _ in row.words)
     sized: list[Line] = []
     for row in rows:
-        nearby = [*(above.size for above in sized[-1:]), usual]
-        size = next((size for size in nearby if 0.8 < row.size / size < 1.25), max(row.size, usual))
+        nearby = sorted([usual, *(above.size for above in sized[-1:])], key=lambda size: abs(size - row.size))
+        tolerance = 1.15 if len(row.text) > 20 else 1.5  # a few letters tell little
+        size = next((size for size in nearby if 1 / tolerance < row.size / size < tolerance), row.size)
         sized.append(row._replace(size=size))
     return sized

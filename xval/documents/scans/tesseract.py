@@ -85,7 +85,7 @@ def _append(words: list[Word], word: Word, spaced: bool) -> None:
     """Each Korean syllable arrives as a word, with a box that may reach into the next."""
     if words and not spaced:
         first = words.pop()
-        word = Word(first.text + word.text, first.left, word.right, min(first.confidence, word.confidence))
+        word = Word(first.text + word.text, first.left, word.right, confidence([Line([first, word], 0)]))
     elif words:
         words[-1] = words[-1]._replace(right=min(words[-1].right, word.left - LETTER / 4))
     words.append(word)
