@@ -8,6 +8,7 @@ from xval.core.markup import escape, marked_claim
 from xval.core.states import state_of
 from xval.core.verdicts import Reason, Status
 from xval.ui.desk.cards import name_of
+from xval.ui.desk.citations import citations
 from xval.workflows.reviewing.desk import Desk
 
 # Each of these is told by a line that names the person.
@@ -24,7 +25,7 @@ def heading(desk: Desk, in_version: bool) -> str:
     claim = desk.claim
     context = f'<p class="minor">Read after: {escape(claim.context)}</p>' if claim.context else ""
     text = escape(claim.claim) if desk.blind else marked_claim(claim, claim.claim)
-    words = f'{context}<p class="claim">{text}</p>'
+    words = f'{context}<p class="claim">{text}</p>{citations(desk)}'
     link = f'<a href="/review?case={desk.case.id}" target="_blank" class="minor">Link</a>'
     if desk.blind and desk.state.blind_for:
         label = f'<span class="xval-state open">{desk.state.blind_for.words}</span>'
