@@ -99,6 +99,93 @@ class Code(Worded):
     )
     UNEXPECTED = "unexpected", "Something unexpected went wrong ({kind}). All that was saved before is kept."
 
+    # A provider's pace
+    PACE = "pace", "{provider} allows {limit:,} requests a minute: about {minutes:,} minutes left."
+    PACE_SOON = "pace_soon", "{provider} allows {limit:,} requests a minute: about a minute left."
+    TOKEN_PACE = "token_pace", "{provider} allows {limit:,} tokens a minute: about {minutes:,} minutes left."
+    TOKEN_PACE_SOON = "token_pace_soon", "{provider} allows {limit:,} tokens a minute: about a minute left."
+    SLOWED = "slowed", "{provider} has asked for a slower pace, so this takes longer."
+    FULL_PRICE = (
+        "full_price",
+        "{count:,} claims did not go through a batch, so {provider} reads them at full price.",
+    )
+
+    # Why a provider has paused the work
+    KEY_REFUSED = (
+        "key_refused",
+        "{provider} did not accept the API key ({detail}). "
+        "What is left waits for another: enter it on the Settings page, or set {variable}.",
+    )
+    DAILY_QUOTA = (
+        "daily_quota",
+        "{provider}'s daily quota for this key is spent. What is left waits until it is renewed. "
+        "To go on sooner, raise the quota at {console}, or enter another key on the Settings page.",
+    )
+    DAILY_QUOTA_UNTIL = (
+        "daily_quota_until",
+        "{provider}'s daily quota for this key is spent. What is left waits until {time}. "
+        "To go on sooner, raise the quota at {console}, or enter another key on the Settings page.",
+    )
+    NO_CREDIT = (
+        "no_credit",
+        "The {provider} account has no credit or allowance left for this ({detail}). What is left waits until "
+        "you add credit or raise the limit at {console}, or enter another key on the Settings page.",
+    )
+    NO_TURN = (
+        "no_turn",
+        "{provider} takes no more requests for now ({detail}). What is left waits until {time}. "
+        "The account's limits are at {console}.",
+    )
+    OUTAGE = (
+        "outage",
+        "{provider} is not answering ({detail}). What is left waits until it does. "
+        "If this lasts, check the network and the provider's status page.",
+    )
+    TOO_SLOW = (
+        "too_slow",
+        "{provider} did not answer within {seconds:g} seconds. What is left waits: resume later, "
+        "or allow more seconds for a request on the Settings page.",
+    )
+    UNKNOWN_MODEL = (
+        "unknown_model",
+        "{provider} does not know the model {model}. Correct its name, and run the check again.",
+    )
+    SMALL_CONTEXT = (
+        "small_context",
+        "The context of {model} is too small to read all that was sent, so it gave no verdict. Start its server "
+        "with a context of {tokens:,} tokens or more (Ollama: OLLAMA_CONTEXT_LENGTH, llama.cpp: --ctx-size, "
+        "vLLM: --max-model-len), and resume.",
+    )
+    BATCH_REFUSED = (
+        "batch_refused",
+        "{provider} did not take the batch ({detail}), and nothing was sent at full price instead. "
+        "Resume to try again, or run it without the batch.",
+    )
+
+    # Keys on whose unpaid plan a provider may read what is sent
+    PLAN_UNKNOWN = (
+        "plan_unknown",
+        "Nothing is sent until you say whether the {provider} key is on a paid plan. "
+        "The Check and Settings pages ask.",
+    )
+    PLAN_UNSAID = (
+        "plan_unsaid",
+        "If the {provider} key is on the unpaid plan, {company} may read what is sent. "
+        "Say which it is: set {variable} to paid or unpaid-agreed.",
+    )
+    PLAN_UNPAID = (
+        "plan_unpaid",
+        "The {provider} key is on the unpaid plan, where {company} may read what is sent and train on it. "
+        "Nothing is sent until you agree to that on the Settings page, or set {variable}=unpaid-agreed, "
+        "or use a paid key.",
+    )
+    PLAN_SHOWN_UNPAID = (
+        "plan_shown_unpaid",
+        "{provider}'s answer shows that the key is on the unpaid plan, where {company} may read what is sent "
+        "and train on it. That includes what was sent before. Nothing more is sent until you agree to that on "
+        "the Settings page, or set {variable}=unpaid-agreed, or use a paid key.",
+    )
+
     # What Ask's verifiers found
     VERIFIER_BROKE = "verifier_broke", "The verifier broke: {kind}: {error}"
     NO_PAIR = "no_pair", "No pair could be read in the answer."
