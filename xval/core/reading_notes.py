@@ -47,6 +47,8 @@ _KINDS = {
     LeftOut.FRAMES: ("1 embedded page", "{amount:,} embedded pages"),
     LeftOut.COMMENTS: ("1 comment", "{amount:,} comments"),
     LeftOut.HIDDEN_PARTS: ("1 hidden part", "{amount:,} hidden parts"),
+    LeftOut.STRUCK_TEXT: ("1 struck-out passage", "{amount:,} struck-out passages"),
+    LeftOut.FORMULAS: ("1 formula without a saved result", "{amount:,} formulas without saved results"),
 }
 
 

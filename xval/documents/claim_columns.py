@@ -1,4 +1,4 @@
-"""Finds the column of a table that holds the claims, and the row that is its header."""
+"""Finds the column of a table that holds the claims."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from xval.core.errors import InputError
-from xval.documents import claim_cells, delimited
-from xval.documents.claim_cells import has_words, is_sentence, is_statement, may_name_claims, names_claims
+from xval.documents import claim_cells
+from xval.documents.claim_cells import has_words, is_statement, may_name_claims, names_claims
+from xval.documents.claim_headers import table_of, texts_in
 from xval.documents.delimited import Row
 from xval.documents.layout import clean
-from xval.documents.tables import HEADER_WITHIN, Table, cell, filled, find_tables, header_key, require_sound
+from xval.documents.tables import Table, cell, header_key, require_sound
 
-_SAMPLE_ROWS = 300
 _MOST_SKIPPED_SHOWN = 3
 
 
@@ -44,26 +44,9 @@ class ClaimList:
         return " ".join(sentences)
 
 
-def rows_of_text(text: str, column: str | None) -> list[Row]:
-    """The rows of a CSV file, under the separator that its header has, or else the likeliest one."""
-
-    def is_header(cells: Sequence[str]) -> bool:
-        return len(cells) > 1 and any(names_claims(text, column) or may_name_claims(text) for text in cells)
-
-    for table in find_tables(text, is_header):
-        if filled(Row(0, table.header)) > 1 and not any(map(is_sentence, table.header)):
-            return [Row(0, table.header), *table.rows]
-    rows = list(delimited.guess_rows(text))
-    widths = {len(row.cells) for row in rows if is_statement(" ".join(row.cells))}
-    opens_with_words = all(has_words(row.cells[0]) for row in rows[:_SAMPLE_ROWS])
-    if len(widths) > 1 and opens_with_words and len(rows[0].cells) == 1:  # commas inside sentences
-        return list(delimited.rows(text, delimited.ONE_COLUMN))
-    return rows
-
-
 def claims_in_tables(sheets: Sequence[list[Row]], column: str | None) -> ClaimList:
     """Raises AmbiguousColumnError where the column cannot be told, or `column` is not there."""
-    tables = [(_table(rows, column), rows) for rows in sheets if rows]
+    tables = [(table_of(rows, column), rows) for rows in sheets if rows]
     if not any(table.rows for table, _ in tables):
         raise InputError("The table holds no claims. Put one claim in each row, under a header 'claim'.")
     tables = [(table, rows) for table, rows in tables if table.rows]
@@ -88,52 +71,14 @@ def claims_in_tables(sheets: Sequence[list[Row]], column: str | None) -> ClaimLi
         heading = header_key(table.header[at])
         texts = (_tidy(cell(row, at)) for row in table.rows)
         claims += [text for text in texts if text and (not heading or header_key(text) != heading)]
-        above = (row for row in rows if row.number < table.rows[0].number and row.cells != table.header)
+        above = (row for row in rows if row.number < table.rows[0].number and row.cells is not table.header)
         skipped += [_tidy(" ".join(dict.fromkeys(row.cells))) for row in above]
     return ClaimList(claims, _column_names(first)[position], columns, tuple(skipped))
 
 
-def _table(rows: list[Row], column: str | None) -> Table:
-    """Without its title. A table that has no header gets an empty one."""
-    sample = rows[:_SAMPLE_ROWS]
-    wide = [
-        at for at, row in enumerate(sample[:HEADER_WITHIN]) if len(set(map(str.strip, row.cells)) - {""}) > 1
-    ]
-    for at in wide:
-        cells = rows[at].cells
-        if any(map(is_sentence, cells)):
-            continue
-        if any(names_claims(text, column) or may_name_claims(text) for text in cells):
-            return Table(cells, rows[at + 1 :])
-    width = Counter(len(row.cells) for row in reversed(sample)).most_common(1)[0][0]
-    wordiest = max(range(width), key=lambda at: sum(map(len, set(filter(has_words, _texts(sample, at))))))
-    start = next(
-        (at for at, row in enumerate(sample[:HEADER_WITHIN]) if is_statement(cell(row, wordiest))), None
-    )
-    if len(wide) * 2 >= len(sample[:HEADER_WITHIN]) - (wide[0] if wide else 0):
-        # Above the rows stand a title, perhaps a note or a date, and last the header.
-        data = next((at for at in wide if is_statement(cell(rows[at], wordiest))), wide[0] + 1)
-        labels = [at for at in wide if at < data and at < len(rows) - 1 and _is_header(rows[at].cells)]
-        if labels:
-            header = max(reversed(labels), key=lambda at: filled(rows[at]))
-            return Table(rows[header].cells, rows[header + 1 :])
-        return Table([""] * width, rows[min(wide[0], start if start and wordiest else wide[0]) :])
-    rows = [row for row in rows if cell(row, wordiest).strip() or row.number > sample[start or 0].number]
-    labels_above = claim_cells.leading_labels([cell(row, wordiest) for row in rows])
-    if len(rows) == 1 and names_claims(cell(rows[0], wordiest)):
-        labels_above = 1
-    header_cells = rows[labels_above - 1].cells if labels_above else []
-    return Table(header_cells + [""] * (width - len(header_cells)), rows[labels_above:])
-
-
-def _is_header(cells: Sequence[str]) -> bool:
-    texts = [text.strip() for text in cells if text.strip()]
-    return not any(is_sentence(text) or text[0].isdigit() or len(text.split()) > 6 for text in texts)
-
-
 def _likely(table: Table) -> list[int]:
     """The columns that may hold the claims: one, unless that cannot be told."""
-    texts = {at: _texts(table.rows[:_SAMPLE_ROWS], at) for at in _column_names(table)}
+    texts = {at: texts_in(table.rows, at) for at in _column_names(table)}
     used = [at for at in texts if texts[at]]
     sure = [at for at in used if names_claims(table.header[at])]
     if len(used) == 1 and sure:
@@ -164,7 +109,7 @@ def _named(table: Table, column: str) -> list[int]:
 def _standing(table: Table, likely: Sequence[int]) -> tuple[int, int]:
     """Of several sheets, those whose header names the claims come first, then those with statements."""
     headers = [table.header[at] for at in likely]
-    statements = sum(is_statement(text) for at in likely for text in _texts(table.rows[:_SAMPLE_ROWS], at))
+    statements = sum(is_statement(text) for at in likely for text in texts_in(table.rows, at))
     ranks = (any(map(names_claims, headers)), any(map(may_name_claims, headers)), statements, likely, True)
     return -next(rank for rank, holds in enumerate(ranks) if holds), statements
 
@@ -193,10 +138,6 @@ def _column_names(table: Table) -> dict[int, str]:
         elif at in used:
             names[at] = letter
     return names
-
-
-def _texts(rows: Sequence[Row], position: int) -> list[str]:
-    return [text for row in rows if (text := cell(row, position).strip())]
 
 
 def _tidy(text: str) -> str:

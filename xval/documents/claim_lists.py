@@ -7,7 +7,8 @@ from xval.core.errors import InputError
 from xval.core.source import Source
 from xval.documents import delimited
 from xval.documents.claim_cells import leading_labels, names_claims
-from xval.documents.claim_columns import AmbiguousColumnError, ClaimList, claims_in_tables, rows_of_text
+from xval.documents.claim_columns import AmbiguousColumnError, ClaimList, claims_in_tables
+from xval.documents.claim_headers import rows_of_text
 from xval.documents.delimited import Row
 from xval.documents.formats import kind_of, naming
 from xval.documents.layout import clean
@@ -78,9 +79,8 @@ def _is_delimited(text: str, column: str | None) -> bool:
     """Excel saves a sheet as "Unicode text" with tabs, under a name that ends in .txt."""
     start = text[:20_000]
     lines = [line.strip(" ") for line in start.splitlines() if line.strip()]
-    tabbed = sum(bool(re.search(r"\w\t+\S", line)) and not _NUMBER.match(line) for line in lines)
-    columns = sum(line.count("\t") > 1 and not line.startswith("\t") for line in lines)
-    return max(tabbed, columns) * 2 > len(lines) > 1 or any(
+    tabbed = sum(bool(re.search(r"\S\t+\S", line)) and not _BULLET.match(line) for line in lines)
+    return tabbed * 2 > len(lines) > 1 or any(
         len(row.cells) > 1 and any(names_claims(cell, column) for cell in row.cells) and row.number <= 5
         for separator in "\t;,"
         for row in delimited.rows(start, separator)

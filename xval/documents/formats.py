@@ -30,7 +30,7 @@ TEXT_KINDS = ("text", "csv", "html", "mhtml", "eml", "subtitles")
 _LOOSE_NAMES = ("doc", "rtf", "xls")
 _FAMILIES = (
     {"docx", "doc", "rtf", "odt"},
-    {"xlsx", "xls", "ods"},
+    {"xlsx", "xls", "ods", "xml_workbook"},
     {"hwp", "hwpx"},
     {"eml", "msg"},
 )
@@ -47,6 +47,7 @@ _NAMES = {  # in words, and the usual ending
     "pptx": ("a PowerPoint presentation", "pptx"),
     "xlsx": ("an Excel workbook", "xlsx"),
     "xls": ("an Excel workbook", "xls"),
+    "xml_workbook": ("an Excel workbook", "xls"),
     "epub": ("an e-book", "epub"),
     "html": ("a web page", "html"),
     "mhtml": ("a web page", "mhtml"),
@@ -86,7 +87,8 @@ _RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
 _PROLOGUE = r"\s*+(?:<(?:\?|!--)[^>]*+>\s*+)*+"
 _WEB_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html)", re.IGNORECASE)
 _WEB_FRAGMENT = re.compile(rf"{_PROLOGUE}<(?:table|meta|head|body|style|div|p|h\d)\b", re.IGNORECASE)
-_OFFICE_XML = re.compile(rf"{_PROLOGUE}<(?:(?:ss:)?Workbook|w:wordDocument|pkg:package|office:document)\b")
+_XML_WORKBOOK = re.compile(rf"{_PROLOGUE}<(?:ss:)?Workbook\b")
+_OFFICE_XML = re.compile(rf"{_PROLOGUE}<(?:w:wordDocument|pkg:package|office:document)\b")
 _MAIL_HEADERS = re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++", re.ASCII)
 _SUBTITLES = re.compile(r"WEBVTT|\s*+\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->")
 
@@ -151,9 +153,11 @@ def _text_content(data: bytes, named: str | None) -> str:
     start = data[:65_536].replace(b"\0", b"").replace(b"\r\n", b"\n").decode("ascii", "ignore")
     if _WEB_PAGE.match(start) or (named in _LOOSE_NAMES and _WEB_FRAGMENT.match(start)):
         return "html"
+    if _XML_WORKBOOK.match(start):
+        return "xml_workbook"
     if named in _LOOSE_NAMES and _OFFICE_XML.match(start):
         raise InputError(
-            "The file is in an XML format of Office 2003. Open it and save it as .docx or .xlsx."
+            "The file is in an XML format that xval does not read. Open it and save it as .docx or PDF."
         )
     if _SUBTITLES.match(start):
         return "subtitles"

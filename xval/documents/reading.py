@@ -35,6 +35,7 @@ _READERS = {
     "doc": "old_word.document",
     "rtf": "rich_text.document",
     "xls": "old_workbook",
+    "xml_workbook": "xml_workbook",
     "odt": "open_document.text",
     "odp": "open_document.slides",
     "ods": "open_document.sheets",

@@ -14,7 +14,12 @@ from xval.documents.formats import kind_of, naming
 from xval.documents.isolation import isolated
 from xval.documents.text import decode
 
-WORKBOOKS = {"xlsx": "workbook", "xls": "old_workbook", "ods": "open_document.sheets"}
+WORKBOOKS = {
+    "xlsx": "workbook",
+    "xls": "old_workbook",
+    "xml_workbook": "xml_workbook",
+    "ods": "open_document.sheets",
+}
 HEADER_WITHIN = 50
 _ROWS_NAMED = 20
 
@@ -24,6 +29,7 @@ IsHeader = Callable[[Sequence[str]], bool]
 class Table(NamedTuple):
     header: list[str]
     rows: list[Row]
+    above: Sequence[Row] = ()  # the title, if any, and last the header's own row
 
 
 def table_rows(
@@ -124,7 +130,9 @@ def _header(rows: Iterable[Row], is_header: IsHeader) -> Row | None:
 
 
 def _below(header: Row, rows: Iterable[Row]) -> Table:
-    return Table(header.cells, [row for row in rows if row.number > header.number])
+    every = list(rows)
+    above = [row for row in every if row.number < header.number]
+    return Table(header.cells, [row for row in every if row.number > header.number], [*above, header])
 
 
 def _positions(header: Sequence[str], spellings: Mapping[str, Sequence[str]]) -> dict[str, int]:

@@ -28,10 +28,7 @@ ENCODINGS = {
 }
 _ONLY_IN_MAIL = ("iso-2022-kr", "utf-7")  # browsers refuse these
 _UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_LEGACY = ["cp949", "cp1252"]
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-# Korean in CP949 and accents in Windows-1252 seldom pass for these by chance.
-_TELLS_OF_UTF_8 = re.compile("[\xa0-\xff\u2010-\u20ac가-힣]")
 
 
 class EncodingError(InputError):
@@ -59,7 +56,7 @@ def decoded(data: bytes, chosen: str | None = None, declared: str | None = None)
     if codec := _codec(chosen):
         return Decoded(data.decode(codec, "replace"), codec)
     if (codec := _codec(declared)) and b"\0" not in data:
-        in_utf_8 = not data.isascii() and (_is_utf_8(data) or _is_mostly_utf_8(data))
+        in_utf_8 = _is_mostly_utf_8(data)
         codec = "utf-8" if in_utf_8 else codec
         text = data.decode(codec, "replace")
         if in_utf_8 or text.count("\ufffd") * 20 <= len(text) - len(text.encode("ascii", "ignore")):
@@ -82,7 +79,7 @@ def require_known(encoding: str | None) -> None:
 def _guessed(data: bytes) -> Decoded:
     marked = data.startswith(_BYTE_ORDER_MARKS)
     wide = b"\0" in data or (marked and not data.startswith(codecs.BOM_UTF8))
-    if not wide and _is_utf_8(data):
+    if not wide and _fits(data, "utf-8"):
         return Decoded(data.decode("utf-8-sig"), "utf-8")
     if not wide and (marked or _is_mostly_utf_8(data)):
         number = 1 + data.decode(errors="replace").partition("\ufffd")[0].count("\n")
@@ -92,7 +89,7 @@ def _guessed(data: bytes) -> Decoded:
         )
     from charset_normalizer import from_bytes
 
-    candidates = _UNICODE if wide else _LEGACY
+    candidates = _UNICODE if wide else _legacy_candidates(data)
     # Text is never too untidy to be read: the measure of untidiness only ranks the candidates.
     best = from_bytes(data, cp_isolation=candidates, threshold=5, preemptive_behaviour=False).best()
     if best is None or len(re.findall("[\0-\b\ue000-\uefff]", str(best)[:4096])) > len(data[:4096]) / 50:
@@ -100,6 +97,17 @@ def _guessed(data: bytes) -> Decoded:
             "The file holds binary data, or text in an encoding that could not be told. Save it as UTF-8 text."
         )
     return Decoded(str(best), codecs.lookup(best.encoding).name)
+
+
+def _legacy_candidates(data: bytes) -> list[str]:
+    """On a word or two the library errs both ways: "It’s" as "It뭩", and "원" as "¿ø"."""
+    if not re.search(rb"[\xa1-\xfe]{2}", data):
+        return ["cp1252"]
+    return (
+        ["cp949"]
+        if _fits(data, "euc-kr") and re.search("[가-힣]", data.decode("euc-kr"))
+        else ["cp949", "cp1252"]
+    )
 
 
 def _codec(label: str | None) -> str | None:
@@ -114,10 +122,19 @@ def _codec(label: str | None) -> str | None:
     return codecs.lookup(name).name if name else None
 
 
-def _is_utf_8(data: bytes) -> bool:
-    return data.decode(errors="ignore").encode() == data
+def _fits(data: bytes, codec: str) -> bool:
+    try:
+        data.decode(codec)
+    except UnicodeError:
+        return False
+    return True
 
 
 def _is_mostly_utf_8(data: bytes) -> bool:
+    """Other encodings pass for UTF-8 here and there, a word or two of Korean most easily."""
     text = data.decode(errors="replace")
-    return len(_TELLS_OF_UTF_8.findall(text)) >= text.count("\ufffd")
+    faults = text.count("\ufffd")
+    letters = len(text) - len(text.encode("ascii", "ignore")) - faults
+    if _fits(data, "euc-kr"):
+        return not faults and (letters > 3 or bool(re.search("[\xa0-\xff]", text)))
+    return letters >= max(faults, 1) or bool(re.search("[–—‘’“”]", text))

@@ -15,7 +15,10 @@ def read(data: bytes, encoding: str | None = None) -> Source:
     text, codec = decoded_page(
         cast(bytes, page.get_payload(decode=True)), encoding, page.get_content_charset()
     )
-    source = web_page.read(text.encode())
+    styles = (
+        part.get_payload(decode=True) for part in archive.walk() if part.get_content_type() == "text/css"
+    )
+    source = web_page.read(text.encode(), [cast(bytes, sheet).decode(errors="replace") for sheet in styles])
     location = str(page.get("Content-Location", ""))
     address = location if location.startswith(("http://", "https://")) else ""
     return replace(source, url=source.url or address, encoding=codec)

@@ -1,0 +1,67 @@
+"""EPUB books: their chapters in reading order."""
+
+import io
+import posixpath
+import re
+import zipfile
+from functools import cache, partial
+from typing import Any
+from urllib.parse import unquote
+
+from lxml import etree
+
+from xval.core.errors import InputError
+from xval.core.source import LeftOut, Source
+from xval.documents.layout import Layout
+from xval.documents.readers import markup
+from xval.documents.readers.web_page import as_shown, parsed
+from xval.documents.text import decoded_page
+
+# XHTML's <title/> or <a id="x"/> would stay open in HTML, and swallow what follows.
+_SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img|input|col|meta|link)\b)([A-Za-z][\w:-]*+)([^<>]*+)(?<=/)>")
+
+
+def read(data: bytes) -> Source:
+    archive, layout = zipfile.ZipFile(io.BytesIO(data)), Layout()
+    home = _xml(archive, "META-INF/container.xml").find(".//{*}rootfile").get("full-path")
+    package = _xml(archive, home)
+    items = {item.get("id"): item for item in package.iterfind("{*}manifest/{*}item")}
+    locked = {
+        unquote(each.get("URI", ""))
+        for each in _xml(archive, "META-INF/encryption.xml").iter("{*}CipherReference")
+    }
+    style_sheet = cache(partial(_style_sheet, archive))
+    for id in dict.fromkeys(each.get("idref") for each in package.iterfind("{*}spine/{*}itemref")):
+        path = _beside(home, items[id].get("href"))
+        if path in locked:
+            raise InputError(
+                "The e-book is locked (DRM). Use a copy without the lock, or paste the passages."
+            )
+        if "html" not in items[id].get("media-type", "html"):
+            layout.leave_out(LeftOut.PICTURES, posixpath.basename(path))
+            continue
+        page = parsed(
+            _SELF_CLOSED.sub(
+                lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", decoded_page(archive.read(path)).text
+            )
+        )
+        links = page.xpath("//link[@rel='stylesheet']/@href")
+        markup.write(layout, as_shown(page, [style_sheet(_beside(path, link)) for link in links]))
+    title, publisher, date = (
+        " ".join(package.findtext(f"{{*}}metadata//{{*}}{name}", "").split())
+        for name in ("title", "publisher", "date")
+    )
+    return layout.source(title=title, publisher=publisher, date=date[:10])
+
+
+def _xml(archive: zipfile.ZipFile, path: str) -> Any:
+    xml = archive.read(path) if path in archive.NameToInfo else b"<none/>"
+    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
+
+
+def _style_sheet(archive: zipfile.ZipFile, path: str) -> str:
+    return archive.read(path).decode(errors="replace") if path in archive.NameToInfo else ""
+
+
+def _beside(path: str, link: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(link)))

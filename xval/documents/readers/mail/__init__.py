@@ -1,0 +1,1 @@
+"""E-mail, as saved by Outlook (.msg) and by every other program (.eml)."""

@@ -1,0 +1,53 @@
+"""The body of an e-mail. Each quoted paragraph opens with ">", so that it is not taken for the sender's words."""
+
+import re
+from email.message import Message
+from itertools import groupby, takewhile
+from typing import Any
+
+from xval.documents.layout import Layout, clean
+from xval.documents.readers import markup
+
+_QUOTED = re.compile(r"(?:> ?)*+")
+_QUOTATIONS = "//blockquote[@type='cite' or contains(@class, 'quote')]"
+
+
+def write(layout: Layout, part: Message, text: str) -> None:
+    if part.get_content_subtype() == "html":
+        return _write_html(layout, text)
+    is_flowed = str(part.get_param("format")).lower() == "flowed"
+    # The space that ends a flowed line is the sender's, or else only marks that the line goes on.
+    soft_break = "" if str(part.get_param("delsp")).lower() == "yes" else " "
+    for depth, lines in groupby(map(_unquoted, clean(text).split("\n")), lambda line: line[0]):
+        block = "\n".join(words.removeprefix(" ") if is_flowed else words for _, words in lines)
+        for paragraph in re.split(
+            r"\n[ \t]*+\n", re.sub(r"(?<!^--) \n", soft_break, block, flags=re.M) if is_flowed else block
+        ):
+            if paragraph.strip():
+                layout.paragraph(f"{'>' * depth} {paragraph.strip()}")
+
+
+def _unquoted(line: str) -> tuple[int, str]:
+    """ ">50% agreed" opens with a bound, and is no quotation."""
+    marks = "" if re.match(r">[=\d]", line) else re.findall(_QUOTED, line[:200])[0]
+    return marks.count(">"), line[len(marks) :]
+
+
+def _write_html(layout: Layout, html: str) -> None:
+    from xval.documents.readers.web_page import as_shown, parsed
+
+    page = as_shown(parsed(html))
+    for quotation in page.xpath(_QUOTATIONS):
+        _mark_as_quoted(quotation)
+    markup.write(layout, page)
+
+
+def _mark_as_quoted(quotation: Any) -> None:
+    """A quotation within it gets a second mark when its own turn comes."""
+    for block in quotation.iter("blockquote", "div", "p", "li"):
+        opening = takewhile(lambda child: not markup.is_block(child), block)
+        has_words = (block.text or "").strip() or any(
+            (each.text_content() + (each.tail or "")).strip() for each in opening
+        )
+        if has_words and next(block.iterancestors("td"), None) is None:
+            block.text = f">{'' if (block.text or '').startswith('>') else ' '}{block.text or ''}"
