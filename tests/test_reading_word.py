@@ -74,6 +74,7 @@ CHOICES = '<w:ddList><w:result w:val="1"/><w:listEntry w:val="red"/><w:listEntry
         (control("<w:date/>", run("3 May")), "3 May"),
         (run("m", '<w:rFonts w:ascii="Symbol" w:hAnsi="Symbol"/>') + run("g"), "μg"),
         ('<w:r><w:sym w:font="Symbol" w:char="F0B3"/><w:t>5</w:t></w:r>', "≥5"),
+        (run("10") + run("6", '<w:position w:val="8"/><w:sz w:val="16"/>'), "10⁶"),
         (run("þ", '<w:rFonts w:ascii="Wingdings"/>'), "☑"),
         (run("90", "<w:dstrike/>") + run("45", '<w:strike w:val="0"/>'), "45"),
         (run("90", '<w:rStyle w:val="Withdrawn"/>') + run("45"), "45"),

@@ -60,6 +60,20 @@ def test_rows_of_data_are_no_headings(text, count):
     assert len(table_of(text, "Bray").headings) == count
 
 
+@pytest.mark.parametrize(
+    ("claim", "is_cleared"),
+    [
+        ("North sold $12 million in 2024.", True),
+        ("North sold $12 million in 2023.", False),
+        ("North sold $12.", False),
+    ],
+)
+def test_a_row_takes_its_year_and_unit_from_its_further_labels(standin, claim, is_cleared):
+    source = "Region | Unit | Year | Sales\nNorth | $m | 2023 | 10\nNorth | $m | 2024 | 12"
+    standin.judge = lambda call, _: review("supported", "North | $m | 2024 | 12")
+    assert (xval.check(Source(source), [claim]).claims[0].final_verdict == "supported") is is_cleared
+
+
 def test_an_escaped_bar_parts_no_cells():
     assert texts([table_of("a | b\nx \\| y | 5", "x").row]) == [["x \\| y", "5"]]
 

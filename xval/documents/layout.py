@@ -40,8 +40,8 @@ def require_short_enough(characters: int) -> None:
 
 def row_line(cells: Sequence[str]) -> str:
     """Blank cells keep their place. A bar within a cell is written wide, so that it parts nothing."""
-    texts = [" ".join(clean(cell).split()).replace("|", "｜") if cell else "" for cell in cells]
-    return " | ".join(texts).strip() if any(texts) else ""
+    line = clean(" | ".join([" ".join(cell.split()).replace("|", "｜") for cell in cells])).strip()
+    return line if line.strip("| ") else ""
 
 
 def _squared(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[tuple[int, Sequence[str]]]:
@@ -58,7 +58,7 @@ def _squared(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[tuple[int, S
             yield from _widened(run)
             run = []
         run.append((number, cells[:width]))
-        length += width + sum(len(cell.strip()) for cell in cells)
+        length += width + sum(map(len, map(str.strip, cells)))
         require_short_enough(length)
     yield from _widened(run)
 
@@ -128,8 +128,10 @@ class Layout:
             if line := row_line(cells):
                 gap = number - previous
                 breaks = f"\n{row_jump(number)}\n" if gap > _LONG_GAP else "\n" * gap
-                self._add(breaks[1:] if not self._length and gap <= _LONG_GAP else breaks, "")
-                self._add_row(line, "", number in unsure_rows)
+                if not self._length:
+                    self._add(breaks[1:] if gap <= _LONG_GAP else breaks, "")
+                    breaks = ""
+                self._add_row(line, breaks, number in unsure_rows)
                 previous = number
 
     def leave_out(self, kind: LeftOut, name: str = "") -> None:

@@ -13,7 +13,6 @@ BUDGET = 125_000
 LABEL_COST = 150
 _SHORTEST, _LONGEST = 300, 900
 _OVERLAP = 2_000
-_SHORTEST_PART = 25_000  # leaves room for the overlap and for any table's headings
 _BREAKS = [
     re.compile(pattern)
     for pattern in (r"\n\s*\n", r"[.!?。][\"”’)]?\s*\n", r"[.!?][\"”’)]?\s|。", r"\n", r"\s")
@@ -57,7 +56,7 @@ def parts(sources: Sequence[Source]) -> list[list[Excerpt]]:
     for number, source in enumerate(sources):
         offsets, start = cuts(source), 0
         while start < len(source.text):
-            if room < LABEL_COST + min(len(source.text) - start, _SHORTEST_PART):
+            if start or room < LABEL_COST + min(len(source.text), 5 * _OVERLAP):
                 found.append([])
                 room = BUDGET
             for spare in range(0, room, _OVERLAP):  # leaves room for the headings of a table that is cut

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
 from xval.core.ledger.amount import PERCENT, POINTS, Amount, Movement, Part, Role, sign_of
 from xval.core.ledger.dates import dates_in, periods_of
@@ -16,6 +17,9 @@ from xval.core.source import Span
 from xval.core.tables.cells import Cell, Row, aligned, is_heading
 from xval.core.tables.finding import Table
 
+_LABELS = 3  # at most this many cells name a row
+_YEAR_LABEL = re.compile(r"(?:fy ?|fiscal )?\d{4}년?")
+_YEAR_HEADING = re.compile(r"\A(?:(?:fiscal )?year|fy|[연년]도)(?: \||\Z)")
 _EXCEPTIONS = re.compile(r"\b(?:except|excluding|other than)\b[^)|]*")
 _IN_POINTS = re.compile(r"%p|%포인트|percentage points|\bppt?s?\b")
 _IN_PERCENT = re.compile(r"(?<![\d ])%|(?<!\d) %|\A%|\bper ?cent(?:age)?\b")
@@ -138,7 +142,7 @@ def _currencies(table: Table, index: int) -> frozenset[str]:
 def _years_by_column(table: Table) -> list[frozenset[int]]:
     """From the row's own label, or else from the nearest heading that names years."""
     width = len(table.row)
-    if own := _row_year(table.row):
+    if own := _row_year(table):
         return [own] * width
     for row in reversed([*table.headings, *filter(is_heading, table.above)]):
         years = [_years(cell.text) for cell in aligned(row, width)]
@@ -176,11 +180,19 @@ def _alike(one: Amount, other: Amount) -> bool:
 
 def _years_of_rows(table: Table) -> frozenset[int]:
     """In a table with a row for each year, any year near this row's may have a row of its own."""
-    return frozenset(year + offset for year in _row_year(table.row) for offset in range(-20, 21))
+    return frozenset(year + offset for year in _row_year(table) for offset in range(-20, 21))
 
 
-def _row_year(row: Row) -> frozenset[int]:
-    return _years(label) if re.fullmatch(r"(?:fy ?|fiscal )?\d{4}년?", label := _label(row)) else frozenset()
+def _row_year(table: Table) -> frozenset[int]:
+    """From the row's first label, or from a further column that is headed as the year."""
+    further = (
+        cell
+        for index, cell in enumerate(table.row[:_LABELS])
+        if _YEAR_HEADING.search(_column_heading(table, index))
+    )
+    first = next((cell for cell in table.row[:2] if cell.text), table.row[0])
+    labels = (_plain(cell.text) for cell in (first, *further))
+    return next((_years(label) for label in labels if _YEAR_LABEL.fullmatch(label)), frozenset())
 
 
 def _years(heading: str) -> frozenset[int]:
@@ -192,8 +204,13 @@ def _periods(heading: str) -> frozenset[Part]:
 
 
 def _label(row: Row) -> str:
-    first = next((cell for cell in row[:2] if cell.text), row[0])
-    return _plain(first.text)
+    """The words before the row's numbers. They may take several cells: a group, a name and a unit."""
+    leading = takewhile(lambda cell: cell is row[0] or not cell.is_number, row[:_LABELS])
+    return _plain(
+        " | ".join(cell.text for cell in leading if cell is row[0] or re.search(r"[\w%]", cell.text)).lstrip(
+            "| "
+        )
+    )
 
 
 def _column_heading(table: Table, index: int) -> str:

@@ -9,6 +9,7 @@ from itertools import pairwise, takewhile
 from xval.core.source import Span
 
 HEADING_ROWS = 8
+LONGEST_ROW = 2_000
 _LAST_WORDS = 80
 _SCALED_NUMBER = re.compile(
     r"\D{0,4}\d[\d,.]*+ ?(?:thousand|[mb]illion|trillion|per ?cent|[십백천]?[만억조]|[천원건톤]|k?g\b|km\b|t\b).{0,12}",
@@ -124,6 +125,8 @@ def _number_pattern() -> re.Pattern[str]:
 
 def _unruled_cells(line: str, start: int) -> Row:
     """A table copied from a PDF may come without rules: a label, and then only numbers."""
+    if len(line) >= LONGEST_ROW:
+        return []
     words = [Cell(start + match.start(), match[0]) for match in _WORD.finditer(line)]
     numbers = list(takewhile(lambda word: word.is_number and word.text[-1] not in ".,", words[::-1]))[::-1]
     return [Cell(start, line[: numbers[0].start - start].rstrip()), *numbers] if len(numbers) > 1 else []

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from xval.core.source import Span, merged
-from xval.core.tables.cells import Cell, Row, cells_of, is_label, is_ruled
+from xval.core.tables.cells import LONGEST_ROW, Cell, Row, cells_of, is_label, is_ruled
 from xval.core.tables.extents import Extent, describes_table, extent_from, lines_in
 
-_LONGEST_ROW = 2_000
 _ROWS_ABOVE = 60
 _CAPTION = 2_000
 _NEAR_CAPTION = 400
@@ -28,7 +27,7 @@ class Table:
 
 def line_at(text: str, offset: int) -> Span:
     """Where the line is too long for a row, only a part of it."""
-    low, high = max(0, offset - _LONGEST_ROW), min(len(text), offset + _LONGEST_ROW)
+    low, high = max(0, offset - LONGEST_ROW), min(len(text), offset + LONGEST_ROW)
     end = text.find("\n", offset, high)
     return Span(text.rfind("\n", low, offset) + 1 or low, high if end < 0 else end)
 
@@ -36,7 +35,7 @@ def line_at(text: str, offset: int) -> Span:
 def row_under_headings(text: str, line: Span) -> tuple[Row, list[Row]]:
     """The line's cells and all heading rows of its table. Both are empty where the line is in no table."""
     extent = extent_from(text, line.start)
-    if not extent or line.start < extent.start or line.end - line.start >= _LONGEST_ROW:
+    if not extent or line.start < extent.start or line.end - line.start >= LONGEST_ROW:
         return [], []
     return _row(text, line, extent), extent.headings
 
@@ -74,7 +73,7 @@ def context_of(text: str, part: Span) -> list[Span]:
         units = [line for line in caption if _describes(text, line)][-_NEAR_LINES:]
         # Headings that are numbers, such as sizes, cannot be told from data: the first row comes anyway.
         last_cell = extent.headings[-1][-1].start if extent.headings else extent.start
-        headings_end = min(line_at(text, last_cell).end, extent.start + 2 * _LONGEST_ROW)
+        headings_end = min(line_at(text, last_cell).end, extent.start + 2 * LONGEST_ROW)
         found += [*units, Span(near[0].start if near else extent.start, headings_end)]
         if sections_before := bisect_right(extent.sections, part.start, key=lambda line: line.start):
             found.append(extent.sections[sections_before - 1])
@@ -98,7 +97,7 @@ def _lines_before(text: str, start: int, end: int, most: int) -> list[Span]:
     lines: list[Span] = []
     while end > start and len(lines) < most:
         line = line_at(text, end - 1)
-        if text[line.start : line.end].strip() and line.end - line.start < _LONGEST_ROW:
+        if text[line.start : line.end].strip() and line.end - line.start < LONGEST_ROW:
             lines.append(line)
         end = line.start
     return lines[::-1]

@@ -1,6 +1,5 @@
 """Writes an HTML tree into a layout. Web pages, Word and Hangul documents and slides all arrive as one."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
@@ -18,7 +17,6 @@ _BLOCKS = {
     *("summary", "dd", "dl", "dt", "li", "ol", "ul"),
     *("table", "caption", "tbody", "td", "tfoot", "th", "thead", "tr"),
 }
-_SPACES = re.compile(r"[ \t\r\n]+")
 _WIDEST_SPAN = 100
 _FRAME = ".//h1 | .//h2 | .//td[count(p) > 8 or .//table][string-length(normalize-space()) > 1000]"
 _MOST_FRAME_ROWS = 5
@@ -48,7 +46,8 @@ def grid(table: Any) -> list[list[str]]:
 def _write(layout: Layout, root: Any) -> None:
     for is_text, pieces in groupby(_pieces(root), lambda piece: isinstance(piece, str)):
         if is_text:
-            layout.paragraph(re.sub(" ?\n ?", "\n", re.sub(" {2,}", " ", "".join(pieces))))
+            lines = (" ".join(filter(None, line.split(" "))) for line in "".join(pieces).split("\n"))
+            layout.paragraph("\n".join(lines))
             continue
         for block in pieces:
             if block.tag in HEADINGS:
@@ -64,7 +63,7 @@ def _write(layout: Layout, root: Any) -> None:
 def _pieces(element: Any) -> Iterator[Any]:
     """The element's running text, interrupted by its blocks."""
     if element.text:
-        yield _SPACES.sub(" ", element.text)
+        yield _unwrapped(element.text)
     for child in element:
         tag = child.tag
         if tag in _BLOCKS:
@@ -76,7 +75,11 @@ def _pieces(element: Any) -> Iterator[Any]:
         elif isinstance(tag, str):
             yield from _pieces(child)
         if child.tail:
-            yield _SPACES.sub(" ", child.tail)
+            yield _unwrapped(child.tail)
+
+
+def _unwrapped(text: str) -> str:
+    return text.replace("\n", " ").replace("\r", " ").replace("\t", " ")
 
 
 def _text(element: Any) -> str:

@@ -1,6 +1,7 @@
 """PowerPoint presentations, with speaker's notes. Hidden slides and comments stay out."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from xval.core.source import LeftOut, Source
@@ -25,7 +26,7 @@ def read(data: bytes) -> Source:
         layout.new_page()
         slide, tree = presentation.linked(entry.get(f"{R}id")), trees.new_tree()
         if not is_on(slide.root.get("show", "1")):
-            layout.leave_out(LeftOut.HIDDEN_PARTS, str(number))
+            layout.leave_out(LeftOut.HIDDEN_PARTS, f"#{number}")
             continue
         design = slide.first("slideLayout")
         design = designs.setdefault(design.name, design)
@@ -107,9 +108,14 @@ def _models(shape: Any, designs: list[Any]) -> Iterator[Any]:
     kind, index = _placeholder(shape)
     if kind:
         layout, master = designs
-        yield from [model for model in layout.iter("{*}sp") if _placeholder(model)[1] == index][:1]
         general = "title" if kind in _TITLES else kind if kind in _MARGINS else "body"
-        yield from [model for model in master.iter("{*}sp") if _placeholder(model)[0] == general][:1]
+        yield from [model for (_, own), model in _placeholders(layout) if own == index][:1]
+        yield from [model for (own, _), model in _placeholders(master) if own == general][:1]
+
+
+@lru_cache(maxsize=32)
+def _placeholders(design: Any) -> list[tuple[tuple[str, str], Any]]:
+    return [(_placeholder(shape), shape) for shape in design.iter("{*}sp")]
 
 
 def _placeholder(shape: Any) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from functools import cache
 CHECKED, UNCHECKED = "☒", "☐"
 
 _FONTS = {name.lower(): name for name in ("Symbol", "Webdings", "Wingdings", "Wingdings 2", "Wingdings 3")}
+_FONTS |= dict.fromkeys(("symbol mt", "symbolmt", "symbol1", "symbol2"), "Symbol")
 _PRIVATE = 0xF000  # Office also stores these fonts' characters from here on
 # The table gives rare look-alikes for the boxes and marks of forms.
 _USUAL = dict.fromkeys("□❑❒🞎🞏🞐🗆", UNCHECKED) | dict.fromkeys("⌧⮽🗵🗷", CHECKED)

@@ -10,6 +10,7 @@ from xval.core.source import LeftOut
 LABEL = "data-label"  # an automatic number or bullet, which is drawn before the element's text
 LEFT_OUT = "data-left-out"
 
+_LONGEST_PIECE = 5_000
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ud800-\udfff]")
 _PAGE_WORDS = re.compile(r"(?:\W|\d{1,3}(?!\d)|page|of|쪽|페이지)*+", re.IGNORECASE)
 
@@ -42,6 +43,8 @@ def add_text(parent: Any, text: str, link: str = "", is_raised: bool = False) ->
             parent = last if joins else add(parent, tag, **attributes)
     for number, line in enumerate(text.split("\n")):
         last = add(parent, "br") if number else next(parent.iterchildren(reversed=True), None)
+        if len((parent.text if last is None else last.tail) or "") > _LONGEST_PIECE:
+            last = add(parent, "span")  # or each run of a huge paragraph would copy all before it
         if last is None:
             parent.text = (parent.text or "") + _storable(line)
         elif line:
@@ -124,4 +127,4 @@ def text_of(element: Any) -> str:
 
 
 def _storable(text: str) -> str:
-    return _NOT_IN_XML.sub("", text)
+    return text if text.isprintable() else _NOT_IN_XML.sub("", text)

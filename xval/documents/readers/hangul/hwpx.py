@@ -65,7 +65,7 @@ class _Parser(HWPXParser):  # type: ignore[misc]
     def _parse_paragraph_elem(self, paragraph: Any) -> list[Any]:
         captions = []
         for run in paragraph.iterfind(f"{_HP}run"):
-            for child in run:
+            for child in (*run, *run.iterfind(f"{_HP}switch/{_HP}case/*")):
                 tag = child.tag.removeprefix(_HP)
                 if tag == "secPr":
                     self._numbering.outline = int(child.get("outlineShapeIDRef", 1))

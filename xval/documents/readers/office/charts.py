@@ -88,8 +88,9 @@ def _label_format(series: Any) -> str:
     formats = (holder.find("{*}dLbls/{*}numFmt") for holder in (series, series.getparent()))
     own = [found for found in formats if found is not None and not is_on(found.get("sourceLinked"))]
     # On a pie, the format may be meant for shares that the chart works out, and not for the values.
-    shares = any(is_on(found.get("val", "1")) for found in series.getparent().iter("{*}showPercent"))
-    return str(own[0].get("formatCode", "")) if own and not shares else ""
+    if not own or any(is_on(shares.get("val", "1")) for shares in own[0].itersiblings("{*}showPercent")):
+        return ""
+    return str(own[0].get("formatCode", ""))
 
 
 def _repeated(level: Points, innermost: Points) -> Points:

@@ -8,7 +8,7 @@ from xval.core.source import LeftOut
 from xval.documents.readers import trees
 from xval.documents.readers.symbols import as_drawn, is_symbol_font
 from xval.documents.readers.web_page.drawn import fill_in_forms, number_lists, write_out_formulas
-from xval.documents.readers.web_page.styles import Style, styles_of
+from xval.documents.readers.web_page.styles import Style, is_raised, styles_of
 
 _NEVER_SHOWN = ("head", "title", "script", "style", "template", "noscript", "datalist", "rp", "rt")
 _STRUCK_TAGS = ("del", "s", "strike")
@@ -30,9 +30,12 @@ _TABLE_ROLES |= {"columnheader": "th", "rowheader": "th"}
 _LARGEST_ICON = 48
 
 
-def as_shown(page: Any, style_sheets: Sequence[str] = ()) -> Any:
-    """Changes the tree in place. Unlike `drop_furniture`, it removes nothing that a reader sees as text."""
-    styles = styles_of(page, style_sheets)
+def as_shown(page: Any, style_sheets: Sequence[str] = (), runs_scripts: bool = True) -> Any:
+    """Changes the tree in place. Unlike `drop_furniture`, it removes nothing that a reader sees as text.
+
+    In a book or an e-mail no scripts run, so what a style sheet hides stays hidden.
+    """
+    styles = styles_of(page, style_sheets, runs_scripts)
     for element in page.xpath(
         f"//*[@{trees.LABEL} or @{trees.LEFT_OUT}]"
     ):  # a page means other things by them
@@ -50,6 +53,10 @@ def as_shown(page: Any, style_sheets: Sequence[str] = ()) -> Any:
     write_out_formulas(page)
     _apply_looks(page, styles)
     number_lists(page, styles)
+    # The mark of a note is often raised by a style sheet that was not saved, and must not join a figure.
+    for mark in page.xpath("//a[starts-with(@href, '#')][not(* or ancestor::sup)]"):
+        if re.fullmatch(r"\d{1,3}", mark.text or ""):
+            mark.text = f"[{mark.text}]"
     for element in page.xpath("//*[@role][self::div or self::span]"):
         if (tag := _TABLE_ROLES.get(element.get("role"))) and (
             tag == "table" or element.xpath("ancestor::table")
@@ -71,7 +78,7 @@ def _apply_looks(page: Any, styles: dict[Any, Style]) -> None:
             struck.add(element)
         elif font and is_symbol_font(font):
             fonts[element] = font
-        if element.tag == "span" and style.get("vertical-align") == "super":
+        if element.tag in ("span", "small", "font") and is_raised(style):
             element.tag = "sup"
         elif element.tag == "span" and style.get("display") in ("block", "inline-block", "table-cell"):
             element.tail = f" {element.tail or ''}"

@@ -1,4 +1,4 @@
-"""The few CSS properties that change what a page says: struck-out text, symbol fonts and list numbers."""
+"""The few CSS properties that change what a page says: struck-out and raised text, symbol fonts and list numbers."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,30 +15,49 @@ _PROPERTIES = {
     "list-style": "list",
     "list-style-type": "list",
     "font-family": "font",
+    **{name: name for name in ("vertical-align", "top", "font-size")},
 }
-# A style sheet may hide a tab or a folded answer that one click shows, so these count only on the element itself.
-_OWN_PROPERTIES = _PROPERTIES | {name: name for name in ("display", "visibility", "vertical-align")}
+_HIDING = {name: name for name in ("display", "visibility")}
+_LIFT = re.compile(r"-0?\.[2-9]\d*em")
+_SMALL = re.compile(r"0?\.[4-8]\d*em|[4-8]\d(?:\.\d+)?%|smaller")
 _DECLARATION = re.compile(r"(?:^|;)\s*+([\w-]++)\s*+:([^;!]*+)(!?)")
-_CHANGES_WORDS = re.compile(r"line-through|font-family\s*:\s*[\"']?(?:symbol|w(?:ing|eb)dings)", re.I)
+_CHANGES_WORDS = re.compile(
+    r"line-through|font-family\s*:\s*[\"']?(?:symbol|w(?:ing|eb)dings)|align\s*:\s*(?:super|(?:text-)?top)"
+    r"|top\s*:\s*-0?\.\d+em",
+    re.I,
+)
 
 
-def styles_of(page: Any, style_sheets: Iterable[str]) -> dict[Any, Style]:
-    """For each element that has any, by the names in `_OWN_PROPERTIES`."""
+def styles_of(page: Any, style_sheets: Iterable[str], runs_scripts: bool) -> dict[Any, Style]:
+    """For each element that has any. Where scripts run, one click may show what a style sheet hides."""
     sheets = [*style_sheets, *page.xpath("//style[not(@media='print')]/text()")]
     has_numbers = page.find(".//ol") is not None
     styles: dict[Any, Style] = {}
-    if any(_CHANGES_WORDS.search(sheet) or (has_numbers and "list-style" in sheet) for sheet in sheets):
-        styles = dict(_from_sheets(page, sheets))
+    if any(
+        not runs_scripts or _CHANGES_WORDS.search(css) or (has_numbers and "list-style" in css)
+        for css in sheets
+    ):
+        styles = dict(_from_sheets(page, sheets, _PROPERTIES if runs_scripts else _PROPERTIES | _HIDING))
     for element in page.xpath("//*[@style]"):
-        if own := _declared(element.get("style"), _OWN_PROPERTIES):
+        if own := _declared(element.get("style"), _PROPERTIES | _HIDING):
             styles[element] = styles.get(element, {}) | {name: value for _, name, value in own}
     return styles
 
 
-def _from_sheets(page: Any, sheets: list[str]) -> Iterator[tuple[Any, Style]]:
+def is_raised(style: Style) -> bool:
+    """Small print that is set high counts too."""
+    is_high = style.get("vertical-align") in ("top", "text-top") or bool(
+        _LIFT.fullmatch(style.get("top", ""))
+    )
+    return style.get("vertical-align") == "super" or (
+        is_high and bool(_SMALL.fullmatch(style.get("font-size", "")))
+    )
+
+
+def _from_sheets(page: Any, sheets: list[str], properties: dict[str, str]) -> Iterator[tuple[Any, Style]]:
     matcher = cssselect2.Matcher()
     for rule in (rule for sheet in sheets for rule in _rules(tinycss2.parse_stylesheet(sheet, True, True))):
-        if declared := _declared(tinycss2.serialize(rule.content), _PROPERTIES):
+        if declared := _declared(tinycss2.serialize(rule.content), properties):
             try:
                 for selector in cssselect2.compile_selector_list(rule.prelude):
                     matcher.add_selector(selector, declared)

@@ -8,7 +8,10 @@ from xval.documents.readers.office.package import is_on
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
-_SETTINGS = tuple(W + tag for tag in ("rStyle", "vanish", "strike", "dstrike", "vertAlign", "rFonts"))
+_SETTINGS = tuple(
+    W + tag for tag in ("rStyle", "vanish", "strike", "dstrike", "vertAlign", "position", "sz", "rFonts")
+)
+_LEAST_LIFT = 5  # in half points
 
 
 class Look(NamedTuple):
@@ -62,10 +65,14 @@ class Styles:
     def look(self, run: Any, paragraph_style: str | None) -> Look:
         own = run_settings(run)
         settings = self._settings(paragraph_style) | self._settings(own.get("rStyle")) | own
+        # Some programs raise an exponent by hand: they lift it, and give it a size of its own.
+        is_lifted = (
+            "sz" in own and own.get("position", "").isdecimal() and int(own["position"]) >= _LEAST_LIFT
+        )
         return Look(
             is_on(settings.get("vanish")),
             is_on(settings.get("strike")) or is_on(settings.get("dstrike")),
-            settings.get("vertAlign") == "superscript",
+            settings.get("vertAlign") == "superscript" or is_lifted,
             settings.get("rFonts"),
         )
 
