@@ -33,7 +33,7 @@ def source_of(pages: Sequence[Page]) -> Source:
         for index, block in enumerate(blocks):
             if isinstance(block, Table):
                 layout.paragraph(text_of(block.caption, marks_spaces) if block.caption else "")
-                unsure = {at for at, row in enumerate(block.rows) if row.unsure}
+                unsure = {at for at, row in enumerate(block.rows) if row.unsure or block.is_stray}
                 layout.table([row.cells for row in block.rows], unsure, "\n" if block.runs_on else "\n\n")
                 is_unfinished = False
                 continue

@@ -1,6 +1,5 @@
 """A page's characters, as a reader sees them."""
 
-import ctypes
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -14,10 +13,11 @@ HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at a line's end, after which it 
 STRUCK = "\uffff"  # in place of a character that is struck out
 
 _SYMBOL_FONT = re.compile(
-    r"(?:[A-Z]{6}\+)?(?:(Symbol)(?:MT|PS|\b)|StandardSym|(Wingdings|Webdings)[- ]?([23])?)"
+    r"(?:[A-Z]{6}\+)?(?:(Symbol)(?:MT|PS|\b)|StandardSym|(OpenSymbol)|(Wingdings|Webdings)[- ]?([23])?)"
 )
 _PRIVATE_OR_LATIN = re.compile("[\uf020-\uf0ffA-Za-z\xb5]")
 _DRAWN_HYPHEN = re.compile(r"\xad(?=\.?\d)")  # some fonts give a soft one, and "25-36" would read as 2536
+_BOXES_AND_BULLETS = "\uf0a7\uf0a8\uf0d8\uf0fb\uf0fc\uf0fd\uf0fe"
 _MICRO, _MU = "\xb5", "\u03bc"
 
 
@@ -40,10 +40,19 @@ def whole(text: str) -> str:
 
 
 def _symbol_font(font: int) -> str:
-    name = ctypes.create_string_buffer(128)
-    native.font_name(font, name, len(name))
-    match = _SYMBOL_FONT.match(name.value.decode("latin-1"))
+    match = _SYMBOL_FONT.match(native.name_of_font(font).decode("latin-1"))
     return (" ".join(filter(None, match.groups())) or "Symbol") if match else ""
+
+
+def _as_drawn(mark: str, font: str) -> str:
+    """LibreOffice's OpenSymbol stands in for all of these fonts, and the codes are still theirs."""
+    if font == "OpenSymbol":
+        return (
+            mark
+            if mark.isalpha()
+            else as_drawn(mark, "Wingdings" if mark in _BOXES_AND_BULLETS else "Symbol")
+        )
+    return _MU if mark == _MICRO else as_drawn(mark, font)
 
 
 def _with_symbols(handle: int, text: str, fonts: dict[int, str]) -> str:
@@ -53,5 +62,5 @@ def _with_symbols(handle: int, text: str, fonts: dict[int, str]) -> str:
     names = {holder: fonts.get(native.object_font(holder)) for holder in set(holders) if holder}
     for match, name in zip(_PRIVATE_OR_LATIN.finditer(text), map(names.get, holders), strict=True):
         if name:
-            marks[match.start()] = _MU if match[0] == _MICRO else as_drawn(match[0], name)
+            marks[match.start()] = _as_drawn(match[0], name)
     return "".join(marks)

@@ -15,6 +15,7 @@ _THICKEST = 3.2
 _SLANT = 0.7
 _MOST_PATHS = 30_000  # more make a map or a drawing
 _MOST_SEGMENTS = 5_000
+_CORNERS = 12  # the points of a box's four round corners
 
 
 class Drawing:
@@ -70,12 +71,14 @@ class Drawing:
         stroked, count = self._modes.values[1], native.count_segments(path)
         if count <= 5 and not stroked:
             return []
-        rules, curved = [], count > _MOST_SEGMENTS
-        for points in () if curved else self._outlines(path, count, matrix):
+        rules, bends = [], 0
+        for points in self._outlines(path, min(count, _MOST_SEGMENTS), matrix):
             edges = [_bar(Box.around([start, end]), _SLANT) for start, end in pairwise(points)]
-            curved = curved or not all(edges) or not edges
+            bends += not all(edges) or not edges
+            if bends > (_CORNERS if stroked else 0):
+                break
             rules += edges if stroked else [_bar(Box.around(points))]
-        self.curves += curved
+        self.curves += bool(bends)
         return [rule for rule in rules if rule]
 
     def _outlines(self, path: int, count: int, outer: Any) -> Iterator[list[tuple[float, float]]]:

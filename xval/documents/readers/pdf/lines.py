@@ -1,7 +1,6 @@
 """The lines of a PDF page, with where each stands."""
 
 import ctypes
-import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -10,14 +9,13 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from xval.documents.layout import raised
-from xval.documents.readers.pdf import native
 from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, whole
+from xval.documents.readers.pdf.gauge import Gauge
 from xval.documents.readers.pdf.page import Line
 
 _LINE = re.compile(rf"[^\s{HYPHEN}{STRUCK}][^\r\n{HYPHEN}]*{HYPHEN}?")
 _FIGURES = re.compile(r"\d[.,]?[-−]?\d[\d.,−-]*")
 _BEFORE_HANGUL = re.compile(r"[^가-힣\s] ?(?=[가-힣])")
-_BOLD = re.compile(rb"Bold|CMBX|Black")
 _GONE = re.compile(rf"(?<= ){STRUCK}[{STRUCK} ]*|{STRUCK}+")
 _NOTE_MARK = re.compile(r"^\d{1,3}(?=[^\W\d])|(?<=[a-z]{3})\d{1,3}\b")
 
@@ -57,80 +55,58 @@ def _unstruck(line: tuple[str, Sequence[int]]) -> tuple[str, Sequence[int]]:
     return "".join(text[at] for at in kept), [indexes[at] for at in kept]
 
 
-class Gauge:
-    """Measures a page's characters."""
-
-    def __init__(self, textpage: Any) -> None:
-        self._textpage, self._handle = textpage.raw, native.address(textpage.raw)
-        self._matrix, self._origin = native.Results(ctypes.c_float, 6), native.Results(ctypes.c_double, 2)
-        self._font = ctypes.create_string_buffer(128)
-
-    def measure(self, index: int) -> tuple[float, float, float]:
-        """The character's left, baseline and size."""
-        native.character_matrix(self._handle, index, self._matrix.slots[0])
-        native.character_origin(self._handle, index, *self._origin.slots)
-        (a, b, c, d), (x, y) = self._matrix.values[:4], self._origin.values[:]
-        scale = math.hypot(a, b) or 1
-        size = abs(native.character_size(self._handle, index)) * math.hypot(c, d)
-        return (x * a + y * b) / scale, (y * a - x * b) / scale, size or 1
-
-    @property
-    def angle(self) -> float:
-        """Of the character last measured, in quarter turns."""
-        return math.atan2(self._matrix.values[1], self._matrix.values[0]) / (math.pi / 2)
-
-    def is_bold(self, index: int) -> bool:
-        found = pdfium.FPDFText_GetFontInfo(self._textpage, index, self._font, len(self._font), None)
-        return bool(found and _BOLD.search(self._font.value))
-
-
-def lines(textpage: Any, text: str) -> list[Line]:
-    gauge = Gauge(textpage)
-
-    def measure(at: int) -> tuple[float, float, float]:
-        return gauge.measure(indexes[at])
-
-    def with_exponent(figures: re.Match[str]) -> str:
-        _, baseline, size = measure(figures.start())
-
-        def is_raised(at: int) -> bool:
-            _, own_baseline, own_size = measure(figures.start() + at)
-            return own_size < 0.9 * size and own_baseline > baseline + 0.15 * size
-
-        if not is_raised(len(figures[0].rstrip(".,−-")) - 1):
-            return figures[0]
-        return "".join(raised(mark) if is_raised(at) else mark for at, mark in enumerate(figures[0]))
-
-    def set_apart(mark: re.Match[str]) -> str:
-        """A footnote's number must not become part of the word that it touches."""
-        opens = mark.start() == 0
-        neighbour = mark.end() if opens else mark.start() - 1
-        if measure(mark.start())[2] > 0.9 * measure(neighbour)[2]:
-            return mark[0]
-        return f"{mark[0]} " if opens else f" {mark[0]}"
-
+def lines(textpage: Any, text: str, gauge: Gauge) -> list[Line]:
     found: list[Line] = []
     for words, indexes in map(_unstruck, _printed_lines(textpage, text)):
         last = len(words.rstrip()) - 1
-        first = measure(0)
-        # Any one character may be a footnote mark, so the largest of a few speaks for the line.
-        samples = [
-            first,
-            *(measure(len(words[: last * third // 3 + 1].rstrip()) - 1) for third in (1, 2, 3)),
-        ]
-        _, baseline, size = max(samples, key=lambda sample: sample[2])
-        words = _FIGURES.sub(with_exponent, words)
-        words = _NOTE_MARK.sub(set_apart, words)
-        upright = not round(gauge.angle) % 2
-        bold = gauge.is_bold(indexes[0]) and gauge.is_bold(indexes[last])
-        bent = any(abs(sample[1] - baseline) > 0.7 * size for sample in samples)
+        styles = [gauge.style(indexes[0]), gauge.style(indexes[last])]
+        first, final = styles
+        if first is not final:
+            # Any one character may be a footnote mark, so the largest of a few speaks for the line.
+            styles += [
+                gauge.style(indexes[len(words[: last * third // 3 + 1].rstrip()) - 1]) for third in (1, 2)
+            ]
+            words = _with_raised_figures(words, indexes, gauge)
+        baseline, size, *_ = max(styles, key=lambda style: style.size)
         line = Line(
-            whole(words), first[0], samples[-1][0] + size / 2, baseline, size, upright, bold, indexes, bent
+            whole(words),
+            gauge.left(indexes[0], first),
+            gauge.left(indexes[last], final) + size / 2,
+            baseline,
+            size,
+            not round(final.angle) % 2,
+            first.bold and final.bold,
+            indexes,
+            any(abs(style.baseline - baseline) > 0.7 * size for style in styles),
         )
         if found and _side_by_side(found[-1], line):
             line = _joined(found.pop(), line)
         found.append(line)
     return found
+
+
+def _with_raised_figures(words: str, indexes: Sequence[int], gauge: Gauge) -> str:
+    def with_exponent(figures: re.Match[str]) -> str:
+        start, marks = figures.start(), figures[0]
+        base = gauge.style(indexes[start])
+
+        def is_raised(at: int) -> bool:
+            own = gauge.style(indexes[start + at])
+            return own.size < 0.9 * base.size and own.baseline > base.baseline + 0.15 * base.size
+
+        if not is_raised(len(marks.rstrip(".,−-")) - 1):
+            return marks
+        return "".join(raised(mark) if is_raised(at) else mark for at, mark in enumerate(marks))
+
+    def set_apart(mark: re.Match[str]) -> str:
+        """A footnote's number must not become part of the word that it touches."""
+        opens = mark.start() == 0
+        neighbour = mark.end() if opens else mark.start() - 1
+        if gauge.style(indexes[mark.start()]).size > 0.9 * gauge.style(indexes[neighbour]).size:
+            return mark[0]
+        return f"{mark[0]} " if opens else f" {mark[0]}"
+
+    return _NOTE_MARK.sub(set_apart, _FIGURES.sub(with_exponent, words))
 
 
 def _side_by_side(line: Line, following: Line) -> bool:

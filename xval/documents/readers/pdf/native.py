@@ -22,7 +22,7 @@ count_form_objects = _plain(pdfium.FPDFFormObj_CountObjects, c_int, c_void_p)
 object_type = _plain(pdfium.FPDFPageObj_GetType, c_int, c_void_p)
 object_matrix = _plain(pdfium.FPDFPageObj_GetMatrix, c_int, c_void_p, c_void_p)
 object_font = _plain(pdfium.FPDFTextObj_GetFont, c_void_p, c_void_p)
-font_name = _plain(pdfium.FPDFFont_GetBaseFontName, ctypes.c_size_t, c_void_p, c_void_p, ctypes.c_size_t)
+_font_name = _plain(pdfium.FPDFFont_GetBaseFontName, ctypes.c_size_t, c_void_p, c_void_p, ctypes.c_size_t)
 draw_mode = _plain(pdfium.FPDFPath_GetDrawMode, c_int, c_void_p, c_void_p, c_void_p)
 count_segments = _plain(pdfium.FPDFPath_CountSegments, c_int, c_void_p)
 segment = _plain(pdfium.FPDFPath_GetPathSegment, c_void_p, c_void_p, c_int)
@@ -42,13 +42,19 @@ class Results:
     """Room for the numbers that a function gives back: pass it `slots`, and then read `values`."""
 
     def __init__(self, kind: Any, count: int) -> None:
-        self.values = (kind * count)()
+        self.values: Any = (kind * count)()
         start, step = ctypes.addressof(self.values), ctypes.sizeof(kind)
         self.slots = range(start, start + count * step, step)
 
 
 def address(pointer: Any) -> int:
     return ctypes.cast(pointer, c_void_p).value or 0
+
+
+def name_of_font(font: int) -> bytes:
+    name = ctypes.create_string_buffer(128)
+    _font_name(font, name, len(name))
+    return name.value
 
 
 def character_boxes(textpage: Any) -> list[list[float]]:

@@ -73,7 +73,8 @@ class Rule(NamedTuple):
 @dataclass
 class Row:
     cells: list[str]
-    words: list[Word]  # cell by cell, so those of a merged cell recur
+    words: list[Word]  # cell by cell, so those of a merged cell recur. Emptied once the page is read.
+    bold: bool  # in its last cell
     unsure: bool = False
 
 
@@ -84,6 +85,7 @@ class Table:
     columns: list[tuple[float, float]]  # the left and right of each one's text
     box: Box
     turn: int
+    is_stray: bool  # it has columns of figures, and no heading or rule to tell them apart
     caption: list[Line] = field(default_factory=list)
     runs_on: bool = False  # from the page before
     earlier_headings: list[Row] = field(default_factory=list)  # of the part on that page

@@ -9,16 +9,16 @@ from xval.documents.readers.pdf.annotations import Annotations, annotations_of
 from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, characters
 from xval.documents.readers.pdf.drawing import Drawing
 from xval.documents.readers.pdf.fields import with_fields
+from xval.documents.readers.pdf.gauge import Gauge
 from xval.documents.readers.pdf.lines import lines
 from xval.documents.readers.pdf.page import Box, Line, Page, Table, Word
-from xval.documents.readers.pdf.paragraphs import is_sparse
-from xval.documents.readers.pdf.strikes import may_be_struck, struck_indexes
+from xval.documents.readers.pdf.screening import may_be_struck, may_hold_table
+from xval.documents.readers.pdf.strikes import struck_indexes
 from xval.documents.readers.pdf.tables.captions import caption_of
 from xval.documents.readers.pdf.tables.finding import tables_of
 from xval.documents.readers.pdf.tables.phrases import Ruling, phrases_of
 from xval.documents.readers.pdf.words import Glyphs, line_of
 
-_ENDS_IN_FIGURE = re.compile(r"\d[%)*천만억조원명건개\s]{0,4}$")
 _ONLY_FIGURES = re.compile(r"[\W\d]*\d[\W]*")
 
 Piece = tuple[str, Sequence[int | Box]]  # text, and the place of each of its characters
@@ -50,6 +50,8 @@ class PageReader:
         if sum(map(_is_bare_figure, rest)) > 2:  # a chart's labels, or a table that was not found
             rest = [line._replace(unsure=True) if _is_bare_figure(line) else line for line in rest]
         for table in tables:
+            for row in table.rows:
+                row.words.clear()  # most of the memory that a long document would take
             table.caption = caption_of(table, rest)
             rest = [line for line in rest if line not in table.caption]
         return Page(rest, tables, self._height)
@@ -73,43 +75,21 @@ class PageReader:
         return place if isinstance(place, Box) else Box(*self.textpage.get_charbox(place))
 
     def _lines_and_words(self) -> tuple[list[Line], list[Word]]:
-        """Plain prose needs no words, and measuring them would double the time."""
-        printed, notes = lines(self.textpage, self.text), self.annotations
-        if not (
-            notes.fields
-            or notes.struck
-            or self._may_hold_table(printed)
-            or may_be_struck(printed, self.drawing)
-        ):
+        """No words for a page of plain prose."""
+        gauge, notes, drawing = Gauge(self.textpage), self.annotations, self.drawing
+        printed = lines(self.textpage, self.text, gauge)
+        is_marked = (
+            notes.fields or notes.struck or may_be_struck(printed, [dash for dash, _ in drawing.dashes])
+        )
+        if not is_marked and not may_hold_table(printed, drawing.rules):
             return printed, []
-        glyphs = Glyphs(self.textpage)
+        glyphs = Glyphs(self.textpage, gauge)
         words = glyphs.words(self.text, printed)
         if struck := struck_indexes(words, glyphs, self.drawing, notes.struck):
             text = "".join(STRUCK if at in struck else mark for at, mark in enumerate(self.text))
-            printed = lines(self.textpage, text)
+            printed = lines(self.textpage, text, gauge)
             words = glyphs.words(text, printed)
         return printed, with_fields(words, notes.fields) if notes.fields else words
-
-    def _may_hold_table(self, printed: Sequence[Line]) -> bool:
-        uprights = sum(not rule.level for rule in self.drawing.rules)
-        if (
-            uprights
-            and len(self.drawing.rules) > max(2, uprights)
-            and (uprights != 2 or len(self.drawing.rules) > 4)
-        ):
-            return True
-        inner = sorted(printed, key=lambda line: line.baseline)[1:-1] if len(printed) > 8 else printed
-        if any(
-            line.bent or (len(line.text) > 1 and is_sparse(line) and line.right - line.left > 2 * line.size)
-            for line in inner
-        ):
-            return True
-        ends = [line for line in printed if _ENDS_IN_FIGURE.search(line.text[-6:])]
-        return sum(len(line.text) < 16 for line in ends) > 2 or any(
-            _ENDS_IN_FIGURE.search(following.text[-6:]) and abs(line.right - following.right) < line.size
-            for line, following in pairwise(printed if len(ends) > 1 else ())
-            if line in ends
-        )
 
     def _tables(self, words: Sequence[Word]) -> list[Table]:
         return [
@@ -153,6 +133,8 @@ def _lines_of(words: Sequence[Word], text: str) -> Iterator[Line]:
 
 
 def _is_stray_row(words: Sequence[Word]) -> bool:
+    if sum(not word.text[0].isalpha() for word in words) < 2:
+        return False
     return sum(phrase.is_amount for phrase in phrases_of(words, Ruling([]))[1:]) > 1
 
 

@@ -121,7 +121,7 @@ def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
 
 def _wraps(line: Line, following: Line, right: float) -> bool:
     """Whether the line ended because it was full. The rows of a table and of an address stay apart."""
-    if is_sparse(line):
+    if is_sparse(line) or (line.text.rstrip()[-1:].isdigit() and _ITEM.match(following.text)):
         return False
     next_word = following.text.split(None, 1)[0]
     if following.baseline > line.baseline - 0.6 * line.size:

@@ -4,21 +4,11 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from xval.documents.readers.pdf.drawing import Drawing
-from xval.documents.readers.pdf.page import Box, Line, Rule, Word
+from xval.documents.readers.pdf.page import Box, Rule, Word
 from xval.documents.readers.pdf.words import Glyphs
 
-_LOW, _HIGH = 0.14, 0.52  # above the baseline, in font sizes: an underline is lower, a fraction's bar higher
-
-
-def may_be_struck(lines: Sequence[Line], drawing: Drawing) -> bool:
-    """A quick test, which needs no words."""
-    heights = sorted({rule.at for rule, _ in drawing.dashes if rule.level})
-    return any(
-        not line.upright
-        or bisect_left(heights, line.baseline + _LOW * line.size)
-        < bisect_left(heights, line.baseline + _HIGH * line.size)
-        for line in (lines if drawing.dashes else ())
-    )
+# Above the baseline, in font sizes. An underline is lower, and the bar over a letter higher.
+LOWEST_STROKE, HIGHEST_STROKE = 0.14, 0.52
 
 
 def struck_indexes(
@@ -62,7 +52,9 @@ def _between(
 
 def _struck_by(rule: Rule, words: Sequence[Word], glyphs: Glyphs, turn: int) -> list[int]:
     """A stroke begins and ends with its text. A chart's or a table's line that crosses text does not."""
-    crossed = [word for word in words if _LOW < (rule.at - word.baseline) / word.size < _HIGH]
+    crossed = [
+        word for word in words if LOWEST_STROKE < (rule.at - word.baseline) / word.size < HIGHEST_STROKE
+    ]
     found = list(_between(crossed, rule.start, rule.end, glyphs, turn))
     if not found:
         return []

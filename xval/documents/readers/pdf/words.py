@@ -4,18 +4,19 @@ PDFium's own spaces and line ends will not do for a table: it can run the digits
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
+from operator import neg, sub
 from typing import Any
 
 from xval.documents.layout import raised
 from xval.documents.readers.pdf import native
 from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, whole
-from xval.documents.readers.pdf.lines import Gauge
+from xval.documents.readers.pdf.gauge import Gauge
 from xval.documents.readers.pdf.page import Box, Line, Word
 from xval.documents.readers.pdf.tables.phrases import text_of
 
-_LEADER = re.compile(r"(?:[.·‧․…⋯]| [.·…](?!\d)){4,}+|[…⋯]{2,}|[-_=─]{4,}")
+_LEADER = re.compile(r"(?=[-.·‧․…⋯_=─])(?:(?:[.·‧․…⋯]| [.·…](?!\d)){4,}+|[…⋯]{2,}|[-_=─]{4,})")
 _WORD = re.compile(rf"[^\s{STRUCK}\x00-\x1f]+")
 _NOTE_MARK = re.compile(r"[(\d,*†‡)/]{1,7}|[a-z](?:,[a-z])*")
 _RAISED_LETTERS = str.maketrans("abcdefghijklmnoprstuvwxyz()", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ⁽⁾")
@@ -24,9 +25,10 @@ _STRAIGHT = 0.04  # of a quarter turn
 
 
 class Glyphs:
-    def __init__(self, textpage: Any) -> None:
-        self._gauge = Gauge(textpage)
+    def __init__(self, textpage: Any, gauge: Gauge) -> None:
+        self._gauge = gauge
         self._sides = {0: native.character_boxes(textpage)}
+        self._gaps: dict[int, list[float]] = {}
 
     def box(self, index: int, turn: int) -> Box:
         return Box(*(side[index] for side in self._turned(turn)))
@@ -35,9 +37,8 @@ class Glyphs:
         found: list[Word] = []
         for number, line in enumerate(lines):
             printed = "".join(map(text.__getitem__, line.indexes)).replace(HYPHEN, "-")
-            bold = None if line.bent or len(printed) < 60 else line.bold
             for match in _WORD.finditer(_LEADER.sub(lambda dots: " " * len(dots[0]), printed)):
-                for word in self._pieces(match[0], line.indexes[match.start() : match.end()], number, bold):
+                for word in self._pieces(match[0], line.indexes[match.start() : match.end()], number):
                     if found and word.size != found[-1].size and (marked := _with_mark(found[-1], word)):
                         found[-1] = marked
                     else:
@@ -47,40 +48,59 @@ class Glyphs:
     def _turned(self, turn: int) -> list[list[float]]:
         if turn not in self._sides:
             lefts, bottoms, rights, tops = self._turned(turn - 1)
-            self._sides[turn] = [bottoms, [-x for x in rights], tops, [-x for x in lefts]]
+            self._sides[turn] = [bottoms, list(map(neg, rights)), tops, list(map(neg, lefts))]
         return self._sides[turn]
 
-    def _pieces(self, text: str, indexes: Sequence[int], line: int, bold: bool | None) -> Iterator[Word]:
+    def _pieces(self, text: str, indexes: Sequence[int], line: int) -> list[Word]:
         """Cut at each gap, and wherever the baseline moves."""
-        measure = self._gauge.measure
-        _, baseline, size = measure(indexes[0])
-        angle = self._gauge.angle
-        turn = round(angle) % 4
-        lefts, bottoms, rights, _ = self._turned(turn)
-        gap, start = _GAP * size, 0
-        cuts = [
-            at
-            for at, (one, following) in enumerate(pairwise(indexes), 1)
-            if not -2 * gap < lefts[following] - rights[one] < gap
-            or abs(bottoms[following] - bottoms[one]) > 0.3
+        first, last = indexes[0], indexes[-1]
+        style = self._gauge.style(first)
+        turn = round(style.angle) % 4
+        lefts, _, rights, _ = self._sides.get(turn) or self._turned(turn)
+        if turn not in self._gaps:
+            self._gaps[turn] = list(map(sub, lefts[1:], rights))
+        direction = turn if abs(style.angle - round(style.angle)) < _STRAIGHT else None
+        is_whole = first == last or (
+            first < last
+            and style is self._gauge.style(last)
+            and max(self._gaps[turn][first:last]) < _GAP * style.size
+        )
+        if is_whole or direction is None:
+            text = whole(text)
+            return [
+                Word(
+                    text,
+                    lefts[first],
+                    rights[last],
+                    style.baseline,
+                    style.size,
+                    style.bold,
+                    direction,
+                    line,
+                    indexes[: len(text)],
+                )
+            ]
+        starts = [(0, style)]
+        for at, (one, following) in enumerate(pairwise(indexes), 1):
+            own, gap = self._gauge.style(following), _GAP * style.size
+            is_apart = lefts[following] - rights[one] >= gap or lefts[following] < lefts[one] - gap
+            if is_apart or abs(own.baseline - style.baseline) > 0.12 * style.size:
+                starts.append((at, style := own))
+        return [
+            Word(
+                part,
+                lefts[indexes[start]],
+                rights[indexes[end - 1]],
+                own.baseline,
+                own.size,
+                own.bold,
+                turn,
+                line,
+                indexes[start : start + len(part)],
+            )
+            for (start, own), (end, _) in pairwise([*starts, (len(text), style)])
+            if (part := whole(text[start:end]))
         ]
-        if is_slanted := abs(angle - round(angle)) > _STRAIGHT:
-            cuts = []
-        bold = self._gauge.is_bold(indexes[0]) if bold is None else bold
-        for end in (*cuts, len(text)):
-            own_baseline, own_size = baseline, size
-            if end < len(text):
-                _, baseline, size = measure(indexes[end])
-                step = lefts[indexes[end]] - rights[indexes[end - 1]]
-                goes_back = lefts[indexes[end]] < lefts[indexes[end - 1]] - gap
-                if abs(baseline - own_baseline) < 0.12 * own_size and step < gap and not goes_back:
-                    baseline, size = own_baseline, own_size
-                    continue
-            own, places = whole(text[start:end]), indexes[start:end]
-            left, right = lefts[places[0]], rights[places[-1]]
-            direction = None if is_slanted else turn
-            yield Word(own, left, right, own_baseline, own_size, bold, direction, line, places[: len(own)])
-            start = end
 
 
 def _with_mark(word: Word, following: Word) -> Word | None:

@@ -50,10 +50,16 @@ def _is_row(band: Band) -> bool:
     if len(band) < 2 or CAPTION.match(band[0].text) or NOTE.match(band[0].text):
         return False
     cells = band[1:] if _MARKER.fullmatch(band[0].text) and not band[0].is_figure else band
-    figures = sum(phrase.is_figure and bool(phrase.text.strip("*†‡§#.")) for phrase in cells[1:])
+    figures = len([one for one in cells[1:] if one.is_figure and one.text.strip("*†‡§#.")])
     if figures:
         return 3 * figures >= len(cells) or not _is_justified(band)
-    return len(cells) > 1 and len({phrase.words[0].line for phrase in cells}) == 1 and not _is_justified(band)
+    return len(cells) > 1 and _is_drawn_across(cells) and not _is_justified(band)
+
+
+def _is_drawn_across(cells: Band) -> bool:
+    """One cell after the other, with a few wrapped lines at most between them."""
+    steps = [right.words[0].line - left.words[0].line for left, right in pairwise(cells)]
+    return all(0 <= lines <= _MOST_LINES_BETWEEN for lines in steps)
 
 
 def _is_justified(band: Band) -> bool:
@@ -73,7 +79,7 @@ def _end_of_run(bands: Sequence[Band], start: int) -> int:
         if _is_running_line(bands, at):
             break
         figures = [phrase for phrase in row[1:] if phrase.is_figure] or row[1:]
-        if any(_interrupts(phrase, row, figures[0]) for phrase in band):
+        if any(_interrupts(phrase, row, figures[0]) for phrase in band if not phrase.is_figure):
             break
         if _is_row(band):
             if has_amounts and _heads_another_table(band, row, step(bands[at - 1], band)):
@@ -103,12 +109,14 @@ def _interrupts(phrase: Phrase, row: Band, figure: Phrase) -> bool:
 
 
 def _heads_another_table(band: Band, row: Band, gap: float) -> bool:
+    if _has_amounts(band):
+        return False
     amounts = [phrase for phrase in row[1:] if phrase.is_amount]
     over = [
         one for one in band if any(one.left < other.right and other.left < one.right for other in amounts)
     ]
     worded = [one for one in over if not one.is_amount and (len(one.text) > 3 or not one.is_figure)]
-    return len(worded) > 1 and not _has_amounts(band) and (gap > 1.9 or all(one.is_figure for one in worded))
+    return len(worded) > 1 and (gap > 1.9 or all(one.is_figure for one in worded))
 
 
 def _edge_between_neighbours(run: Sequence[Band]) -> float | None:
@@ -120,14 +128,15 @@ def _edge_between_neighbours(run: Sequence[Band]) -> float | None:
             strips.append([])
         strips[-1].append(phrase)
         right = max(right, phrase.right)
+    numbers = [[phrase.words[0].line for phrase in strip] for strip in strips]
+    firsts, lasts = list(map(min, numbers)), list(map(max, numbers))
     for at in range(1, len(strips)):
-        before, after = ([one for strip in part for one in strip] for part in (strips[:at], strips[at:]))
-        lines_before, lines_after = ({one.words[0].line for one in part} for part in (before, after))
-        written_apart = max(lines_before) < min(lines_after) or max(lines_after) < min(lines_before)
+        written_apart = max(lasts[:at]) < min(firsts[at:]) or max(lasts[at:]) < min(firsts[:at])
         labelled = sum(phrase.is_figure for phrase in strips[at]) < 0.5 * len(strips[at])
-        stands_alone = (labelled and _is_written_by_rows(after)) or _is_written_by_rows(before)
-        if written_apart and stands_alone and (labelled or len(strips[at]) < 0.5 * len(run)):
-            return strips[at][0].left
+        if written_apart and (labelled or len(strips[at]) < 0.5 * len(run)):
+            before, after = ([one for strip in part for one in strip] for part in (strips[:at], strips[at:]))
+            if (labelled and _is_written_by_rows(after)) or _is_written_by_rows(before):
+                return strips[at][0].left
         if (at == 1 and _is_prose(strips[0], labelled)) or _is_prose(strips[at], written_apart):
             return strips[at][0].left
     return None
@@ -140,6 +149,8 @@ def _is_written_by_rows(phrases: Sequence[Phrase]) -> bool:
 
 def _is_prose(strip: Sequence[Phrase], is_likely: bool) -> bool:
     """A column of labels or remarks has long lines too, but few that run on."""
+    if sum(phrase.is_prose for phrase in strip) < 2:
+        return False
     lines = bands_of(strip)
     box = box_of(strip)
     full = [line for line in lines if line[0].is_prose and line[-1].right > box.right - 5 * line[0].size]

@@ -1,6 +1,7 @@
 """Finds a table's columns, and the columns that each phrase stands in."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -46,7 +47,7 @@ class Columns:
         ]
         self._set(sorted(walls + gaps))
         self._drop_false_borders(rows, headings, bool(walls))
-        self._add_empty_columns(rows, headings)
+        self._fit_to_headings(rows, next((band for band in reversed(headings) if len(band) > 1), []))
         self.extents = self._extents()
 
     def __len__(self) -> int:
@@ -132,7 +133,7 @@ class Columns:
             high = self._middles[at + 1] if at + 1 < len(self.borders) else float("inf")
             sides = low, self._middles[at], high
             pairs = [pair for band in rows if (pair := _either_side(band, *sides))]
-            headed = any(_either_side(band, *sides) for band in headings)
+            headed = any(_is_parted(band, self.borders[at], low, high) for band in headings)
             figures = sum(right.is_figure for _, right in pairs)
             marks = sum(len(left.text) == 1 and not left.is_figure for left, _ in pairs)
             if has_walls:
@@ -142,26 +143,32 @@ class Columns:
             if not is_real:
                 self._set(self.borders[:at] + self.borders[at + 1 :])
 
-    def _add_empty_columns(self, rows: Sequence[Band], headings: Sequence[Band]) -> None:
-        """A column may have a heading and no figure. It lies in a gap, with a heading on each side."""
-        lowest = next((band for band in reversed(headings) if len(band) > 1), [])
-        filled = sorted(phrase for band in rows for phrase in ((one.left, one.right) for one in band))
-        for left, right in pairwise(lowest if len(lowest) >= len(self) else []):
-            at = (left.right + right.left) / 2
-            bare = [
-                one for one in (left, right) if not any(a < one.right and one.left < b for a, b in filled)
+    def _fit_to_headings(self, rows: Sequence[Band], headings: Band) -> None:
+        """A heading need not stand over its figures: it may be set left and they right, or there may be none."""
+        has_stub = not headings or self._reach(headings[0])[0] == 0
+        named: list[Phrase | None] = [*headings] if has_stub else [None, *headings]
+        if len(named) == len(self):
+            narrowed = [
+                Border(
+                    max(border.left, left.right if left else border.left),
+                    min(border.right, right.left),
+                    border.ruled,
+                )
+                for border, left, right in zip(
+                    self.borders, named, headings[len(headings) - len(self.borders) :], strict=False
+                )
             ]
-            column = bisect_right(self._middles, left.middle)
-            if bare and column == bisect_right(self._middles, right.middle) and not self.is_ruled:
-                kept = [
-                    border._replace(left=max(border.left, right.right))
-                    if border.left < at < border.at
-                    else border._replace(right=min(border.right, left.left))
-                    if border.at < at < border.right
-                    else border
-                    for border in self.borders
-                ]
-                self._set(sorted([*kept, Border(left.right, right.left)]))
+            if all(border.left <= border.right for border in narrowed):
+                self._set(narrowed)
+        elif len(named) > len(self) and not self.is_ruled:
+            for phrase in headings:
+                at = bisect_right(self._lefts, phrase.left) - 1
+                if at >= 0 and phrase.right < self._rights[at]:
+                    gap = self.borders[at]
+                    around = [Border(gap.left, phrase.left), Border(phrase.right, gap.right)]
+                    self._set([*self.borders[:at], *around, *self.borders[at + 1 :]])
+                elif phrase.left > max(band[-1].right for band in rows) and phrase is headings[-1]:
+                    self._set([*self.borders, Border(headings[-2].right, phrase.left)])
 
     def _extents(self) -> list[tuple[float, float]]:
         sides = [self.box.left, *(side for one in self.borders for side in one[:2]), self.box.right]
@@ -178,6 +185,38 @@ def _with_labels(rows: Sequence[Band], body: Sequence[Band]) -> list[Band]:
         elif found and band[-1].right + band[-1].size / 2 < found[-1][0].left:
             found[-1] = band + found[-1]
     return found
+
+
+def cut_at_tabs(bands: Sequence[Band]) -> list[Band]:
+    """A spreadsheet sets text right after the figure in the cell before, in line with its heading."""
+    starts = Counter(
+        round(following.left)
+        for band in bands[1:]
+        for phrase in band
+        for word, following in pairwise(phrase.words)
+        if word.text[-1].isdigit() and following.text[0].isalpha()
+    )
+    lefts = [round(word.left) for phrase in bands[0] for word in phrase.words]
+    tabs = {tab for left in lefts for tab in (left - 1, left, left + 1) if starts[tab] > 1}
+    words = [word for band in bands for phrase in band for word in phrase.words] if tabs else []
+    tabs = {tab for tab in tabs if not any(word.left < tab - 1 < word.right - 2 for word in words)}
+
+    def pieces(phrase: Phrase) -> list[Phrase]:
+        cuts = [at for at, word in enumerate(phrase.words) if at and round(word.left) in tabs]
+        return [Phrase(phrase.words[a:b]) for a, b in pairwise([0, *cuts, None])] if cuts else [phrase]
+
+    return [[piece for phrase in band for piece in pieces(phrase)] for band in bands] if tabs else list(bands)
+
+
+def _is_parted(heading: Band, border: Border, low: float, high: float) -> bool:
+    """Whether there is a heading on each side, however close together they stand."""
+    words = [word for phrase in heading for word in phrase.words if low < (word.left + word.right) / 2 < high]
+    return any(
+        word.right < border.right
+        and border.left < following.left
+        and following.left - word.right > 0.45 * word.size
+        for word, following in pairwise(words)
+    )
 
 
 def _either_side(band: Band, low: float, middle: float, high: float) -> tuple[Phrase, Phrase] | None:

@@ -1,6 +1,7 @@
 """Tables that run over a page."""
 
 import re
+from itertools import takewhile
 
 from xval.documents.readers.pdf.page import Table
 
@@ -14,7 +15,7 @@ def continue_table(table: Table, following: Table, adjoins: bool) -> bool:
     repeats = bool(headings) and [row.cells for row in following.headings] == [row.cells for row in headings]
     # In a table of words the first row passes for headings, though it is not set like the real ones.
     lacks_headings = not following.headings or (
-        bool(headings) and headings[-1].words[-1].bold and not following.headings[0].words[-1].bold
+        bool(headings) and headings[-1].bold and not following.headings[0].bold
     )
     if is_new or not (repeats or lacks_headings):
         return False
@@ -28,7 +29,9 @@ def continue_table(table: Table, following: Table, adjoins: bool) -> bool:
         cells = dict(zip(places, row.cells, strict=True))
         row.cells = [cells.get(column, "") for column in range(len(table.columns))]
     following.headings, following.earlier_headings, following.caption = [], headings, []
-    following.columns, following.runs_on = table.columns, True
+    following.columns, following.runs_on, following.is_stray = table.columns, True, False
+    for row in takewhile(lambda row: not row.cells[0], following.body):  # its label is on the page before
+        row.unsure = True
     return True
 
 

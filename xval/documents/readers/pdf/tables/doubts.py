@@ -14,7 +14,9 @@ _PAGE_HEADING = re.compile(r"(?:pages?|p\.|contents|쪽|페이지|면)?", re.IGN
 _PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}[-–])?(\d{1,4})")
 
 
-def is_table(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns, in_grid: bool) -> bool:
+def is_table(
+    headings: Sequence[Row], rows: Sequence[Lines], columns: Columns, in_grid: bool, opens_page: bool
+) -> bool:
     full = [row for row in rows if len({one.first for one in row.entries}) > 1]
     if len(columns) < 2 or not full:
         return False
@@ -30,8 +32,10 @@ def is_table(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns, i
         return False
     if any(counts[at] > 1 for at in with_figures):
         return len(full) > 2 or len(with_figures) > 1 or _is_aligned(by_column[with_figures[0]])
+    if with_figures and not headings:  # perhaps the last row of a table on the page before
+        return len(rows) == 1 and len(with_figures) > 1 and opens_page and _is_spread(full[0])
     if with_figures:
-        return bool(headings) and len(with_figures) > 1 and len(set(headings[-1].cells[1:]) - {""}) > 1
+        return len(with_figures) > 1 and len(set(headings[-1].cells[1:]) - {""}) > 1
     # Words alone make a table only under headings, and in columns of which none is a list's numbers.
     worded = [
         own for own in by_column if len(own) > 0.5 * len(full) and median(len(one.text) for one in own) > 3
@@ -40,7 +44,7 @@ def is_table(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns, i
     if any(max(upper) > min(lower) for upper, lower in pairwise(order)):  # columns of prose, or lists
         return False
     is_headed = bool(headings) and all(headings[-1].cells[1:])
-    stands_out = is_headed and headings[-1].words[0].bold and not full[0].entries[-1].phrase.bold
+    stands_out = is_headed and headings[-1].bold and not full[0].entries[-1].phrase.bold
     return (
         is_headed
         and len(full) > 1
@@ -69,6 +73,12 @@ def is_unsure(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns) 
     return is_scattered or not all(map(_is_aligned, amounts.values()))
 
 
+def is_stray(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns) -> bool:
+    """A first row without a label may hold the headings, though they are numbers."""
+    amounts = {one.first for row in rows for one in row.entries if one.first and one.phrase.is_amount}
+    return not headings and not columns.is_ruled and len(amounts) > 1 and not rows[0].entries[0].first
+
+
 def is_unsure_row(row: Lines) -> bool:
     amounts = [one for one in row.entries if one.phrase.is_amount and one.last]
     cells = [(one.first, round(one.phrase.baseline)) for one in amounts]
@@ -82,6 +92,14 @@ def _by_column(rows: Sequence[Lines], columns: Columns) -> list[list[Phrase]]:
             if first == last:
                 found[first].append(phrase)
     return found
+
+
+def _is_spread(row: Lines) -> bool:
+    phrases = [one.phrase for one in row.entries]
+    return (
+        all(right.left - left.right > left.size for left, right in pairwise(phrases[-3:]))
+        and phrases[-1].is_amount
+    )
 
 
 def _is_aligned(phrases: Sequence[Phrase]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from xval.documents.readers.pdf.page import Row, Rule, Table, Word
 from xval.documents.readers.pdf.tables import doubts
 from xval.documents.readers.pdf.tables.areas import areas
-from xval.documents.readers.pdf.tables.columns import Columns
+from xval.documents.readers.pdf.tables.columns import Columns, cut_at_tabs
 from xval.documents.readers.pdf.tables.grids import bands_in_grid, grid_boxes
 from xval.documents.readers.pdf.tables.headings import Cells, count_heading_bands, heading_rows
 from xval.documents.readers.pdf.tables.phrases import Band, Ruling, phrases_of, text_of
@@ -18,20 +18,24 @@ def tables_of(words: Sequence[Word], rules: Sequence[Rule], turn: int) -> list[T
     """The tables among words that all run in the direction `turn`."""
     ruling = Ruling(rule.turned(turn) for rule in rules)
     phrases = phrases_of(words, ruling)
+    tops = sorted({round(phrase.baseline) for phrase in phrases})[-3:]  # a running title may be above
+
+    def table_of(bands: Sequence[Band], in_grid: bool) -> Table | None:
+        return _table(bands, ruling, turn, in_grid, opens_page=round(bands[0][0].baseline) in tops)
+
     tables = []
     for box in grid_boxes(ruling):
         bands = bands_in_grid(box, phrases, ruling)
-        if bands and (table := _table(bands, ruling, turn, in_grid=True)):
+        if bands and (table := table_of(bands, in_grid=True)):
             tables.append(table)
             taken = {id(word) for band in bands for phrase in band for word in phrase.words}
             phrases = [phrase for phrase in phrases if id(phrase.words[0]) not in taken]
-    found = (
-        _table(bands, ruling, turn, in_grid=False) for zone in zones(phrases) for bands in areas(zone, ruling)
-    )
+    found = (table_of(bands, in_grid=False) for zone in zones(phrases) for bands in areas(zone, ruling))
     return tables + [table for table in found if table]
 
 
-def _table(bands: Sequence[Band], ruling: Ruling, turn: int, in_grid: bool) -> Table | None:
+def _table(bands: Sequence[Band], ruling: Ruling, turn: int, in_grid: bool, opens_page: bool) -> Table | None:
+    bands = cut_at_tabs(bands)
     columns = Columns(bands, ruling)
     entries = [columns.entries(band) for band in bands]
     count = count_heading_bands(entries, columns, ruling)
@@ -39,11 +43,13 @@ def _table(bands: Sequence[Band], ruling: Ruling, turn: int, in_grid: bool) -> T
         return None
     headings = [_row(cells) for cells in heading_rows(entries[:count], columns, ruling)]
     lines = body_rows(entries[count:], columns, ruling)
-    if not doubts.is_table(headings, lines, columns, in_grid):
+    if not doubts.is_table(headings, lines, columns, in_grid, opens_page):
         return None
     unsure = doubts.is_unsure(headings, lines, columns)
     body = [_row(_cells(row, columns), unsure or doubts.is_unsure_row(row)) for row in lines]
-    return Table(headings, body, columns.extents, columns.box, turn)
+    return Table(
+        headings, body, columns.extents, columns.box, turn, doubts.is_stray(headings, lines, columns)
+    )
 
 
 def _cells(row: Lines, columns: Columns) -> Cells:
@@ -54,6 +60,5 @@ def _cells(row: Lines, columns: Columns) -> Cells:
 
 
 def _row(cells: Cells, unsure: bool = False) -> Row:
-    return Row(
-        [text_of(cell) if cell else "" for cell in cells], [word for cell in cells for word in cell], unsure
-    )
+    words = [word for cell in cells for word in cell]
+    return Row([text_of(cell) if cell else "" for cell in cells], words, words[-1].bold, unsure)

@@ -20,6 +20,12 @@ class _Heading:
 
 
 def count_heading_bands(bands: Sequence[Entries], columns: Columns, ruling: Ruling) -> int:
+    if (
+        bands[0][0].first
+        and all(one.phrase.text.islower() for one in bands[0])
+        and len(bands[0]) < len(columns) - 1
+    ):
+        return 0  # the end of a row from the page before
     headed: set[int] = set()
     count = 0
     for at, band in enumerate(bands):
@@ -165,6 +171,8 @@ def _over_group(
         " ".join(one.phrase.text for own in below for one in own if one.first <= column <= one.last)
         for column in range(len(columns))
     ]
+    if len(band) > 1 and len({one.phrase.text for one in band if one.first}) == 1:
+        return None  # it recurs itself, and so tells no group from another
     counts = Counter(names[1:])
     opener = next((name for name in names[1:] if name and counts[name] > 1), None)
     starts = [column for column, name in enumerate(names) if column and name == opener]

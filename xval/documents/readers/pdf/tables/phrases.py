@@ -3,7 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 
 from xval.documents.readers.pdf.page import Box, Rule, Word
 
@@ -31,26 +33,28 @@ _GAP = 0.8  # of the font's size
 class Phrase:
     """A figure is a number, or a mark that stands for one. An amount is a number but no year or date."""
 
-    __slots__ = ("baseline", "is_amount", "is_figure", "left", "right", "size", "text", "words")
+    __slots__ = (
+        "baseline",
+        "height",
+        "is_amount",
+        "is_figure",
+        "left",
+        "middle",
+        "right",
+        "size",
+        "text",
+        "words",
+    )
 
     def __init__(self, words: Sequence[Word]) -> None:
         self.words = words
         self.left, self.right = words[0].left, words[-1].right
         main = words[0] if len(words) == 1 else max(words, key=lambda word: len(word.text))
         self.baseline, self.size = main.baseline, main.size
-        self.text = text = main.text if len(words) == 1 else text_of(words)
-        is_number = len(text) < 40 and bool(_FIGURE.fullmatch(text))
-        self.is_amount = is_number and not _PERIOD.fullmatch(text)
-        self.is_figure = is_number or bool(_NO_FIGURE.fullmatch(text))
-
-    @property
-    def middle(self) -> float:
-        return (self.left + self.right) / 2
-
-    @property
-    def height(self) -> float:
-        """Halfway up its small letters."""
-        return self.baseline + 0.3 * self.size
+        self.text = text = text_of(words)
+        self.is_figure, self.is_amount = _kind(text)
+        self.middle = (self.left + self.right) / 2
+        self.height = self.baseline + 0.3 * self.size  # halfway up its small letters
 
     @property
     def bold(self) -> bool:
@@ -95,12 +99,12 @@ def phrases_of(words: Sequence[Word], ruling: Ruling) -> list[Phrase]:
 def bands_of(phrases: Iterable[Phrase]) -> list[Band]:
     """From the top down."""
     bands: list[Band] = []
-    for phrase in sorted(phrases, key=lambda phrase: -phrase.baseline):
+    for phrase in sorted(phrases, key=attrgetter("baseline"), reverse=True):
         if bands and bands[-1][0].baseline - phrase.baseline < 0.33 * phrase.size:
             bands[-1].append(phrase)
         else:
             bands.append([phrase])
-    return [_with_signs(sorted(band, key=lambda phrase: phrase.left)) for band in bands]
+    return [_with_signs(sorted(band, key=attrgetter("left"))) for band in bands]
 
 
 def knitted(bands: Sequence[Band]) -> list[Band]:
@@ -137,6 +141,8 @@ def skipped(word: Word, following: Word) -> int:
 
 
 def text_of(words: Sequence[Word]) -> str:
+    if len(words) == 1:
+        return words[0].text
     pieces = [words[0].text]
     for word, following in pairwise(words):
         if abs(word.baseline - following.baseline) > 0.6 * word.size:
@@ -152,14 +158,24 @@ def text_of(words: Sequence[Word]) -> str:
     return "".join(pieces)
 
 
+@lru_cache(maxsize=4096)
+def _kind(text: str) -> tuple[bool, bool]:
+    """Whether the text is a figure, and whether it is an amount."""
+    if len(text) < 40 and _FIGURE.fullmatch(text):
+        return True, not _PERIOD.fullmatch(text)
+    return len(text) < 7 and bool(_NO_FIGURE.fullmatch(text)), False
+
+
 def _belong_together(word: Word, following: Word, ruling: Ruling) -> bool:
     size = max(word.size, following.size)
     gap = (following.left - word.right) / size
     if not -0.3 < gap < _GAP or abs(word.baseline - following.baseline) > 0.4 * size:
         return False
-    if ruling.uprights_between(word.right - 1, following.left + 1, word.baseline + 0.3 * size):
+    if ruling.uprights and ruling.uprights_between(
+        word.right - 1, following.left + 1, word.baseline + 0.3 * size
+    ):
         return False
-    if not _FIGURE.fullmatch(word.text) or word.text[-1] in ",;-–":
+    if word.text.isalpha() or not _FIGURE.fullmatch(word.text) or word.text[-1] in ",;-–":
         return True
     if _FIGURE.fullmatch(following.text):
         remark = following.text[0] in "([±" and word.text[-1] not in ")]"
@@ -169,12 +185,14 @@ def _belong_together(word: Word, following: Word, ruling: Ruling) -> bool:
 
 def _with_signs(band: Band) -> Band:
     """A currency sign or a bracket may have a column of its own, far from its figure."""
+    if all(phrase.is_figure or len(phrase.text) > 5 for phrase in band):
+        return band
     joined = band[:1]
     for phrase in band[1:]:
         last = joined[-1]
         if phrase.is_figure and _BEFORE_FIGURE.fullmatch(last.text):
             joined[-1] = Phrase([*last.words, *phrase.words])
-            joined[-1].left = phrase.left
+            joined[-1].left, joined[-1].middle = phrase.left, phrase.middle
         elif (
             last.is_amount
             and _AFTER_FIGURE.fullmatch(phrase.text)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from xval.documents.readers.pdf.tables.columns import Columns, Entries
 from xval.documents.readers.pdf.tables.labels import merged_cells, with_shared_labels
+from xval.documents.readers.pdf.tables.order import with_whole_cells
 from xval.documents.readers.pdf.tables.phrases import Ruling
 from xval.documents.readers.pdf.tables.wrapping import Joiner, Lines, figure_columns
 
@@ -21,10 +22,11 @@ def body_rows(bands: Sequence[Entries], columns: Columns, ruling: Ruling) -> lis
     merged = merged_cells(bands, cuts, all_cuts) if columns.is_ruled else []
     taken = {entry for _, _, entries in merged for entry in entries}
     bands = [rest for band in bands if (rest := [entry for entry in band if entry not in taken])]
+    bands = with_whole_cells(bands, ruling)
     strips = [
         list(own) for _, own in groupby(bands, lambda band: bisect_left(all_cuts, band[0].phrase.height))
     ]
-    crowded = [_holds_several_rows(strip) for strip in strips]
+    crowded = [_holds_several_rows(strip, columns) for strip in strips]
     rules_part_rows = sum(crowded) <= 0.3 * len(strips) and len(strips) > (1 if columns.is_ruled else 2)
     joiner = Joiner(bands)
     rows: list[Lines] = []
@@ -40,6 +42,10 @@ def body_rows(bands: Sequence[Entries], columns: Columns, ruling: Ruling) -> lis
     return rows
 
 
-def _holds_several_rows(strip: Sequence[Entries]) -> bool:
+def _holds_several_rows(strip: Sequence[Entries], columns: Columns) -> bool:
+    """A ruled cell may give a share in brackets under its figure."""
+    remarks = [band for band in strip[1:] if all(one.first and one.phrase.text[0] in "([" for one in band)]
+    if columns.is_ruled and len(remarks) == 1:
+        strip = [band for band in strip if band is not remarks[0]]
     counts = Counter(column for band in strip for column in figure_columns(band))
     return 2 * sum(count > 1 for count in counts.values()) > len(counts)

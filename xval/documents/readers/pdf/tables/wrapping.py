@@ -55,14 +55,14 @@ class Joiner:
     def rows(self, strip: Sequence[Entries]) -> list[Lines]:
         rows = [Lines([band]) for band in strip]
         signs: list[Callable[[Lines, Lines], bool]] = [
-            self._overlap, self._runs_on, self._stand_closer, self._lacks_label, self._is_full,
+            self._overlap, _closes_bracket, self._runs_on, self._stand_closer, self._lacks_label, self._is_full,
         ]  # fmt: skip
         for sign in signs:  # the surest first
             joined = rows[:1]
             for row in rows[1:]:
                 last = joined[-1]
                 two_rows = any(map(self._is_main, last.bands)) and any(map(self._is_main, row.bands))
-                if (not two_rows or sign == self._overlap) and sign(last, row):
+                if (not two_rows or sign in (self._overlap, _closes_bracket)) and sign(last, row):
                     last.bands += row.bands
                     last.guessed |= row.guessed or sign == self._is_full
                 else:
@@ -78,9 +78,10 @@ class Joiner:
     def _is_main(self, band: Entries) -> bool:
         """Each row has one main line."""
         if self._by_figures:
-            return bool(figure_columns(band) - self._of_words) or (
-                bool(figure_columns(band)) and not band[0].first
-            )
+            for phrase, column, _ in reversed(band):
+                if column and phrase.is_figure and (column not in self._of_words or not band[0].first):
+                    return True
+            return False
         return len(band) > 1 and not band[0].first and not band[0].phrase.text[0].islower()
 
     def _overlap(self, upper: Lines, lower: Lines) -> bool:
@@ -122,6 +123,13 @@ class Joiner:
         is_long = above.right - above.left > 7 * above.size and -1 < below.left - above.left < 2 * above.size
         has_no_room = above.right + width - above.left > share * (self._label_edge - above.left)
         return is_long and has_no_room and _step(upper.bands[-1], lower.bands[0]) < 1.7
+
+
+def _closes_bracket(upper: Lines, lower: Lines) -> bool:
+    if lower.bands[0][0].phrase.text.count(")") == 0:
+        return False
+    opened = {one.first for one in upper.bands[-1] if one.phrase.text.count("(") > one.phrase.text.count(")")}
+    return all(one.first in opened for one in lower.bands[0])
 
 
 def _may_wrap(above: Phrase, below: Phrase) -> bool:
