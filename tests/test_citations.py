@@ -9,12 +9,14 @@ from tests import support
 from tests.standin import on_device_judge, review
 from tests.support import ALSO_TRUE, TRUE, UNKNOWN, act, current, decide, desk, edit, finished, version
 from xval.checkers import ondevice
+from xval.core.cases import Claim
 from xval.core.citations import Citation, matched
+from xval.core.drafts import Sentence, draft_sentences
 from xval.core.log import Action
 from xval.core.markup import marked_draft
 from xval.core.review import Review
 from xval.core.unavailable import Unavailable
-from xval.workflows.checking import check
+from xval.workflows.checking import check, entries
 from xval.workflows.checking.preparation import prepare
 from xval.workflows.checking.submission import Submission
 from xval.workflows.reviewing import editing, versions
@@ -222,3 +224,19 @@ def test_a_check_is_named_by_its_drafts_heading_and_keeps_that_name(standin):
     workspace = support.workspace_of("Ann")
     upload = Submission([OPENING], draft=xval.Source(TRUE, name="final.md"), base_id=first.run_id)
     assert support.view(check.check(workspace, prepare(workspace, upload))).version.title == "Bridge news"
+
+
+def test_decisions_on_sentences_that_were_stored_with_their_markup_outlast_an_edit(standin, monkeypatch):
+    def as_in_format_1(draft, unbroken=()):
+        return [Sentence(s.span, Claim(draft[slice(*s.span)])) for s in draft_sentences(draft)]
+
+    draft = f"The **Marlow** ferry sank.\n\n[{TRUE}]({OPENING.url})\n\n*{ALSO_TRUE}*"
+    with monkeypatch.context() as patch:
+        patch.setattr(entries, "draft_sentences", as_in_format_1)
+        first = version(draft, SOURCES)
+    decide("Ann", first.claims[0], "supported", on=first)
+    decide("Ann", first.claims[1], "contradicted", on=first)
+    for addition in ("It rained all week.", "They were late."):
+        approved, rejected, untouched, _ = version(f"{draft}\n\n{addition}", SOURCES).claims
+        assert (approved.final_verdict, rejected.final_verdict) == ("supported", "contradicted")
+        assert untouched.claim == ALSO_TRUE

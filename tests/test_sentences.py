@@ -106,3 +106,10 @@ def test_a_span_widens_to_its_sentences():
     text = "It rained. The bridge was not closed. It is old."
     start, end = sentences_around(text, Span(text.index("closed"), text.index("closed") + 6))
     assert text[start:end] == "The bridge was not closed."
+
+
+def test_a_very_long_paragraph_is_split_like_short_ones():
+    sentences = [f'Dr. Roe said: "Crate {n} fell. It broke." Then {n}.5 tons spilled.' for n in range(600)]
+    text = " ".join(sentences)
+    expected = [each[start:end] for each in sentences for start, end in split_sentences(each)]
+    assert [text[start:end] for start, end in split_sentences(text)] == expected

@@ -14,6 +14,8 @@ _LINE = re.compile(r"[^\r\n\f\u2028\u2029]+")
 _ITEM = re.compile(r"\s*(?:[-*+•◦▪‣·※○●□■◇◆▶>|#①-⑳]|\(?\w{1,2}[.)]\s|\d+(?:\.\d+)+\s|제\s?\d+\s?[조장절])")
 _WRAPPED_LINE = 24
 _LONGEST_ROW = 600
+_WINDOW = 8_000
+_LOOK_AHEAD = 2_000  # room for a quotation to close
 _UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|of|to|in|by|for|and|or|with|from|at|that))$")
 _CARRIES_ON = re.compile(
     r"(?:\b(?:as|on|is|was|were|said|told|than|his|her|their|its)|[을를은는에며]|에서|으로|하고|[-;(])\n"
@@ -113,6 +115,17 @@ def _is_headline(line: str, following: str, opens_paragraph: bool) -> bool:
 
 
 def _boundaries(body: str) -> list[int]:
+    """The library's time grows faster than the text, so a very long paragraph is read a window at a time."""
+    ends: list[int] = []
+    start = 0
+    while start + _WINDOW < len(body):
+        found = [start + end for end in _ends(body[start : start + _WINDOW]) if end < _WINDOW - _LOOK_AHEAD]
+        ends += found
+        start = max(found[-1] if found else 0, start + _LOOK_AHEAD)
+    return ends + [start + end for end in _ends(body[start:])]
+
+
+def _ends(body: str) -> list[int]:
     # Positions are found again in the text, so that no character depends on the library's offsets.
     ends, position = [], 0
     for sentence in sentencex.segment("en", body):

@@ -99,7 +99,7 @@ def _is_apart(text: str, span: Span, labels: list[str], wrapped: bool, *, labell
     if all(map(_NUMBER.fullmatch, labels)):
         # "rose to [45](…)" is a figure, and "rose[4](…)" a mark.
         joined = bool(re.search(r"[a-z가-힣][,;)”]?\Z", before)) and not re.match(
-            "[가-힣%]", text[span.end :][:1]
+            "[가-힣%]", text[span.end : span.end + 1]
         )
         return labels[0][0] == "[" or text[span.start] == "[" or joined or (follows and not goes_on)
     if all(map(_SAYS_NOTHING.fullmatch, labels)):

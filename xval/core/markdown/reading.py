@@ -17,6 +17,7 @@ from xval.core.markdown.references import SOURCE_LABEL, is_reference
 from xval.core.markdown.shown import Edit, Shown
 from xval.core.source import Span
 
+_SPACES = re.compile("[ \u00a0]*+")
 _ESCAPED_MARKER = re.compile(r"\\[#>+*.)|-]")
 _NAMES_A_SOURCE = re.compile(rf"^{SOURCE_LABEL}|{FILE_ENDING}")
 
@@ -54,8 +55,8 @@ class Reading:
         """Where words of the prose stand in the stored text, with the markup and the pointers that they touch."""
         span = self._edges.around(self.prose.stored(words))
         at = bisect_left(self.pointers, span.end, key=lambda pointer: pointer.span.start)
-        while at < len(self.pointers) and not self.stored[span.end : self.pointers[at].span.start][:9].strip(
-            " "
+        while at < len(self.pointers) and _SPACES.fullmatch(
+            self.stored, span.end, self.pointers[at].span.start
         ):
             span, at = Span(span.start, max(span.end, self.pointers[at].span.end)), at + 1
         return span

@@ -26,12 +26,11 @@ def tied(reading: Reading, sentences: Sequence[Span]) -> list[Ties]:
     """For each of the sentences, which are spans of the stored text in order."""
     starts = [sentence.start for sentence in sentences]
     ties = [Ties(citations_of(links_in(reading.links, reading.visible.within(span)))) for span in sentences]
+    line_ends = [match.start() for match in re.finditer("\n", reading.stored)]
     hosts: dict[Span, int] = {}
     reached = -1  # the end of the last pointer that belongs to the sentence before it
     for pointer in reading.pointers:
-        owner = _owner(
-            reading.stored, sentences, bisect_right(starts, pointer.span.start), pointer.span, reached
-        )
+        owner = _owner(reading.stored, sentences, pointer.span, line_ends, reached)
         if owner is not None:
             ties[owner].citations += pointer.citations
             reached = pointer.span.end
@@ -45,16 +44,16 @@ def tied(reading: Reading, sentences: Sequence[Span]) -> list[Ties]:
     return ties
 
 
-def _owner(text: str, sentences: Sequence[Span], following: int, pointer: Span, reached: int) -> int | None:
+def _owner(
+    text: str, sentences: Sequence[Span], pointer: Span, line_ends: Sequence[int], reached: int
+) -> int | None:
     """The sentence before the pointer, unless the pointer opens a line of the next, or stands all alone."""
-    breaks = (
-        text.count("\n", max(sentences[following - 1].end, reached), pointer.start) if following else None
-    )
-    if breaks == 0:
-        return following - 1
-    if following < len(sentences):
-        line_end = text.find("\n", pointer.end, sentences[following].start)
-        if line_end < 0:
-            return following
-    is_caption = breaks == 1 or (breaks == 2 and _LABELLED.match(text, *pointer))
-    return following - 1 if is_caption else None
+
+    def breaks(start: int, end: int) -> int:
+        return max(0, bisect_left(line_ends, end) - bisect_left(line_ends, start))
+
+    following = bisect_right(sentences, pointer.start, key=lambda sentence: sentence.start)
+    below = breaks(max(sentences[following - 1].end, reached), pointer.start) if following else None
+    if below != 0 and following < len(sentences) and not breaks(pointer.end, sentences[following].start):
+        return following
+    return following - 1 if below in (0, 1) or (below == 2 and _LABELLED.match(text, *pointer)) else None

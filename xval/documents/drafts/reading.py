@@ -5,12 +5,15 @@ from importlib import import_module
 from pathlib import Path
 
 from xval.core.notices import Progress
-from xval.core.source import Source, Span
+from xval.core.source import LeftOut, Source, Span
 from xval.documents.drafts.plain import source_as_markdown
 from xval.documents.formats import kind_of, naming
 from xval.documents.isolation import isolated
 from xval.documents.reading import file_bytes, read_bytes
 from xval.documents.text import decoded
+
+# The readers that give a tree, which has links and notes.
+_TREES = {"docx": "word", "hwp": "hangul", "hwpx": "hangul"}
 
 
 def read_draft_file(path: str | Path, encoding: str | None = None, report: Progress | None = None) -> Source:
@@ -26,20 +29,28 @@ def read_draft(
     with naming(source.name):
         if kind == "text":
             text = source.text
-        elif kind in ("docx", "html"):
-            text = isolated(_converted, kind, data, source.encoding, address or source.url)
+        elif kind == "html":
+            text = isolated(_from_html, decoded(data, source.encoding).text, address or source.url)
+        elif kind in _TREES:
+            text = isolated(_from_document, kind, data)
         elif kind == "pdf":
             text = isolated(_from_pdf, data, replace(source, pdf=None))
         else:
             text = source_as_markdown(source)
-    kept = ("name", "title", "url", "page_unit", "unread_pages", "left_out", "encoding")
+    kept = ("name", "title", "url", "page_unit", "unread_pages", "encoding")
+    left_out = tuple(omission for omission in source.left_out if omission.kind != LeftOut.COMMENTS)
     recognised = (Span(0, len(text)),) if source.recognised else ()
-    return Source(text, recognised=recognised, **{detail: getattr(source, detail) for detail in kept})
+    return Source(
+        text, recognised=recognised, left_out=left_out, **{detail: getattr(source, detail) for detail in kept}
+    )
 
 
 def pasted_as_markdown(html: str) -> str:
     """Rich text from the clipboard as a draft. Raises InputError if it is too large."""
-    return isolated(_converted, "clipboard", html.encode(errors="ignore"), "utf-8", "")
+    return isolated(_from_html, html, None)
+
+
+# These run in a parser's process, which alone loads the parsers.
 
 
 def _from_pdf(data: bytes, source: Source) -> str:
@@ -48,11 +59,17 @@ def _from_pdf(data: bytes, source: Source) -> str:
     return pdf_as_markdown(data, source)
 
 
-def _converted(kind: str, data: bytes, encoding: str, address: str) -> str:
-    from xval.documents.drafts import pages, writing
+def _from_html(html: str, address: str | None) -> str:
+    from xval.documents.drafts import pages
 
-    if kind == "clipboard":
-        return pages.clipboard_as_markdown(data.decode())
-    if kind == "html":
-        return pages.page_as_markdown(decoded(data, encoding).text, address)
-    return writing.as_markdown(import_module("xval.documents.readers.word").tree(data, comments=True))
+    return pages.clipboard_as_markdown(html) if address is None else pages.page_as_markdown(html, address)
+
+
+def _from_document(kind: str, data: bytes) -> str:
+    from xval.documents.drafts import writing
+
+    reader = import_module(f"xval.documents.readers.{_TREES[kind]}")
+    root = reader.tree(data, comments=True) if kind == "docx" else reader.tree(data)
+    for margin in root.xpath("//header | //footer"):  # page numbers and running titles
+        margin.drop_tree()
+    return writing.as_markdown(root)
