@@ -119,7 +119,9 @@ def _boundaries(body: str) -> list[int]:
     ends: list[int] = []
     start = 0
     while start + _WINDOW < len(body):
-        found = [start + end for end in _ends(body[start : start + _WINDOW]) if end < _WINDOW - _LOOK_AHEAD]
+        window = body[start : start + _WINDOW]
+        closed = window + '"' * (window.count('"') % 2)  # it pairs no quotation marks if one is left over
+        found = [start + end for end in _ends(closed) if end < _WINDOW - _LOOK_AHEAD]
         ends += found
         start = max(found[-1] if found else 0, start + _LOOK_AHEAD)
     return ends + [start + end for end in _ends(body[start:])]
