@@ -136,6 +136,9 @@ def test_a_note_that_only_names_a_source_is_no_claim(note):
         "Tolls doubled in 2020.",
         "Up 5% on the year.",
         "Buses use it daily.",
+        "The report blames the mayor.",
+        "Tolls rise in May 2030.",
+        "Population, 2020: 5400",
         "부가세는 제외했다.",
     ],
 )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from xval.core.checks import RunState
 from xval.core.verdicts import Gate
-from xval.ui import check_form, downloads, revision_table, session, text
+from xval.ui import check_form, downloads, refetching, revision_table, session, text, writer_panel
 from xval.ui.desk.sitting import Sitting
 from xval.workflows.checking import check
 from xval.workflows.checking.results import View
@@ -49,6 +49,8 @@ def show(workspace: Workspace, view: View, desk: Desk, sitting: Sitting) -> None
         st.rerun()
     if version.number > 1 and st.button("What changed"):
         st.dialog("What changed since the last version", width="large")(revision_table.show)(workspace, view)
+    refetching.button(view, sitting)
+    writer_panel.button(view)
     with st.popover("Report and more"):
         downloads.offer(
             "Download the report", "xval-report.html", lambda: [report.report_html(workspace, version.id)]

@@ -96,7 +96,7 @@ class Inline:
             return
         target, self._position = found
         # "It fell![1](…)" is a link after an exclamation.
-        if self._text[opener.start] == "!" and not self._text[opener.start - 1 : opener.start].isalpha():
+        if self._text[opener.start] == "!" and not self._text[opener.start - 1 : opener.start].isalnum():
             self.edits.append(Edit(opener.start, self._position))
         else:
             self._pair(Span(opener.end - 1, opener.end), Span(bracket.start, self._position), target)

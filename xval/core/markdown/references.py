@@ -1,7 +1,6 @@
 """Tells words that only name a source from words that assert something. In doubt they assert, and are checked."""
 
 import re
-from collections.abc import Iterator
 
 from xval.core.addresses import FILE_ENDING
 from xval.core.sentences import split_sentences
@@ -21,16 +20,20 @@ _VERB = re.compile(
     r"|[가-힣](?:다|[했였었았있없]음|[함됨임]|[어아에예해]요)(?=[.!)]|\s*$)"
 )
 _AMOUNT = re.compile(
-    r"\d ?(?:%|per ?cent|[mb]illion|[만억조] ?원|[명원](?![가-힣]))|[$€£¥₩] ?\d|\d,\d{3}\b",
+    r"\d ?(?:%|per ?cent|[mb]illion|[만억조] ?원|[명원](?![가-힣]))|[$€£¥₩] ?\d|\d,\d{3}\b"
+    r"|\b\d{1,3} (?!pages)[a-z]+s\b|\w: \d[\d,.]*+(?![-–/:]| [A-Z][a-z]+ \d)|\b(?:in|since|until|by) (?:[A-Z][a-z]+ )?\d{4}\b"
 )
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DETAIL = re.compile(
     rf"(?:[,(.;] ?|{_MONTH} |[A-Z]\w{{1,20}} |^)(?:1[89]|20)\d\d(?!\d)|\b(?:pp?|[Vv]ol|[Nn]o|ch|para|eds?)\. ?\d"
     rf"|\b(?:[Pp]ages?|[Tt]able|[Ss]ection|[Cc]hapter) \d|\d ?(?:쪽|면|페이지|호)(?![가-힣])|§|ISBN|{FILE_ENDING}"
 )
+_POINTS_TO = re.compile(
+    rf"\W*(?:{SOURCE_LABEL}|(?:see|cf|ibid|id|op\. cit|available (?:at|from|online)|retrieved|accessed)\b)",
+    re.IGNORECASE,
+)
 _KIND_OF_SOURCE = re.compile(
-    rf"^\W*(?:{SOURCE_LABEL}|(?:see|cf|ibid|id|op\. cit|available|retrieved|accessed)\b)"
-    r"|\b(?:report|filing|interview|statement|release|survey|census|minutes|transcript|e-?mail|letter|memo|data"
+    r"\b(?:annual|press|report|filing|interview|statement|release|survey|census|minutes|transcript|e-?mail|letter|memo|data"
     r"|accounts|website|communication)s?\b"
     r"|보고서|자료|인터뷰|통계|백서|공시|회의록|일보|신문|뉴스|홈페이지|누리집|참조|[위앞]의 [책글]",
     re.IGNORECASE,
@@ -48,8 +51,7 @@ def assertions(note: str, *, marked: bool) -> list[Span]:
     """The sentences of a note that say something of their own. It is `marked` if the text points to it."""
     sentences = split_sentences(_QUOTED.sub(_as_title, note).replace("\n", " "))
     if _AUTHORS.match(note) and _DETAIL.search(note):
-        sentences = [s for s in _after_the_details(note, sentences) if asserts(note[s.start : s.end])]
-        return sentences
+        return [s for s in _after_the_details(note, sentences) if asserts(note[s.start : s.end])]
     detailed = bool(_DETAIL.search(note) or LINK in note)
     return [s for s in sentences if not is_reference(note[s.start : s.end], or_a_name=marked or detailed)]
 
@@ -64,8 +66,14 @@ def is_reference(words: str, *, or_a_name: bool = False) -> bool:
     if asserts(words):
         return False
     outside = _QUOTED.sub(_as_title, words)
-    if _DETAIL.search(outside) or _KIND_OF_SOURCE.search(outside):
+    if _POINTS_TO.match(outside):
         return True
+    # No list of verbs is complete, so few other words may stand beside "report" or a date.
+    others = [word for word in _PLAIN_WORD.findall(_KIND_OF_SOURCE.sub("", outside)) if word.isascii()]
+    if _DETAIL.search(outside):
+        return len(others) <= 3
+    if _KIND_OF_SOURCE.search(outside):
+        return len(others) <= 1
     if LINK in words:
         return len(_PLAIN_WORD.findall(outside)) <= (1 if outside.rstrip(f"{LINK} ").endswith(".") else 3)
     return or_a_name and is_name(outside) and (outside == words or not words.rstrip('"”’').endswith("."))
@@ -80,13 +88,9 @@ def _as_title(quoted: re.Match[str]) -> str:
     return "T" * len(quoted[0])
 
 
-def _after_the_details(note: str, sentences: list[Span]) -> Iterator[Span]:
+def _after_the_details(note: str, sentences: list[Span]) -> list[Span]:
     """In a scholarly entry a title may read like a sentence. The writer's own words follow its date and pages."""
-    dated = titled = False
-    for span in sentences:
-        words = note[span.start : span.end]
-        if dated and titled:
-            yield span
-        titled = titled or dated or not _DATED.search(words)
-        if _DETAIL.search(words) and not dated:
-            dated, titled = True, not _DATED.search(words)
+    for at, (start, end) in enumerate(sentences):
+        if _DETAIL.search(words := note[start:end]):
+            return sentences[at + (2 if _DATED.search(words) else 1) :]  # a title follows "(2020)."
+    return []

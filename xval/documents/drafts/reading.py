@@ -13,7 +13,14 @@ from xval.documents.reading import file_bytes, read_bytes
 from xval.documents.text import decoded
 
 # The readers that give a tree, which has links and notes.
-_TREES = {"docx": "word", "hwp": "hangul", "hwpx": "hangul"}
+_TREES = {
+    "docx": "word",
+    "hwp": "hangul",
+    "hwpx": "hangul",
+    "doc": "old_word.document",
+    "rtf": "rich_text.document",
+    "odt": "open_document.text",
+}
 
 
 def read_draft_file(path: str | Path, encoding: str | None = None, report: Progress | None = None) -> Source:
@@ -40,9 +47,10 @@ def read_draft(
     kept = ("name", "title", "url", "page_unit", "unread_pages", "encoding")
     left_out = tuple(omission for omission in source.left_out if omission.kind != LeftOut.COMMENTS)
     recognised = (Span(0, len(text)),) if source.recognised else ()
-    return Source(
+    draft = Source(
         text, recognised=recognised, left_out=left_out, **{detail: getattr(source, detail) for detail in kept}
     )
+    return replace(draft, original=(draft.hash, data))
 
 
 def pasted_as_markdown(html: str) -> str:
@@ -67,9 +75,10 @@ def _from_html(html: str, address: str | None) -> str:
 
 def _from_document(kind: str, data: bytes) -> str:
     from xval.documents.drafts import writing
+    from xval.documents.writers.own_comments import without_own_comments
 
     reader = import_module(f"xval.documents.readers.{_TREES[kind]}")
-    root = reader.tree(data, comments=True) if kind == "docx" else reader.tree(data)
+    root = reader.tree(without_own_comments(data), comments=True) if kind == "docx" else reader.tree(data)
     for margin in root.xpath("//header | //footer"):  # page numbers and running titles
         margin.drop_tree()
     return writing.as_markdown(root)

@@ -1,6 +1,6 @@
 """The claims that a submission holds, each with its citations and with the id that it had in earlier versions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from xval.checkers.masking import Masker
 from xval.core.cases import Claim, words_key
@@ -10,10 +10,13 @@ from xval.core.drafts import Sentence, draft_sentences, prose_of, words_at
 from xval.core.errors import InputError
 from xval.core.identity import identified, with_added_claims
 from xval.core.limits import CLAIMS_PER_RUN, require_within
-from xval.core.source import Source
+from xval.core.result import ClaimResult
+from xval.core.source import Source, Span
 from xval.store import claims, facts
 from xval.store.database import Connection
 from xval.workflows.checking.submission import Submission
+
+_MOST_JOINED = 8
 
 
 def entries_of(
@@ -79,12 +82,28 @@ def _as_decided(
         return entries
     states = facts.of_version(db, previous.id)
     acted_on = [s.claim for s in states if s.claim.is_sentence and (s.bearing_steps or draft == before)]
-    read_now = {sentence.claim.text: sentence.claim for sentence in draft_sentences(before)}
+    read_now = {sentence.claim for sentence in draft_sentences(before)}
     kept = {words_at(before, claim.draft_span): claim for claim in acted_on if claim.draft_span}
 
-    def as_then(claim: Claim) -> Claim:
-        if not (then := kept.get(claim.text)):
-            return claim
-        return Claim(then.claim, then.context if read_now.get(claim.text) == claim else claim.context)
+    return list(_with_kept_words(entries, kept, read_now))
 
-    return [entry._replace(claim=as_then(entry.claim)) for entry in entries]
+
+def _with_kept_words(
+    entries: list[Entry], kept: Mapping[str, ClaimResult], before: Container[Claim]
+) -> Iterator[Entry]:
+    """`kept` is keyed by how each claim reads. Markup could hide a sentence's end, so that may be several."""
+    at = 0
+    while at < len(entries):
+        runs = (entries[at : at + size] for size in range(_MOST_JOINED, 0, -1))
+        run = next((run for run in runs if _words(run) in kept), [entries[at]])
+        first, last, at = run[0], run[-1], at + len(run)
+        if not (then := kept.get(_words(run))) or not first.span or not last.span:
+            yield first
+            continue
+        claim = Claim(then.claim, then.context if first.claim in before else first.claim.context)
+        cites = tuple(dict.fromkeys(cite for entry in run for cite in entry.cites))
+        yield Entry(None, claim, Span(first.span.start, last.span.end), cites=cites)
+
+
+def _words(entries: Sequence[Entry]) -> str:
+    return " ".join(entry.claim.text for entry in entries)

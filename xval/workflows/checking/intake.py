@@ -13,6 +13,7 @@ from xval.core.markdown.display import as_a_source, opens_with_heading
 from xval.core.source import Source
 from xval.store import cases, checks, claims, index, log, secrets, sources
 from xval.store.database import Connection, Database
+from xval.workflows.checking.draft_files import keep_draft_file
 from xval.workflows.checking.entries import with_markup
 from xval.workflows.checking.examples import is_example
 from xval.workflows.checking.preparation import Prepared, prepare
@@ -33,6 +34,7 @@ def store_version(workspace: Workspace, prepared: Prepared, step: Step | None = 
             latest = version_before(db, workspace.person, prepared.given)
             if (latest and latest.id) == (prepared.previous and prepared.previous.id):
                 version = _store(db, workspace, prepared)
+                keep_draft_file(db, version.id, prepared.draft)
                 if step:
                     where = {"check_id": version.check_id, "version_id": version.id}
                     index.record(db, [step.model_copy(update=where | {"private": version.confidential})])
