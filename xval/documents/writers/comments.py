@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
-from lxml import etree
-
 from xval.core.alignment import Alignment
 from xval.core.clock import now
 from xval.core.errors import InputError
 from xval.core.queries.placing import Remark, Remarks
 from xval.core.source import Span
 from xval.documents.isolation import DAMAGED
+from xval.documents.writers.marks import Marks
 from xval.documents.writers.own_comments import OwnComments
 from xval.documents.writers.package import Package
 from xval.documents.writers.word_text import WordText
@@ -43,6 +42,7 @@ def with_comments(data: bytes, given: Remarks) -> tuple[bytes, list[int]]:
     in_use = [element.get(f"{document.w}id", "") for element in (*document.root.iter("*"), *existing.all)]
     ids = count(1 + max((int(id) for id in in_use if id.isdecimal() and len(id) < 10), default=-1))
     runs = document.runs_of({comment.span for comment in wanted if comment.span}, ids)
+    marks = Marks(document.root, document.w)
     date, marked = now().replace("+00:00", "Z"), set()
     for lines, span in wanted:
         place = runs[span] if span else None
@@ -54,7 +54,7 @@ def with_comments(data: bytes, given: Remarks) -> tuple[bytes, list[int]]:
             existing.renumber(same, lines)
         else:
             existing.add(id := next(ids), lines, date)
-            _mark(document, id, place)
+            marks.place(id, place)
     return package.saved(), [remark.number for remark, spans in places if not spans]
 
 
@@ -82,30 +82,3 @@ def _earlier(existing: OwnComments, answered: list[Any], lines: list[str], place
         return next(iter(same.values()), None)
     marks = next(place[0].iterancestors(f"{w}p")).iter(f"{w}commentRangeStart", f"{w}commentReference")
     return next((same[mark.get(f"{w}id")] for mark in marks if mark.get(f"{w}id") in same), None)
-
-
-def _mark(document: WordText, id: int, place: tuple[Any, Any] | None) -> None:
-    w = document.w
-    start, end, reference = (
-        document.root.makeelement(f"{w}comment{name}", {f"{w}id": str(id)})
-        for name in ("RangeStart", "RangeEnd", "Reference")
-    )
-    holder = etree.Element(f"{w}r")
-    holder.append(reference)
-    if place:
-        place[0].addprevious(start)
-        place[1].addnext(end)
-    else:
-        paragraph = next(document.root.iter(f"{w}p"))
-        leading = (at for at, child in enumerate(paragraph) if not _opens_paragraph(child, w))
-        at = next(leading, len(paragraph))
-        paragraph[at:at] = [start, end]
-    # Inside a tracked insertion the mark would be part of it, and the comment would go if that were rejected.
-    tracked = list(end.iterancestors(f"{w}ins", f"{w}moveTo"))
-    (tracked[-1] if tracked else end).addnext(holder)
-
-
-def _opens_paragraph(child: Any, w: str) -> bool:
-    if child.tag == f"{w}r":
-        return [each.tag for each in child] == [f"{w}commentReference"]
-    return child.tag in (f"{w}pPr", f"{w}commentRangeStart", f"{w}commentRangeEnd")

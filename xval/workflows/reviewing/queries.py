@@ -53,7 +53,7 @@ def commented(workspace: Workspace, version_id: int) -> Commented:
 
 def unplaced_in_words(numbers: list[int]) -> str:
     listed = ", ".join(map(str, numbers))
-    return f"These queries are about words that are not in the Word file's body, so their comments stand at its top: {listed}."
+    return f"These queries are on words that are not in the Word file's body, so they stand at its top: {listed}."
 
 
 def final_text(view: View) -> str:
