@@ -16,6 +16,7 @@ from xval.core.log import Action
 from xval.core.markup import marked_draft
 from xval.core.review import Review
 from xval.core.unavailable import Unavailable
+from xval.ui.desk.heading import heading
 from xval.workflows.checking import check, entries
 from xval.workflows.checking.preparation import prepare
 from xval.workflows.checking.submission import Submission
@@ -106,6 +107,10 @@ def test_an_unread_citation_holds_back_only_what_finds_no_evidence(standin):
     )
     assert list(map(outcome, result.claims)) == [("supported", []), (None, ["citation_unavailable"])]
     assert (result.unread_citations, len(result.citations)) == (1, 2)
+
+    beside = heading(desk("Ann", result.claims[1], result), in_version=True)
+    assert f"{DEAD}</a>, which went unread. The page is behind a paywall." in beside
+    assert f"{WEATHER.url}</a>, read as" in beside
 
     later = edit("Ann", result, citing(TRUE, DEAD))
     assert later.claims[0].cites[0].unavailable == "paywall"

@@ -21,7 +21,8 @@ _VERB = re.compile(
 )
 _AMOUNT = re.compile(
     r"\d ?(?:%|per ?cent|[mb]illion|[만억조] ?원|[명원](?![가-힣]))|[$€£¥₩] ?\d|\d,\d{3}\b"
-    r"|\b\d{1,3} (?!pages)[a-z]+s\b|\w: \d[\d,.]*+(?![-–/:]| [A-Z][a-z]+ \d)|\b(?:in|since|until|by) (?:[A-Z][a-z]+ )?\d{4}\b"
+    r"|\b\d{1,3} (?!pages)[a-z]+s\b|\w: \d[\d,.]*+(?![-–/:]| [A-Z][a-z]+ \d)"
+    r"|\b(?:in|since|until|by) (?:[A-Z][a-z]+ )?\d{4}\b"
 )
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DETAIL = re.compile(
