@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from xval.documents.readers.pdf import native
 
-_BOLD = re.compile(rb"Bold|CMBX|Black")
+_BOLD = re.compile(rb"[Bb]old|CMBX|Black|Heavy|Demi|-Medi\b|-Bd")
 
 
 class Style(NamedTuple):

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from xval.documents.readers.pdf.drawing import Drawing
+from xval.documents.readers.pdf.gauge import Style
 from xval.documents.readers.pdf.page import Box, Rule, Word
 from xval.documents.readers.pdf.words import Glyphs
 
@@ -52,10 +53,15 @@ def _between(
 
 def _struck_by(rule: Rule, words: Sequence[Word], glyphs: Glyphs, turn: int) -> list[int]:
     """A stroke begins and ends with its text. A chart's or a table's line that crosses text does not."""
-    crossed = [
-        word for word in words if LOWEST_STROKE < (rule.at - word.baseline) / word.size < HIGHEST_STROKE
-    ]
+
+    def crosses(text: Word | Style) -> bool:
+        return LOWEST_STROKE < (rule.at - text.baseline) / text.size < HIGHEST_STROKE
+
+    crossed = list(filter(crosses, words))
     found = list(_between(crossed, rule.start, rule.end, glyphs, turn))
+    found = [
+        (index, box) for index, box in found if crosses(glyphs.gauge.style(index))
+    ]  # no raised mark's underline
     if not found:
         return []
     slack, length = 0.75 * crossed[0].size, rule.end - rule.start

@@ -26,7 +26,7 @@ _STRAIGHT = 0.04  # of a quarter turn
 
 class Glyphs:
     def __init__(self, textpage: Any, gauge: Gauge) -> None:
-        self._gauge = gauge
+        self.gauge = gauge
         self._sides = {0: native.character_boxes(textpage)}
         self._gaps: dict[int, list[float]] = {}
 
@@ -54,7 +54,7 @@ class Glyphs:
     def _pieces(self, text: str, indexes: Sequence[int], line: int) -> list[Word]:
         """Cut at each gap, and wherever the baseline moves."""
         first, last = indexes[0], indexes[-1]
-        style = self._gauge.style(first)
+        style = self.gauge.style(first)
         turn = round(style.angle) % 4
         lefts, _, rights, _ = self._sides.get(turn) or self._turned(turn)
         if turn not in self._gaps:
@@ -62,7 +62,7 @@ class Glyphs:
         direction = turn if abs(style.angle - round(style.angle)) < _STRAIGHT else None
         is_whole = first == last or (
             first < last
-            and style is self._gauge.style(last)
+            and style is self.gauge.style(last)
             and max(self._gaps[turn][first:last]) < _GAP * style.size
         )
         if is_whole or direction is None:
@@ -82,7 +82,7 @@ class Glyphs:
             ]
         starts = [(0, style)]
         for at, (one, following) in enumerate(pairwise(indexes), 1):
-            own, gap = self._gauge.style(following), _GAP * style.size
+            own, gap = self.gauge.style(following), _GAP * style.size
             is_apart = lefts[following] - rights[one] >= gap or lefts[following] < lefts[one] - gap
             if is_apart or abs(own.baseline - style.baseline) > 0.12 * style.size:
                 starts.append((at, style := own))

@@ -139,7 +139,17 @@ class Columns:
             if has_walls:
                 is_real = figures > 0.4 * len(rows) and (headed or len(pairs) > 1)
             else:
-                is_real = headed or figures > 0 or len(pairs) - marks > 0.25 * len(rows)
+                lone = (
+                    {
+                        one.middle < sides[1]
+                        for band in rows
+                        for one in band[1:]
+                        if one.is_amount and low < one.middle < high
+                    }
+                    if not figures
+                    else ()
+                )
+                is_real = headed or figures > 0 or len(lone) > 1 or len(pairs) - marks > 0.25 * len(rows)
             if not is_real:
                 self._set(self.borders[:at] + self.borders[at + 1 :])
 

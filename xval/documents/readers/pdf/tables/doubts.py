@@ -1,17 +1,36 @@
 """Tells a table from what only looks like one, and says which of its rows may be wrong."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
 from xval.documents.readers.pdf.page import Row
 from xval.documents.readers.pdf.tables.columns import Columns
-from xval.documents.readers.pdf.tables.phrases import Phrase, skipped
+from xval.documents.readers.pdf.tables.phrases import Band, Phrase, skipped
 from xval.documents.readers.pdf.tables.wrapping import Lines
 
 _PAGE_HEADING = re.compile(r"(?:pages?|p\.|contents|쪽|페이지|면)?", re.IGNORECASE)
+_TICK = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
 _PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}[-–])?(\d{1,4})")
+
+
+def is_chart(bands: Sequence[Band]) -> bool:
+    """An axis counts down in even steps, and most of its numbers have nothing level with them but another axis."""
+    ticks = [
+        (band, float(match[0].replace(",", "")))
+        for band in bands
+        if (match := _TICK.match(band[0].text)) and band[0].is_amount
+    ]
+    steps = Counter(round(upper - lower, 9) for (_, upper), (_, lower) in pairwise(ticks))
+    step, count = steps.most_common(1)[0] if steps else (0, 0)
+    if step <= 0 or count < max(3, 0.7 * (len(ticks) - 1)):
+        return False
+    widest = max(map(len, bands))
+    return sum(len(band) < max(3, widest / 2) for band, _ in ticks) > 0.6 * len(ticks) and any(
+        not value for _, value in ticks
+    )
 
 
 def is_table(
@@ -23,7 +42,10 @@ def is_table(
     if in_grid:
         return True
     across = sum(one.first != one.last and one.phrase.is_prose for row in rows for one in row.entries)
-    if 2 * across >= len(full):
+    is_scattered = sum(len(row.entries) for row in full) < 0.3 * len(full) * len(
+        columns
+    )  # as a chart's labels
+    if is_scattered or 2 * across >= len(full):
         return False
     by_column = _by_column(rows, columns)
     counts = [sum(phrase.is_figure for phrase in own) for own in by_column]
@@ -35,7 +57,15 @@ def is_table(
     if with_figures and not headings:  # perhaps the last row of a table on the page before
         return len(rows) == 1 and len(with_figures) > 1 and opens_page and _is_spread(full[0])
     if with_figures:
-        return len(with_figures) > 1 and len(set(headings[-1].cells[1:]) - {""}) > 1
+        names = set(headings[-1].cells[1:]) - {""}
+        return (
+            len(names) > 1
+            if len(with_figures) > 1
+            else all(headings[-1].cells)
+            and len(names) == len(columns) - 1
+            and len(rows) == 1
+            and _is_spread(full[0])
+        )
     # Words alone make a table only under headings, and in columns of which none is a list's numbers.
     worded = [
         own for own in by_column if len(own) > 0.5 * len(full) and median(len(one.text) for one in own) > 3
@@ -70,7 +100,7 @@ def is_unsure(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns) 
         return False
     with_amounts = [row for row in rows if any(one.phrase.is_amount for one in row.entries)]
     is_scattered = sum(map(len, amounts.values())) < 0.35 * len(amounts) * len(with_amounts)
-    return is_scattered or not all(map(_is_aligned, amounts.values()))
+    return is_scattered or not all(by_column[1:]) or not all(map(_is_aligned, amounts.values()))
 
 
 def is_stray(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns) -> bool:

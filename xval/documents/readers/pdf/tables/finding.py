@@ -7,7 +7,8 @@ from xval.documents.readers.pdf.tables import doubts
 from xval.documents.readers.pdf.tables.areas import areas
 from xval.documents.readers.pdf.tables.columns import Columns, cut_at_tabs
 from xval.documents.readers.pdf.tables.grids import bands_in_grid, grid_boxes
-from xval.documents.readers.pdf.tables.headings import Cells, count_heading_bands, heading_rows
+from xval.documents.readers.pdf.tables.head import count_heading_bands
+from xval.documents.readers.pdf.tables.headings import Cells, heading_rows
 from xval.documents.readers.pdf.tables.phrases import Band, Ruling, phrases_of, text_of
 from xval.documents.readers.pdf.tables.rows import body_rows
 from xval.documents.readers.pdf.tables.wrapping import Lines
@@ -35,6 +36,8 @@ def tables_of(words: Sequence[Word], rules: Sequence[Rule], turn: int) -> list[T
 
 
 def _table(bands: Sequence[Band], ruling: Ruling, turn: int, in_grid: bool, opens_page: bool) -> Table | None:
+    if doubts.is_chart(bands):
+        return None
     bands = cut_at_tabs(bands)
     columns = Columns(bands, ruling)
     entries = [columns.entries(band) for band in bands]

@@ -50,6 +50,10 @@ class Joiner:
         steps = [(self._is_main(a) and self._is_main(b), _step(a, b)) for a, b in pairwise(bands)]
         plain = [step for between_rows, step in steps if between_rows]
         self._pitch = median(plain) if plain else max((step for _, step in steps), default=0)
+        labels = [band[0].phrase for band in bands if not band[0].first]
+        self._items = {
+            id(one) for one, other in pairwise(labels) if abs(one.left - other.left) < 1
+        }  # as in a list
         self._label_edge = max((band[0].phrase.right for band in bands if not band[0].last), default=0)
 
     def rows(self, strip: Sequence[Entries]) -> list[Lines]:
@@ -119,6 +123,8 @@ class Joiner:
         above, below = _label(upper.bands[-1]), _label(lower.bands[0])
         if not above or not below or not _may_wrap(above, below):
             return False
+        if below.left > above.left + 1 and id(below) in self._items and not self._is_main(upper.entries):
+            return False  # a section's label, with its rows indented
         width = below.words[0].right - below.words[0].left
         is_long = above.right - above.left > 7 * above.size and -1 < below.left - above.left < 2 * above.size
         has_no_room = above.right + width - above.left > share * (self._label_edge - above.left)
