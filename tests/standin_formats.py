@@ -33,10 +33,11 @@ def count_tokens(call, reply, prefix_seen):
     """Four bytes make a token, and a review is 100 tokens."""
     total = len("".join([call.system, *call.texts]).encode()) // 4
     prefix = len((call.system + call.texts[0]).encode()) // 4
-    marked = call.provider != "claude" or "cache_control" in call.body["messages"][0]["content"][0]
+    first = call.body["messages"][-1]["content"][0] if "messages" in call.body else {}
+    marked = call.provider == "gemini" or "cache_control" in first or "prompt_cache_breakpoint" in first
     cacheable = prefix if marked and call.passages and prefix >= CACHE_FROM_TOKENS[call.provider] else 0
     output = 100 * reply.count('"claim_id"') or len(reply) // 4
-    written = cacheable if call.provider == "claude" and not prefix_seen else 0
+    written = cacheable if call.provider != "gemini" and not prefix_seen else 0
     return Tokens(total, output, cacheable if prefix_seen else 0, written)
 
 
@@ -86,7 +87,7 @@ def write_reply(call, raw, tokens):
             "usage": {
                 "prompt_tokens": tokens.input,
                 "completion_tokens": tokens.output,
-                "prompt_tokens_details": {"cached_tokens": tokens.read},
+                "prompt_tokens_details": {"cached_tokens": tokens.read, "cache_write_tokens": tokens.written},
             },
         }
     if call.batch:

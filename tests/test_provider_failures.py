@@ -23,11 +23,9 @@ def provider(request, standin, monkeypatch):
 @pytest.mark.parametrize(
     ("reply", "failure", "requests"),
     [
-        (Raw(status=401), "authentication", 1),
         (Raw(status=404), "unknown_model", 1),
         (Raw(status=500), "server_error", 4),
         (Raw(status=529), "server_error", 4),
-        (Raw(status=429, headers={"retry-after": 3600}), "rate_limit", 1),
         (Raw(status=503, headers={"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}), "server_error", 1),
         (Raw(drop=True), "connection", 4),
         (Raw(html=True), "bad_response", 1),

@@ -5,7 +5,7 @@ import pytest
 
 import xval
 from tests.support import SOURCE, TRUE, command, finished, numbered, run_cli
-from xval.store import spending
+from xval.store import answers, spending
 from xval.workflows.checking import check
 from xval.workflows.workspace import open_workspace
 
@@ -72,3 +72,32 @@ def test_a_batch_survives_a_restart(standin, tmp_path, monkeypatch):
     standin.batches_end = True
     assert run_cli(*arguments).returncode == 0
     assert len(standin.calls) == len(standin.batches) == 2
+
+
+def test_a_batch_that_is_refused_does_not_run_at_full_price(standin):
+    standin.batch_status = 400
+    result = xval.check(SOURCE, [TRUE], batch=True)
+    assert "did not take the batch (HTTP 400: No batches.)" in result.notes[-1]
+    assert standin.calls == []
+    standin.batch_status = 200
+    assert xval.check(SOURCE, [TRUE], batch=True).gate == "pass"
+    assert all(call.batch for call in standin.calls) and spent().cost < 0.01
+
+
+@pytest.mark.parametrize("checker", ["gemini", "claude"])
+def test_a_batch_is_found_again_after_a_stop_just_as_it_was_submitted(standin, monkeypatch, checker):
+    with monkeypatch.context() as killed, pytest.raises(ZeroDivisionError):
+        killed.setattr(answers, "rename_batch", lambda *_: 1 / 0)
+        xval.check(SOURCE, [TRUE], batch=True, checkers=checker)
+    assert (
+        xval.check(SOURCE, [TRUE], batch=True, checkers=checker).claims[0].reviews[0].verdict == "supported"
+    )
+    assert len(standin.calls) == len(standin.batches) == 1
+
+
+def test_what_did_not_fit_the_limit_goes_in_a_second_batch(standin, monkeypatch):
+    monkeypatch.setenv("XVAL_MONTHLY_LIMIT", "0.08")
+    claims = numbered(20)
+    result = xval.check(" ".join(claims), claims, batch=True, checkers="claude")
+    assert all(claim.reviews for claim in result.claims)
+    assert len(standin.batches) > 1 and all(call.batch for call in standin.calls)

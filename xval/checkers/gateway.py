@@ -1,20 +1,22 @@
-"""The one way out to a provider: masked, within the spending limit, retried and recorded."""
+"""The one way out to a provider: masked, allowed, within the spending limit, paced, retried and recorded."""
 
 import random
+import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-import tenacity
-
-from xval.checkers.messages import Problem, Prompt, Reply, Request
+from xval.checkers.messages import Problem, Prompt, Reply, Request, Tokens
+from xval.checkers.pace import POLL_SECONDS, Pace, Turn, Wait, pace_of
+from xval.checkers.pauses import SHARED, pause_notice, pauses_at_once
 from xval.checkers.prices import most_tokens, usage_of
 from xval.checkers.providers import client_for
 from xval.checkers.providers.failures import reply_to_error
 from xval.checkers.rendering import Renderer
 from xval.checkers.roster import Checker
-from xval.checkers.throttle import throttle_for
+from xval.checkers.watch import Watch
 from xval.core.clock import now
 from xval.core.errors import HaltedError, InputError
 from xval.core.limits import PROMPT_CHARACTERS
@@ -24,7 +26,7 @@ from xval.core.source import Source
 from xval.core.verdicts import Failure
 
 _FIRST_WAIT_SECONDS = 0.5
-_PASSING = (Failure.RATE_LIMIT, Failure.SERVER_ERROR, Failure.TIMEOUT, Failure.CONNECTION)
+_PASSING = (Failure.SERVER_ERROR, Failure.TIMEOUT, Failure.CONNECTION)
 
 
 class Ledger(Protocol):
@@ -35,20 +37,35 @@ class Ledger(Protocol):
     def settle(self, entry: int, usage: Usage) -> None: ...
 
 
+class Plans(Protocol):
+    def require(self, checker: Checker) -> None:
+        """Raise `HaltedError` if the provider may read what is sent with this key, and that is not agreed."""
+
+    def is_unpaid(self, checker: Checker) -> bool: ...
+
+    def note_unpaid(self, checker: Checker) -> None: ...
+
+
 @dataclass(frozen=True)
 class Gateway:
     renderer: Renderer
     ledger: Ledger
-    seconds: float
+    plans: Plans
+    seconds: float  # for a request with its retries, but without its waits for a turn
     may_leave: Callable[[Iterable[str], Sequence[Source]], bool]
     raise_if_halted: Callable[[], None] = lambda: None
     tries: int = 4
+    pauses: bool = True  # else what would pause the work is the request's failure
+    waiting: Callable[[Checker, Request, Wait], None] = lambda *_: None  # may raise, to withdraw the request
+    watch: Watch = field(default_factory=Watch)
 
-    def outgoing(self, request: Request) -> Prompt:
-        """All that leaves for a provider, alone or in a batch, is made here."""
+    def outgoing(self, request: Request, to: Checker | None = None) -> Prompt:
+        """All that leaves for a provider, alone or in a batch, is made here. A preview goes to nobody."""
         self.raise_if_halted()
         if not self.may_leave(request.texts, request.sources):
             raise HaltedError(notice(Code.MAY_NOT_LEAVE))
+        if to:
+            self.plans.require(to)
         prompt = self.renderer.prompt(request)
         size = len(prompt.system) + sum(map(len, prompt.texts))
         if size > PROMPT_CHARACTERS:
@@ -56,45 +73,86 @@ class Gateway:
         return prompt
 
     def send(self, checker: Checker, request: Request) -> tuple[Reply, list[Attempt]]:
-        """The last reply, which may be a failure, and a record of each try."""
-        throttle = throttle_for(checker.name, checker.provider.endpoint)
+        """The last reply, which may be a failure, and a record of each try. Raises `HaltedError` to pause."""
         attempts: list[Attempt] = []
+        pace, seconds_left, faults, answers_before = pace_of(checker), self.seconds, 0, 0
+        while True:
+            turn = self._turn(pace, checker, request)
+            answers_before = answers_before if faults else self.watch.answers_of(checker)
+            # A halt is shared before the turn ends, so that no request follows the one that met it.
+            with pace.holding_turn(), self.watch.sharing_halts():
+                prompt = self.outgoing(request, checker)
+                reply, attempt, took = self._call(checker, prompt, seconds_left)
+                attempts.append(attempt)
+                if self._is_to_wait(pace, turn, checker, reply):
+                    continue
+                faults += 1
+                backoff = _backoff(faults, reply)
+                seconds_left -= took + backoff
+                if attempt.error not in _PASSING or faults == self.tries or seconds_left <= 0:
+                    self._conclude(pace, turn, checker, prompt, reply, answers_before)
+                    return reply, attempts
+            self.sleep(backoff)
 
-        def try_once() -> Reply:
-            reply, attempt = self._call(checker, self.outgoing(request), deadline)
-            attempts.append(attempt)
-            if attempt.error == Failure.RATE_LIMIT:
-                throttle.back_off(
-                    checker.concurrency, reply.retry_after if reply.retry_after < self.seconds else 0
-                )
-            elif not attempt.error:
-                throttle.recover()
-            return reply
+    def raise_if_stopped(self) -> None:
+        """By a person, or by a pause at any of the run's providers."""
+        self.watch.raise_if_halted()
+        self.raise_if_halted()
 
-        with throttle.slot(checker.concurrency):
-            deadline = time.monotonic() + self.seconds
-            retrying = tenacity.Retrying(
-                retry=tenacity.retry_if_result(
-                    lambda reply: reply.problem and reply.problem.failure in _PASSING
-                ),
-                wait=_backoff,
-                stop=tenacity.stop_after_attempt(self.tries) | tenacity.stop_before_delay(self.seconds),
-                retry_error_callback=_last_reply,
-            )
-            return retrying(try_once), attempts
+    def sleep(self, seconds: float) -> None:
+        """Ends at once, with `HaltedError`, when the work is halted."""
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            self.raise_if_stopped()
+            time.sleep(min(left, POLL_SECONDS))
 
-    def _call(self, checker: Checker, prompt: Prompt, deadline: float) -> tuple[Reply, Attempt]:
+    def _turn(self, pace: Pace, checker: Checker, request: Request) -> Turn:
+        shared = len(request.instructions) + sum(excerpt.end - excerpt.start for excerpt in request.excerpts)
+        characters = sum(map(len, request.texts)) + (shared if checker.provider.counts_cached_tokens else 0)
+        while True:
+            self.raise_if_stopped()
+            given = pace.try_turn(characters // 4, checker.concurrency)
+            if isinstance(given, Turn):
+                return given
+            if given:
+                self.waiting(checker, request, given)
+            pace.rest(given)
+
+    def _call(self, checker: Checker, prompt: Prompt, seconds: float) -> tuple[Reply, Attempt, float]:
         client = client_for(checker.provider, checker.key)
-        entry = self.ledger.reserve(checker, usage_of(checker, most_tokens(prompt)), self.seconds)
+        most = usage_of(checker, most_tokens(prompt))
+        entry = self.ledger.reserve(checker, most, seconds)
+        began = time.monotonic()
         try:
-            reply = client.send(checker.model, prompt, max(1, deadline - time.monotonic()))
+            reply = _within(seconds, lambda: client.send(checker.model, prompt, seconds))
         except Exception as error:  # whatever a server sends, a run goes on
-            reply = reply_to_error(error, checker.key)
+            reply = reply_to_error(error, checker.provider, checker.key)
         if not reply.problem and not reply.text.strip():
             reply = replace(reply, problem=Problem(Failure.EMPTY))
-        attempt = attempt_of(checker, reply, usage_of(checker, reply.tokens))
+        attempt = attempt_of(checker, reply, most if reply.unseen else usage_of(checker, reply.tokens))
         self.ledger.settle(entry, attempt.usage)
-        return reply, attempt
+        return reply, attempt, time.monotonic() - began
+
+    def _is_to_wait(self, pace: Pace, turn: Turn, checker: Checker, reply: Reply) -> bool:
+        if reply.limits.unpaid:
+            self.plans.note_unpaid(checker)
+            self.plans.require(checker)
+        limited = reply.problem is not None and reply.problem.failure == Failure.RATE_LIMIT
+        return limited and pace.refused(turn, reply.limits, checker.concurrency) and self.tries > 1
+
+    def _conclude(
+        self, pace: Pace, turn: Turn, checker: Checker, prompt: Prompt, reply: Reply, answers_before: int
+    ) -> None:
+        failure = reply.problem.failure if reply.problem else None
+        if failure in SHARED:
+            if not self.watch.is_outage(checker, answers_before):
+                return
+        elif not (failure and pauses_at_once(checker, failure)):
+            self.watch.answered(checker)
+            return pace.answered(turn, _counted(checker, reply.tokens), reply.limits)
+        pace.stopped(turn)
+        if self.pauses:
+            raise HaltedError(pause_notice(checker, prompt, reply, self.seconds))
 
 
 def attempt_of(checker: Checker, reply: Reply, usage: Usage) -> Attempt:
@@ -110,12 +168,24 @@ def attempt_of(checker: Checker, reply: Reply, usage: Usage) -> Attempt:
     )
 
 
-def _last_reply(state: tenacity.RetryCallState) -> Reply:
-    assert state.outcome
-    reply: Reply = state.outcome.result()
-    return reply
+def _within(seconds: float, send: Callable[[], Reply]) -> Reply:
+    """An SDK's timeout is for each read, so a reply that trickles never meets it. Raises `TimeoutError`."""
+    future: Future[Reply] = Future()
+
+    def work() -> None:
+        try:
+            future.set_result(send())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()  # an executor's would keep a closing program alive
+    return future.result(seconds)
 
 
-def _backoff(state: tenacity.RetryCallState) -> float:
-    pause = _FIRST_WAIT_SECONDS * 2.0 ** (state.attempt_number - 1)
-    return max(_last_reply(state).retry_after, pause / 2) + random.uniform(0, pause / 2)
+def _backoff(faults: int, reply: Reply) -> float:
+    pause = _FIRST_WAIT_SECONDS * 2.0 ** (faults - 1)
+    return max(reply.limits.wait, pause / 2) + random.uniform(0, pause / 2)
+
+
+def _counted(checker: Checker, tokens: Tokens) -> int:
+    return tokens.input if checker.provider.counts_cached_tokens else tokens.input - tokens.cache_read

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -75,6 +76,23 @@ class Tokens(NamedTuple):
     cache_write: int = 0
 
 
+class Unit(StrEnum):
+    REQUESTS = "requests a minute"
+    TOKENS = "tokens a minute"
+    DAILY_REQUESTS = "requests a day"
+    DAILY_TOKENS = "tokens a day"
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one answer says about the account."""
+
+    named: Mapping[Unit, int] = field(default_factory=dict)
+    reached: Unit | None = None
+    wait: float = 0  # seconds
+    unpaid: bool = False
+
+
 @dataclass(frozen=True)
 class Reply:
     text: str = field(default="", repr=False)
@@ -82,7 +100,8 @@ class Reply:
     model: str = ""
     request_id: str = ""
     tokens: Tokens = field(default_factory=Tokens)
-    retry_after: float = 0
+    limits: Limits = Limits()
+    unseen: bool = False  # it timed out after it was sent, so the provider may charge for it
 
 
 def digest(*parts: object) -> str:

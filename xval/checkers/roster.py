@@ -14,8 +14,8 @@ HOW_TO_GET_CHECKERS = (
     "No checker is available. Add a Gemini and a Claude key on the Settings page (or set GEMINI_API_KEY and "
     'ANTHROPIC_API_KEY), or install the on-device models: run pip install ".[local]" in xval\'s folder.'
 )
+_ANY_KEY = "none"  # the SDK wants one, also for a server that does not
 _STAND_INS = ("local-multilingual", "local-english")  # the one that reads most languages goes first
-_FAMILIES = {"claude": Author.CLAUDE, "gemini": Author.GEMINI, "openai": Author.GPT}
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Checker:
 
     @property
     def provider(self) -> Provider:
-        return PROVIDERS[self.name]
+        return PROVIDERS[self.name].serving(self.model)
 
     @property
     def local_model(self) -> ondevice.Model:
@@ -50,9 +50,8 @@ class Checker:
         return f"{self.provider.endpoint or self.provider.company} ({self.model})"
 
     def is_family_of(self, author: Author) -> bool:
-        return author != Author.PERSON and (
-            _FAMILIES.get(self.name) == author or author in self.model.lower()
-        )
+        own = not self.on_device and self.provider.author == author
+        return author != Author.PERSON and (own or author in self.model.lower())
 
 
 def checker_named(spec: str, settings: Settings, keys: Mapping[str, str]) -> Checker:
@@ -65,15 +64,16 @@ def checker_named(spec: str, settings: Settings, keys: Mapping[str, str]) -> Che
         raise InputError(
             f"There is no checker named {name!r}. Choose from {', '.join([*PROVIDERS, *ondevice.MODELS])}."
         )
-    # A compatible server of one's own, such as Ollama, needs no key.
-    keyless = "none" if name == "openai" and PROVIDERS[name].endpoint else ""
+    model = model or getattr(settings, f"{name}_model")
+    provider, concurrency = PROVIDERS[name].serving(model), f"{name}_concurrency"
+    usual = None if concurrency in settings.model_fields_set else provider.concurrency
     return Checker(
         name,
-        model or getattr(settings, f"{name}_model"),
-        keys.get(name) or keyless,
+        model,
+        keys.get(name) or ("" if provider.needs_key else _ANY_KEY),
         getattr(settings, f"{name}_stronger_model"),
         getattr(settings, f"{name}_claims_per_request"),
-        getattr(settings, f"{name}_concurrency"),
+        usual or getattr(settings, concurrency),
     )
 
 

@@ -33,5 +33,13 @@ def open_batches(db: Connection, purpose: str, checker: str) -> dict[str, Any]:
     return {id: json.loads(items) for id, items in rows}
 
 
+def batch_ids(db: Connection) -> set[str]:
+    return {row[0] for row in db.execute("SELECT id FROM batches")}
+
+
+def rename_batch(db: Connection, id: str, new_id: str) -> None:
+    db.execute("UPDATE batches SET id = ? WHERE id = ?", [new_id, id])
+
+
 def close_batch(db: Connection, id: str) -> None:
     db.execute("DELETE FROM batches WHERE id = ?", [id])

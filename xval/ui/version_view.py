@@ -9,8 +9,7 @@ from xval.core.markup import escape, marked_claim, marked_draft
 from xval.core.notices import Code
 from xval.core.result import ClaimResult, Result
 from xval.core.states import State, sentence_states, state_of
-from xval.core.verdicts import Status
-from xval.ui import session, text, version_actions
+from xval.ui import run_state, session, text, version_actions
 from xval.ui.desk import component
 from xval.ui.desk.events import Route
 from xval.ui.desk.sitting import sitting_for
@@ -80,17 +79,7 @@ def _summary(version: Version, result: Result) -> str:
 
 
 def _progress(version: Version, result: Result) -> None:
-    if version.state == RunState.RUNNING:
-        finished = sum(claim.status != Status.PENDING for claim in result.claims)
-        answers = sum(len(claim.reviews) for claim in result.claims)
-        st.progress(answers / (len(result.claims) * len(result.checkers)))
-        text.minor(
-            f"{finished:,} of {len(result.claims):,} claims checked. {version.progress or ''} "
-            "You can close this tab; the check goes on."
-        )
-    elif version.state != RunState.DONE:
-        why = version.progress if version.state == RunState.WAITING else "This check was cancelled."
-        text.notice(f"{why} The answers that had arrived are kept.", "warning")
+    run_state.show(version, result)
     if version.superseded:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.notice("A newer version exists. What you decide here counts there too.", "warning")

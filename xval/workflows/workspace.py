@@ -15,6 +15,7 @@ from xval.store import preferences, secrets
 from xval.store.database import Database, database_at
 from xval.store.vault import Vault
 from xval.workflows.budget import MonthlyBudget
+from xval.workflows.plans import KeyPlans
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Workspace:
     settings: Settings
     person: Person
     keys: Mapping[str, str] = field(repr=False)
+    visit_keys: Mapping[str, str] | None = field(default=None, repr=False)  # None in a command or a program
+
+    @property
+    def plans(self) -> KeyPlans:
+        return KeyPlans(self.database, self.person, can_ask=self.visit_keys is not None)
 
     def masker(self, terms: Sequence[str]) -> Masker:
         return Masker([*listed(self.settings.mask_terms), *terms], self.settings.mask_personal_data)
@@ -34,9 +40,11 @@ class Workspace:
         raise_if_halted: Callable[[], None] = lambda: None,
     ) -> Gateway:
         """`purpose` is what the requests are booked to."""
-        budget = MonthlyBudget(self.database, self.settings, purpose)
+        budget = MonthlyBudget(self.database, purpose, raise_if_halted)
         renderer = Renderer(self.masker(mask_terms))
-        return Gateway(renderer, budget, self.settings.request_seconds, self.may_leave, raise_if_halted)
+        return Gateway(
+            renderer, budget, self.plans, self.settings.request_seconds, self.may_leave, raise_if_halted
+        )
 
     def may_leave(self, texts: Iterable[str], sources: Sequence[Source]) -> bool:
         """Asked afresh for each request, so that a mark also stops work that is under way."""
@@ -57,4 +65,4 @@ def open_workspace(person: Person | None = None, visit_keys: Mapping[str, str] |
         or saved.get(name, "")
         for name, provider in PROVIDERS.items()
     }
-    return Workspace(database, settings, person, keys)
+    return Workspace(database, settings, person, keys, visit_keys)

@@ -1,18 +1,22 @@
 """Claude, through Anthropic's Messages and Message Batches APIs."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Any
 
 import anthropic
 from anthropic.types import Message
 
 from xval.checkers.messages import Problem, Prompt, Reply, Tokens
+from xval.checkers.providers import CLAUDE
+from xval.checkers.providers.limits import limits_in
 from xval.core.verdicts import Failure
 
-_TAKES_NO_EFFORT = ("claude-haiku-4", "claude-sonnet-4-5", "claude-3")
+_CLOCKS_DIFFER = timedelta(minutes=2)
 _STOPS = {
     "max_tokens": Failure.CUT_OFF,
-    "model_context_window_exceeded": Failure.BAD_REQUEST,
+    "model_context_window_exceeded": Failure.SMALL_CONTEXT,
     "refusal": Failure.REFUSAL,
 }
 
@@ -23,13 +27,25 @@ class Client:
         self._messages = self._sdk.messages
 
     def send(self, model: str, prompt: Prompt, timeout: float) -> Reply:
-        return _reply(self._messages.create(**_parameters(model, prompt), timeout=timeout))
+        raw = self._messages.with_raw_response.create(**_parameters(model, prompt), timeout=timeout)
+        return replace(_reply(raw.parse()), limits=limits_in(CLAUDE, raw.headers))
 
-    def submit(self, model: str, prompts: Mapping[str, Prompt]) -> str:
+    def submit(self, model: str, name: str, prompts: Mapping[str, Prompt]) -> str:
         requests: Any = [
             {"custom_id": key, "params": _parameters(model, prompt)} for key, prompt in prompts.items()
         ]
         return self._messages.batches.create(requests=requests).id
+
+    def find(self, name: str, size: int, since: datetime, others: Container[str]) -> str | None:
+        """These batches have no names. A wrong guess does no harm, since results are matched by their own ids."""
+        likely = [
+            batch
+            for batch in self._messages.batches.list(limit=100).data
+            if batch.id not in others
+            and abs(batch.created_at - since) < _CLOCKS_DIFFER
+            and sum(batch.request_counts.model_dump().values()) == size
+        ]
+        return min(likely, key=lambda batch: abs(batch.created_at - since)).id if likely else None
 
     def collect(self, batch_id: str) -> dict[str, Reply] | None:
         if self._messages.batches.retrieve(batch_id).processing_status != "ended":
@@ -47,7 +63,7 @@ def _parameters(model: str, prompt: Prompt) -> dict[str, Any]:
     output: dict[str, Any] = {
         "format": {"type": "json_schema", "schema": anthropic.transform_schema(prompt.schema)}
     }
-    if not model.startswith(_TAKES_NO_EFFORT):
+    if CLAUDE.takes_effort(model):
         output["effort"] = prompt.effort
     return {
         "model": model,

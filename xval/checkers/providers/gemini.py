@@ -1,12 +1,14 @@
 """Gemini, through Google's Interactions API, and its Batch API for bulk work."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from datetime import datetime
 from typing import Any
 
 from google import genai
 from google.genai import types
 
 from xval.checkers.messages import Problem, Prompt, Reply, Tokens
+from xval.checkers.providers import GEMINI
 from xval.checkers.providers.failures import SAFETY_CODES
 from xval.core.verdicts import Failure
 
@@ -54,7 +56,7 @@ class Client:
             ),
         )
 
-    def submit(self, model: str, prompts: Mapping[str, Prompt]) -> str:
+    def submit(self, model: str, name: str, prompts: Mapping[str, Prompt]) -> str:
         requests: Any = [
             {
                 "metadata": {"key": key},
@@ -64,12 +66,18 @@ class Client:
                     "response_mime_type": "application/json",
                     "response_json_schema": prompt.schema.model_json_schema(),
                     "max_output_tokens": prompt.max_tokens,
-                    "thinking_config": {"thinking_level": prompt.effort},
+                    "thinking_config": {"thinking_level": prompt.effort}
+                    if GEMINI.takes_effort(model)
+                    else None,
                 },
             }
             for key, prompt in prompts.items()
         ]
-        return str(self._sdk.batches.create(model=model, src=requests).name)
+        return str(self._sdk.batches.create(model=model, src=requests, config={"display_name": name}).name)
+
+    def find(self, name: str, size: int, since: datetime, others: Container[str]) -> str | None:
+        latest = self._sdk.batches.list(config={"page_size": 100}).page
+        return next((job.name for job in latest if job.display_name == name), None)
 
     def collect(self, batch_id: str) -> dict[str, Reply] | None:
         job = self._sdk.batches.get(name=batch_id)

@@ -1,5 +1,6 @@
 """Carries a stored version to its end. Each answer is written as it arrives, so it can stop anywhere."""
 
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -7,8 +8,9 @@ from functools import partial
 
 from filelock import FileLock
 
+from xval.checkers.pace import pace_of
 from xval.checkers.quotes import QuoteFinder
-from xval.checkers.roster import checker_named, require_usable
+from xval.checkers.roster import Checker, require_usable
 from xval.core.adjudication import Adjudication, Adjudicator, Kind
 from xval.core.cases import Claim
 from xval.core.checks import RunState, Version
@@ -20,12 +22,14 @@ from xval.core.review import Review
 from xval.core.settlement import ClaimState
 from xval.core.verdicts import Status
 from xval.store import checks, claims, facts, index, sources
+from xval.workflows.checking import pausing
 from xval.workflows.engine.judging import Judging
 from xval.workflows.engine.tasks import Task, with_views
 from xval.workflows.threads import in_parallel
 from xval.workflows.workspace import Workspace
 
 _CLAIMS_A_WRITE = 200
+_LOOK_SECONDS = 0.05
 
 
 def execute(workspace: Workspace, version_id: int, report: Progress = lambda _: None) -> None:
@@ -33,15 +37,23 @@ def execute(workspace: Workspace, version_id: int, report: Progress = lambda _: 
     database = workspace.database
     # The system releases this lock when a process dies, so a killed run can be resumed at once.
     with FileLock(database.path.parent / "locks" / f"run-{version_id % 1000}"):
+        circumstances = {}
         try:
             while version := _with_work_left(workspace, version_id):
+                pausing.note_visit(workspace, version)
+                workspace = pausing.with_makers_keys(workspace, version)
+                if workspace.visit_keys is not None:  # as they are now, so that no change goes unnoticed
+                    circumstances = {"circumstances": pausing.circumstances(workspace, version)}
                 _Pass(workspace, version, report).go()
         except Exception as error:
             with suppress(StoreError), database.write() as db:
                 if (state := checks.state_of(db, version_id)) is None:
                     return  # its source was deleted
                 if state == RunState.RUNNING:
-                    checks.set_state(db, version_id, RunState.WAITING, notice_of(error))
+                    why = notice_of(error)
+                    checks.set_state(
+                        db, version_id, RunState.WAITING, notice(why.code, **why.values | circumstances)
+                    )
             if not isinstance(error, HaltedError):
                 raise
 
@@ -54,6 +66,7 @@ def _with_work_left(workspace: Workspace, version_id: int) -> Version | None:
         if finished < total:
             return checks.unguarded(db, version_id)
         checks.set_state(db, version_id, RunState.DONE)
+        pausing.forget_visit(workspace, version_id)
         return None
 
 
@@ -62,7 +75,7 @@ class _Pass:
 
     def __init__(self, workspace: Workspace, version: Version, report: Progress) -> None:
         self.database, self.version, self.report = workspace.database, version, report
-        named = (checker_named(spec, workspace.settings, workspace.keys) for spec in version.checkers)
+        named = pausing.checkers_of(workspace, version)
         self.is_draft = version.draft_text is not None
         self.checkers = [replace(require_usable(checker), for_draft=self.is_draft) for checker in named]
         with self.database.read() as db:
@@ -97,19 +110,43 @@ class _Pass:
         # Views are planned for all claims, so that they come out the same when a run is resumed.
         tasks = with_views(tasks, draft=self.is_draft)
         self._conclude(state.claim.id for state in self.states if state.claim.reviews)
-        in_parallel(partial(self._judge, tasks), range(len(self.checkers)), 1 if self.version.economy else 2)
+        for checker in self.checkers:
+            self.gateway.plans.require(checker)  # before another is paid
+        judge = partial(self._judge, tasks, self._held_up(tasks), threading.Event())
+        in_parallel(judge, range(len(self.checkers)), 1 if self.version.economy else 2)
+
+    def _held_up(self, tasks: list[Task]) -> Checker | None:
+        """The checker that seems to have paused the work before. The other waits for its first answer."""
+        remote = [checker for checker in self.checkers if not checker.on_device]
+        if len(remote) < 2 or self.version.economy or self.version.options.batch:
+            return None
+        first, second = (
+            (pace_of(one).was_stopped, len(self._due(tasks, seat))) for seat, one in enumerate(remote)
+        )
+        return None if first == second else remote[second > first]
 
     def _asked(self, state: ClaimState, action: Action) -> bool:
         return any(step.check_id == self.version.check_id for step in state.standing.all(action))
 
-    def _judge(self, tasks: list[Task], seat: int) -> None:
+    def _judge(
+        self, tasks: list[Task], held_up: Checker | None, one_ended: threading.Event, seat: int
+    ) -> None:
+        checker = self.checkers[seat]
+        try:
+            while held_up and held_up is not checker and not self.gateway.watch.answers_of(held_up):
+                if one_ended.wait(_LOOK_SECONDS):
+                    break
+            self.judging.run(checker, self._due(tasks, seat), partial(self._save, seat))
+        finally:
+            one_ended.set()
+
+    def _due(self, tasks: list[Task], seat: int) -> list[Task]:
         with self.database.read() as db:
             pending = claims.pending(db, self.version.id)
             reviews = claims.reviews(db, ((self.version.id, id) for id in pending))
         turn = seat if self.version.economy else 0  # in economy mode the second checker follows the first
         seats = {task: reviews[self.version.id, task.id] for task in tasks if task.id in pending}
-        due = [task for task, answered in seats.items() if seat not in answered and len(answered) >= turn]
-        self.judging.run(self.checkers[seat], due, partial(self._save, seat))
+        return [task for task, answered in seats.items() if seat not in answered and len(answered) >= turn]
 
     def _save(self, seat: int, reviews: dict[Task, Review]) -> None:
         # A whole draft can come from the cache at once, which must not keep colleagues from deciding.

@@ -1,18 +1,20 @@
 """Bulk work at half price. A batch only fills the cache: what it leaves unanswered takes the usual path."""
 
-import time
-from collections.abc import Container
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
+from uuid import uuid4
 
 from xval.checkers.gateway import Gateway, attempt_of
-from xval.checkers.messages import Prompt, Reply, digest
+from xval.checkers.messages import Problem, Prompt, Reply, digest
+from xval.checkers.pauses import OUTAGES
 from xval.checkers.prices import most_tokens, usage_of
 from xval.checkers.providers import BatchClient, client_for
 from xval.checkers.providers.failures import reply_to_error
 from xval.checkers.repair import Outcome
 from xval.checkers.roster import Checker
+from xval.core.clock import now
 from xval.core.errors import HaltedError
 from xval.core.notices import Code, Progress, notice
 from xval.core.review import Review, Usage
@@ -25,6 +27,8 @@ from xval.workflows.workspace import Workspace
 
 _BATCH_BYTES = 9_000_000  # Google takes 20 MB in one request, and JSON escapes can double Korean text
 _FAILED_LOOKS = 10
+# A batch is stored before it is submitted, as "unconfirmed <its name> <the time>", until it has an id.
+_UNCONFIRMED = "unconfirmed"
 
 
 @dataclass(frozen=True)
@@ -35,53 +39,89 @@ class Batches:
     checker: Checker
     contract: str
 
-    def fill_cache(self, keys: dict[Task, list[str]], answered: Container[str], report: Progress) -> None:
+    def fill_cache(self, keys: dict[Task, list[str]], answered: Collection[str], report: Progress) -> None:
         client = client_for(self.checker.provider, self.checker.key)
         if not isinstance(client, BatchClient):
             return
-        if not self._open():
-            self._submit_all(client, pack(self.checker, keys, answered, self.contract, warm=False))
+        self._confirm(client)
         places = {
             key: (task, view) for task in keys for key, view in zip(keys[task], task.views, strict=True)
         }
-        for batch_id, items in self._open().items():
-            report(notice(Code.BATCH, company=self.checker.provider.company))
-            self._store(batch_id, items, self._wait(client, batch_id), places)
+        tried = set(answered)
+        while True:
+            if not self._open():
+                self._submit_all(client, pack(self.checker, keys, tried, self.contract, warm=False))
+            if not (batches := self._open()):
+                return
+            for batch_id, items in batches.items():
+                report(notice(Code.BATCH, company=self.checker.provider.company))
+                self._store(batch_id, items, self._wait(client, batch_id), places)
+                tried.update(key for item in items.values() for key in item["keys"])
 
     def _open(self) -> dict[str, Any]:
         with self.workspace.database.read() as db:
             return answers.open_batches(db, self.purpose, self.checker.spec)
 
     def _submit_all(self, client: BatchClient, packets: list[Packet]) -> None:
+        """As many as fit the spending limit. They will cost less than they hold, which may make room."""
         prompts: dict[str, Prompt] = {}
         items: dict[str, Any] = {}
         size = 0
-        with suppress(HaltedError):  # what fits the limit is sent; the usual path says why the rest waits
-            for packet in packets:
-                prompt = self.gateway.outgoing(packet.exchange(self.contract).request(packet.ids))
+        for packet in packets:
+            try:
+                request = packet.exchange(self.contract).request(packet.ids)
+                prompt = self.gateway.outgoing(request, self.checker)
                 most = usage_of(self.checker, most_tokens(prompt), batch=True)
-                item_id = digest(list(packet.tasks))[:32]
-                items[item_id] = {
-                    "keys": list(packet.tasks),
-                    "entry": self.gateway.ledger.reserve(self.checker, most, 0),
-                }
-                prompts[item_id] = prompt
-                size += sum(len(text.encode()) for text in (prompt.system, *prompt.texts))
-                if size > _BATCH_BYTES:
-                    self._submit(client, prompts, items)
-                    prompts, items, size = {}, {}, 0
+                entry = self.gateway.ledger.reserve(self.checker, most, 0)
+            except HaltedError as error:
+                if error.args[0].code in (Code.COST_LIMIT, Code.TOKEN_LIMIT) and (prompts or self._open()):
+                    break
+                self._store("", items, {}, {})
+                raise
+            item_id = digest(list(packet.tasks))[:32]
+            items[item_id], prompts[item_id] = {"keys": list(packet.tasks), "entry": entry}, prompt
+            size += sum(len(text.encode()) for text in (prompt.system, *prompt.texts))
+            if size > _BATCH_BYTES:
+                self._submit(client, prompts, items)
+                prompts, items, size = {}, {}, 0
         if prompts:
             self._submit(client, prompts, items)
 
     def _submit(self, client: BatchClient, prompts: dict[str, Prompt], items: dict[str, Any]) -> None:
-        try:
-            batch_id = client.submit(self.checker.model, prompts)
-        except Exception:  # the usual path meets the same fault, and names it for each claim
-            for item in items.values():
-                self.gateway.ledger.settle(item["entry"], Usage())
-            return
+        name = f"xval-{uuid4().hex}"
+        unconfirmed = f"{_UNCONFIRMED} {name} {now()}"
         with self.workspace.database.write() as db:
-            answers.add_batch(db, batch_id, self.purpose, self.checker.spec, items)
+            answers.add_batch(db, unconfirmed, self.purpose, self.checker.spec, items)
+        try:
+            batch_id = client.submit(self.checker.model, name, prompts)
+        except Exception as error:
+            failure, detail = self._problem(error)
+            if failure not in OUTAGES:  # or it may have arrived all the same
+                self._store(unconfirmed, items, {}, {})
+            provider = self.checker.provider.label
+            raise HaltedError(
+                notice(Code.BATCH_REFUSED, provider=provider, detail=detail or failure.words)
+            ) from None
+        with self.workspace.database.write() as db:
+            answers.rename_batch(db, unconfirmed, batch_id)
+
+    def _confirm(self, client: BatchClient) -> None:
+        """Looks up the batches that were being submitted when the work was stopped."""
+        for unconfirmed, items in self._open().items():
+            if not unconfirmed.startswith(_UNCONFIRMED):
+                continue
+            _, name, at = unconfirmed.split()
+            with self.workspace.database.read() as db:
+                others = answers.batch_ids(db)
+            try:
+                batch_id = client.find(name, len(items), datetime.fromisoformat(at), others)
+            except Exception as error:
+                raise self._unreachable(self._problem(error).failure) from None
+            if batch_id is None:
+                self._store(unconfirmed, items, {}, {})
+                continue
+            with self.workspace.database.write() as db:
+                answers.rename_batch(db, unconfirmed, batch_id)
 
     def _wait(self, client: BatchClient, batch_id: str) -> dict[str, Reply]:
         failed_looks = 0
@@ -92,19 +132,28 @@ class Batches:
                     return replies
                 failed_looks = 0
             except Exception as error:
-                failure, _ = reply_to_error(error, self.checker.key).problem or (Failure.BAD_RESPONSE, "")
+                failure = self._problem(error).failure
                 if failure == Failure.UNKNOWN_MODEL:  # a 404: the provider no longer has the batch
                     return {}
                 if (failed_looks := failed_looks + 1) == _FAILED_LOOKS:
-                    company = self.checker.provider.company
-                    raise HaltedError(
-                        notice(Code.BATCH_UNREACHABLE, company=company, failure=failure)
-                    ) from None
-            time.sleep(self.workspace.settings.batch_poll_seconds)
+                    raise self._unreachable(failure) from None
+            self.gateway.sleep(self.workspace.settings.batch_poll_seconds)
+
+    def _problem(self, error: Exception) -> Problem:
+        reply = reply_to_error(error, self.checker.provider, self.checker.key)
+        if reply.limits.unpaid:
+            self.gateway.plans.note_unpaid(self.checker)
+        return reply.problem or Problem(Failure.BAD_RESPONSE)
+
+    def _unreachable(self, failure: Failure) -> HaltedError:
+        return HaltedError(
+            notice(Code.BATCH_UNREACHABLE, company=self.checker.provider.company, failure=failure)
+        )
 
     def _store(
         self, batch_id: str, items: dict[str, Any], replies: dict[str, Reply], places: dict[str, Any]
     ) -> None:
+        """Closes a batch. What has no reply is booked at nothing."""
         valid: dict[str, Outcome[Review]] = {}
         usages = {}
         for item_id, item in items.items():

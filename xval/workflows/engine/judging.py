@@ -2,26 +2,26 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from xval.checkers import ondevice
 from xval.checkers.contract import CONTRACT
 from xval.checkers.gateway import Gateway
 from xval.checkers.messages import Problem
-from xval.checkers.repair import Outcome, obtain
+from xval.checkers.repair import Outcome
 from xval.checkers.roster import Checker
 from xval.core.citation_guard import rests_on
 from xval.core.clock import now
-from xval.core.notices import Progress
+from xval.core.notices import Code, Progress, notice
 from xval.core.review import Attempt, Review
 from xval.core.verdicts import Verdict
 from xval.store import answers
 from xval.workflows.engine.batches import Batches
+from xval.workflows.engine.dispatch import Dispatch, Outcomes
 from xval.workflows.engine.packets import Packet, answer_keys, pack, version_of
 from xval.workflows.engine.reviews import as_given, review_of
 from xval.workflows.engine.tasks import Task
-from xval.workflows.threads import in_parallel
 from xval.workflows.workspace import Workspace
 
 Deliver = Callable[[dict[Task, Review]], None]
@@ -51,7 +51,8 @@ class Judging:
         keys = self.keys(checker, tasks)
         if self.batch and not checker.on_device:
             batches = Batches(self.workspace, self.gateway, self.purpose, checker, self.contract)
-            batches.fill_cache(keys, self.cached(keys), self.report)
+            with self.gateway.watch.sharing_halts():
+                batches.fill_cache(keys, self.cached(keys), self.report)
 
         known, version, lock = self.cached(keys), version_of(checker, self.contract), threading.Lock()
         waiting = defaultdict(list)
@@ -72,35 +73,38 @@ class Judging:
                 if ready:
                     deliver({task: review_of(task, checker, parts, version) for task, parts in ready.items()})
 
-        def ask(packet: Packet) -> None:
-            for outcomes in self._outcomes(checker, packet):
-                by_key = {list(packet.tasks)[id - 1]: outcome for id, outcome in outcomes.items()}
-                obtained = {key: as_given(outcome) for key, outcome in by_key.items()}
-                with self.workspace.database.write() as db:
-                    for key in (key for key, outcome in by_key.items() if not outcome.problem):
-                        answers.keep(db, key, packet.tasks[key].case_id, self.purpose, obtained[key])
-                arrived(obtained)
+        def keep(outcomes: Outcomes) -> None:
+            obtained = {key: as_given(outcome) for key, (_, outcome) in outcomes.items()}
+            with self.workspace.database.write() as db:
+                for key, (task, outcome) in outcomes.items():
+                    if not outcome.problem:
+                        answers.keep(db, key, task.case_id, self.purpose, obtained[key])
+            arrived(obtained)
 
-        packets = pack(checker, keys, known, self.contract)
         arrived(dict(known))
-        for first in (True, False):
-            in_parallel(
-                ask, [packet for packet in packets if packet.warms_cache == first], checker.concurrency
-            )
-
-    def _outcomes(self, checker: Checker, packet: Packet) -> Iterator[dict[int, Outcome[Review]]]:
-        if not checker.on_device:
-            yield from obtain(self.gateway, checker, packet.exchange(self.contract), packet.ids)
+        if checker.on_device:
+            for packet in pack(checker, keys, known, self.contract):
+                self._judge_here(checker, packet, keep)
             return
-        self.gateway.raise_if_halted()
+        if self.batch and (count := sum(any(key not in known for key in keys[task]) for task in keys)):
+            self.report(notice(Code.FULL_PRICE, count=count, provider=checker.provider.label))
+        # An evaluation measures the size of request that it was given.
+        Dispatch(self.gateway, checker, self.contract, self.report, fixed_size=self.afresh).run(
+            keys, known, keep
+        )
+
+    def _judge_here(self, checker: Checker, packet: Packet, keep: Callable[[Outcomes], None]) -> None:
+        self.gateway.raise_if_stopped()
+        keys = list(packet.tasks)
         tasks = list(packet.tasks.values())
         for index, found in ondevice.judge(
             checker.local_model, [t.claim for t in tasks], packet.texts, self.report
         ):
             answer = self._from_citations(checker, packet, tasks[index], found)
             attempt = Attempt(at=now(), model=checker.model, model_served=checker.model, error=answer.failure)
-            yield {index + 1: Outcome(answer, Problem(answer.failure) if answer.failure else None, [attempt])}
-            self.gateway.raise_if_halted()
+            outcome = Outcome(answer, Problem(answer.failure) if answer.failure else None, [attempt])
+            keep({keys[index]: (tasks[index], outcome)})
+            self.gateway.raise_if_stopped()
 
     def _from_citations(self, checker: Checker, packet: Packet, task: Task, answer: Review) -> Review:
         """An on-device model takes no instructions. If it found support elsewhere, it reads the cited sources alone."""

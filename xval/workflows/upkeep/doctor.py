@@ -1,23 +1,29 @@
-"""Finds out whether the database, text recognition, the keys and the model ids work, with one tiny request a key."""
+"""Finds out whether the database, text recognition, the keys and the model ids work, with one claim for each key."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 from xval.checkers import ondevice
 from xval.checkers.contract import CONTRACT, review_exchange
+from xval.checkers.messages import Problem
+from xval.checkers.pace import pace_of
 from xval.checkers.providers import PROVIDERS
 from xval.checkers.quotes import QuoteFinder
+from xval.checkers.repair import obtain
 from xval.checkers.roster import HOW_TO_GET_CHECKERS, Checker, checker_named
+from xval.core.adjudication import Adjudicator
 from xval.core.cases import Claim
 from xval.core.errors import XvalError
 from xval.core.source import Excerpt, Source
-from xval.core.verdicts import Failure
+from xval.core.verdicts import Failure, Verdict
 from xval.documents.scans import language_data
-from xval.settings import variable_of
+from xval.settings import listed, variable_of
+from xval.workflows.engine.reviews import as_given, review_of
+from xval.workflows.engine.tasks import Task
 from xval.workflows.workspace import Workspace
 
-_SAMPLE = "The bridge opened in May."
-_SECONDS = 30
+_CLAIM = "The bridge carries 450 buses a day."
+_SOURCE = f"Work on the harbour ended in May. {_CLAIM} It has no tolls."
 
 
 class Diagnosis(NamedTuple):
@@ -36,7 +42,17 @@ def diagnose(workspace: Workspace) -> list[Diagnosis]:
     diagnoses = [
         Diagnosis("database", not faults, damaged or f"{workspace.database.path} is sound and writable.")
     ]
-    checkers = [checker_named(name, workspace.settings, workspace.keys) for name in PROVIDERS]
+    # A provider is tried with the models that the settings pair, or else with its default one.
+    paired = [
+        checker_named(spec, workspace.settings, workspace.keys)
+        for spec in listed(workspace.settings.checkers)
+    ]
+    checkers = [
+        checker
+        for name in PROVIDERS
+        for checker in [one for one in paired if one.name == name]
+        or [checker_named(name, workspace.settings, workspace.keys)]
+    ]
     for checker in checkers:
         no_key = Diagnosis(
             checker.name, None, f"No key. Set {checker.provider.key_variable}, or add one in Settings."
@@ -54,24 +70,44 @@ def diagnose(workspace: Workspace) -> list[Diagnosis]:
 
 
 def _try(workspace: Workspace, checker: Checker) -> Diagnosis:
-    gateway = replace(
-        workspace.gateway("doctor"), seconds=min(_SECONDS, workspace.settings.request_seconds), tries=1
-    )
-    finder = QuoteFinder([Source(_SAMPLE)], gateway.renderer)
-    exchange = review_exchange(CONTRACT, finder, [Excerpt(0, 0, len(_SAMPLE))], {1: Claim(_SAMPLE)})
+    """The claim takes a check's whole path: the contract, repairs, anchoring and the ledger."""
+    # The sample is nobody's secret, so a plan need not be known yet.
+    gateway = replace(replace(workspace, visit_keys=None).gateway("doctor"), tries=1, pauses=False)
+    finder = QuoteFinder([Source(_SOURCE)], gateway.renderer)
+    task = Task(1, 0, Claim(_CLAIM), finder)
+    exchange = review_exchange(CONTRACT, finder, [Excerpt(0, 0, len(_SOURCE))], {1: task.claim})
     try:
-        reply, _ = gateway.send(checker, exchange.request([1]))
+        (outcomes,) = obtain(gateway, checker, exchange, [1])
     except XvalError as error:
         return Diagnosis(checker.name, False, str(error))
-    if not reply.problem:
-        return Diagnosis(checker.name, True, f"{checker.model} answered.")
-    failure, detail = reply.problem
+    if problem := outcomes[1].problem:
+        return Diagnosis(checker.name, False, _explained(checker, problem))
+    review = review_of(task, checker, [as_given(outcomes[1])], "")
+    found = Adjudicator(finder.sources, finder.facts, heed_doubts=False).adjudicate(task.claim, [review])
+    model = review.model_served or checker.model
+    if review.verdict != Verdict.SUPPORTED or not all(figure.way for figure in found.figures):
+        return Diagnosis(checker.name, False, f"{model} could not show that a plainly true claim is true.")
+    lines = [f"{model} checked a claim, and its quote and figure hold."]
+    if len(review.attempts) > 1:
+        lines.append("Its first reply had to be repaired.")
+    limits = ", ".join(f"{amount:,} {unit}" for unit, amount in pace_of(checker).limits.items())
+    lines.append(f"Limits: {limits}." if limits else "It named no limits.")
+    if warning := workspace.plans.warning(checker):
+        lines.append(str(warning))
+    return Diagnosis(checker.name, True, " ".join(lines))
+
+
+def _explained(checker: Checker, problem: Problem) -> str:
+    (failure, detail), provider = problem, checker.provider
+    account = f"The account's limits are at {provider.console}."
     advice = {
-        Failure.AUTHENTICATION: f"Check the key in {checker.provider.key_variable}, or in Settings.",
+        Failure.AUTHENTICATION: f"Check the key in {provider.key_variable}, or in Settings.",
         Failure.UNKNOWN_MODEL: f"Check {checker.model} in {variable_of(f'{checker.name}_model')}, or in Settings.",
-        Failure.CONNECTION: f"Check the network, and {checker.provider.url_variable} if it is set.",
-        Failure.BAD_RESPONSE: f"Check for a proxy or a login page, and {checker.provider.url_variable} if it is set.",
+        Failure.CONNECTION: f"Check the network, and {provider.url_variable} if it is set.",
+        Failure.BAD_RESPONSE: f"Check for a proxy or a login page, and {provider.url_variable} if it is set.",
+        Failure.SMALL_CONTEXT: "Start its server with a larger context: see docs/providers.md.",
+        Failure.RATE_LIMIT: f"A check would wait for its turn. {account}",
+        Failure.DAILY_QUOTA: account,
+        Failure.NO_CREDIT: account,
     }
-    return Diagnosis(
-        checker.name, False, f"{failure.words}{detail and f' ({detail})'}. {advice.get(failure, '')}".strip()
-    )
+    return f"{failure.words}{detail and f' ({detail})'}. {advice.get(failure, '')}".strip()

@@ -1,0 +1,50 @@
+"""How far the checkers are with a version, or why they have stopped and what to do about it."""
+
+from functools import partial
+
+import streamlit as st
+
+from xval.core.checks import RunState, Version
+from xval.core.notices import Code
+from xval.core.result import Result
+from xval.core.verdicts import Status
+from xval.ui import plan_question, session, text
+from xval.workflows.checking import check, pausing
+
+_ABOUT_THE_PLAN = (Code.PLAN_UNKNOWN, Code.PLAN_UNPAID, Code.PLAN_SHOWN_UNPAID)
+_LOOK_SECONDS = 1
+
+
+def show(version: Version, result: Result) -> None:
+    if version.state == RunState.RUNNING:
+        finished = sum(claim.status != Status.PENDING for claim in result.claims)
+        answers = sum(len(claim.reviews) for claim in result.claims)
+        st.progress(answers / (len(result.claims) * len(result.checkers)))
+        text.minor(
+            f"{finished:,} of {len(result.claims):,} claims checked. {version.progress or ''} "
+            "You can close this tab; the check goes on."
+        )
+    elif version.state == RunState.WAITING:
+        _paused(version)
+    elif version.state == RunState.CANCELLED:
+        text.notice("This check was cancelled. The answers that had arrived are kept.", "warning")
+
+
+def _paused(version: Version) -> None:
+    why, workspace = version.progress, pausing.with_makers_keys(session.workspace(), version)
+    checkers = pausing.checkers_of(workspace, version)
+    resume = partial(check.resume, session.workspace(), version.id)
+    if not (why and why.code in _ABOUT_THE_PLAN and plan_question.ask(checkers, resume)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.notice(f"{why} The answers that had arrived are kept.", "warning")
+            if st.button("Stop waiting", help="The check then goes on only if someone presses Resume."):
+                check.cancel(workspace, version.id)
+                st.rerun()
+    st.fragment(_redraw_on_a_change, run_every=_LOOK_SECONDS)(version)
+
+
+def _redraw_on_a_change(shown: Version) -> None:
+    """The server may set a paused check going by itself."""
+    with text.errors_shown():
+        if pausing.has_moved_on(session.workspace(), shown):
+            st.rerun()
