@@ -15,12 +15,8 @@ with keys:
     ):
         with column:
             key_panel.show(provider, variable)
-    text.notice(
-        "On Gemini's unpaid tier, Google may read what you send and train on it. Use a paid key for unpublished text.",
-        "warning",
-    )
-    if st.button("Test keys, models and database", type="primary"):
-        with st.spinner("Sending one tiny request to each provider"):
+    if st.button("Test keys, models and database", type="primary", on_click=key_panel.take_typed_keys):
+        with st.spinner("Having each provider check one claim"):
             diagnoses = diagnose(session.workspace())
         for diagnosis in diagnoses:
             text.notice(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.standin import StandIn, on_device_judge
-from xval.checkers import gateway, ondevice
+from xval.checkers import gateway, ondevice, pace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,6 +22,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("XVAL_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("XVAL_SPOT_CHECK_RATE", "0")
     monkeypatch.setattr(gateway, "_FIRST_WAIT_SECONDS", 0.01)
+    pace.paces.clear()  # a later stand-in may get the same port
     return tmp_path / "home"
 
 

@@ -57,14 +57,14 @@ def test_wrong_agreements_are_counted_from_spot_checks_alone(standin, monkeypatc
 
 
 def test_failures_are_counted_once_with_the_attempt_that_mended_them(standin):
-    standin.script = {"gemini": [Raw(status=503), "prose"], "claude": [Raw(status=401)]}
+    standin.script = {"gemini": [Raw(status=503), "prose"], "claude": [Raw(status=400)]}
     for _ in range(3):
         check_one()
     quality = measure(open_workspace())
     assert quality.failures == {
         ("gemini-3.8-flash", "server_error", 3): 1,
         ("gemini-3.8-flash", "invalid_reply", 3): 1,
-        ("claude-sonnet-5", "authentication", 2): 1,
+        ("claude-sonnet-5", "bad_request", 2): 1,
     }
     assert (quality.disagreement, quality.anchoring["claude-sonnet-5"]) == ((0, 1), (1, 1))
 

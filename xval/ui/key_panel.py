@@ -1,36 +1,62 @@
-"""A provider's key, on the Settings page."""
+"""The providers' keys, on the Settings page."""
 
 import streamlit as st
 
-from xval.ui import session, text
-from xval.ui.desk.cards import name_of
+from xval.checkers.providers import PROVIDERS
+from xval.checkers.roster import checker_named
+from xval.core.errors import XvalError
+from xval.ui import plan_question, session, text, visits
 from xval.workflows.upkeep import preferences
 
 
 def show(provider: str, variable: str) -> None:
     """`variable` is set where the key comes from the environment."""
-    st.subheader(name_of(provider))
+    label = PROVIDERS[provider].label
+    st.subheader(label)
     if variable:
         text.minor(f"The key comes from {variable}, for everyone on this server.")
-        return
-    with st.form(f"key-{provider}", clear_on_submit=True, border=False):
-        key = st.text_input(f"{name_of(provider)} API key", type="password", autocomplete="off")
-        keep = st.checkbox("Save it, encrypted, for my later visits")
-        submitted = st.form_submit_button("Use this key")
-    with text.errors_shown():
-        if submitted and keep:
-            preferences.save_key(session.workspace(), provider, key)
-            session.visit_keys().pop(provider, None)
-        elif submitted:
-            session.visit_keys()[provider] = preferences.checked_key(key)
+    else:
+        # In no form, so that the test sees a key that was only typed.
+        st.text_input(f"{label} API key", key=f"key-{provider}", type="password", autocomplete="off")
+        st.checkbox("Save it, encrypted, for my later visits", key=f"keep-{provider}")
+        st.button("Use this key", key=f"use-{provider}", on_click=_take, args=[provider])
+        _show_state(provider)
+    workspace = session.workspace()
+    if workspace.keys[provider]:
+        plan_question.show_answer(checker_named(provider, workspace.settings, workspace.keys))
+
+
+def take_typed_keys() -> None:
+    for provider in PROVIDERS:
+        if st.session_state.get(f"key-{provider}"):
+            _take(provider)
+
+
+def _take(provider: str) -> None:
+    state = st.session_state
+    try:
+        if state[f"keep-{provider}"]:
+            preferences.save_key(session.workspace(), provider, state[f"key-{provider}"])
+            visits.own_keys().pop(provider, None)
+        else:
+            visits.own_keys()[provider] = preferences.checked_key(state[f"key-{provider}"])
+    except XvalError as error:
+        state[f"key-error-{provider}"] = str(error)
+    else:
+        state[f"key-{provider}"] = ""
+
+
+def _show_state(provider: str) -> None:
+    if error := st.session_state.pop(f"key-error-{provider}", ""):
+        text.notice(error, "error")
     if not session.workspace().keys[provider]:
-        text.minor("No key yet.")
-        return
-    text.notice(
-        "Your key is set for this visit." if provider in session.visit_keys() else "Your key is saved.",
-        "success",
-    )
+        return text.minor("No key yet.")
+    if provider in visits.own_keys():
+        text.notice("Your key is set for this visit.", "success")
+        visits.remember_browser()
+    else:
+        text.notice("Your key is saved.", "success")
     if st.button("Forget my key", key=f"forget-{provider}"):
-        session.visit_keys().pop(provider, None)
+        visits.own_keys().pop(provider, None)
         preferences.forget_key(session.workspace(), provider)
         st.rerun()

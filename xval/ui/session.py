@@ -4,24 +4,19 @@ import streamlit as st
 
 from xval.core.people import Person
 from xval.core.verdicts import Queue
-from xval.ui import access
+from xval.ui import access, visits
 from xval.workflows.reviewing import inbox
 from xval.workflows.reviewing.desk import queue_sizes
 from xval.workflows.workspace import Workspace, open_workspace
 
 
 def workspace() -> Workspace:
-    return open_workspace(person(), visit_keys())
+    return open_workspace(person(), visits.own_keys())
 
 
 def person() -> Person:
     """Asked at every action, since callbacks and fragments run without the page's door."""
     return access.visitor()
-
-
-def visit_keys() -> dict[str, str]:
-    keys: dict[str, str] = st.session_state.setdefault("visit_keys", {}).setdefault(person().id, {})
-    return keys
 
 
 def number_in_link(name: str) -> int | None:

@@ -1,6 +1,7 @@
 """Puts one question to two models, and to the judge if need be. Each reply is stored as it arrives."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -26,10 +27,13 @@ class Asking:
     def __init__(self, workspace: Workspace, plan: Plan, stored: questions.Stored) -> None:
         self.database, self.plan, self.stored = workspace.database, plan, stored
         self.purpose = f"question-{stored.id}"
-        self.gateway = workspace.gateway(self.purpose, plan.options.mask_terms)
+        # One model's answer is worth showing, so a provider that cannot answer only fails.
+        self.gateway = replace(workspace.gateway(self.purpose, plan.options.mask_terms), pauses=False)
 
     def result(self) -> AskResult:
         question = self.plan.question
+        for checker in (*self.plan.answerers, self.plan.judge):
+            self.gateway.plans.require(checker)  # before another is paid
         answers = _both(self._answer)
         opinions = _both(partial(self._opinion, answers)) if needs_judge(question.text, answers) else []
         with self.database.read() as db:
