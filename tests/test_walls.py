@@ -37,6 +37,10 @@ WALLS = {
         page(f"<p>{LEAD[:-9]}…</p><div><p>Get unlimited access for $1 a week.</p></div>"),
         page(f"<p>{LEAD}</p><div class='paid'></div>", head=PAID),
         article(f"{LEAD} To read the full story, become a member."),
+        page(
+            f"<p>{LEAD}</p><div class='paywall'><h3>Support us</h3><p>Just $4 a month. Cancel anytime.</p></div>"
+        ),
+        page(f"<p>{LEAD}</p><h3>Continue reading</h3><p>Get full access for £1.</p>"),
         article(KOREAN, "이 기사는 유료회원 전용입니다.", "지금 구독하고 모든 기사를 읽어보세요."),
         article(KOREAN, "기사 전문을 보시려면 구독이 필요합니다."),
     ],
@@ -105,6 +109,14 @@ REAL = [
     article(LEAD, "This video is no longer available.", "Please enable JavaScript to view the chart."),
     page(f"<p>{LEAD}</p><div class='g-recaptcha'></div>"),
     page("<h1>Cookie policy</h1>" + "<p>We use cookies to remember your settings on this site.</p>" * 60),
+    article("CAPTCHAs cost users 500 years a day.", LEAD),
+    article(
+        "A quarter of the pages are gone, a study found.", LEAD, title="Page not found: the web is rotting"
+    ),
+    article(KOREAN, "전문가들은 유료 도로가 늘어날 것으로 봅니다."),
+    article("경찰은 비정상적인 접근이 감지돼 서버를 차단했다고 밝혔습니다."),
+    f"<div class='post has-comments'><p>{LEAD}</p></div><script src='a.js'></script>",
+    f"<div class='paywall'><p>{LEAD}</p><p>{LEAD}</p></div>",
     article("Missing hiker not found after 3 days, police say.", title="Missing hiker not found"),
 ]
 

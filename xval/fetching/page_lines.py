@@ -35,10 +35,11 @@ _NO_TEXT = {"title", "script", "style", "template", "svg", "select", "textarea",
 _INLINE = re.compile("a|abbr|b|cite|code|em|font|i|kbd|mark|q|s|samp|small|span|strong|sub|sup|time|u|td|th")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _FURNITURE = re.compile(
-    r"(?:^|[\s_-])(?:nav|navbar|navigation|menu|gnb|lnb|footer|contentinfo|sidebar|related|popular|trending|ranking"
+    r"(?:^|[\s_-])(?:nav|navbar|navigation|menu|gnb|lnb|foot(?:er)?|contentinfo|sidebar|related|popular|trending|ranking"
     r"|recommend\w*|most-read|comments?|newsletter)(?:$|[\s_-])",
     re.IGNORECASE,
 )
+_A_FEATURE = re.compile(r"(?<!\S)(?:has|with|no|tag|category)-\S+")  # as in class="post has-comments"
 _BOX = re.compile(
     r"(?:^|[\s_-])(?:cookies?|consent|cmp|onetrust|gdpr|dialog|modal|overlay|popup|banner|login|signin)(?:$|[\s_-])",
     re.IGNORECASE,
@@ -83,7 +84,7 @@ def _setting(element: Any, around: _Setting, is_frame: bool) -> _Setting:
     if tag == "noscript" or "hidden" in element.attrib or _HIDDEN_STYLE.search(element.get("style", "")):
         zone = zone if tag in ("html", "body") else Zone.UNSEEN
     elif zone in (Zone.CONTENT, Zone.BESIDE) and not is_frame:
-        if tag in ("nav", "header", "footer") or _FURNITURE.search(names):
+        if tag in ("nav", "header", "footer") or _FURNITURE.search(_A_FEATURE.sub("", names)):
             zone = Zone.FURNITURE
         elif tag in ("aside", "dialog") or _BOX.search(names):
             zone = Zone.BESIDE

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from xval.core.unavailable import Unavailable
@@ -18,6 +18,10 @@ A_TEASER = 1_200
 AN_ARTICLE = 4_000
 
 LONGEST_NOTICE = 260
+_MOST_LINES = 5_000
+_INVITATION = re.compile(
+    r"(?:want to |to )?(?:continue|keep) reading.{0,20}|(?:계속|이어서?) ?(?:읽|보).{0,12}", re.I
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _STATEMENT = re.compile(r"\d|[.다…][\"”')]*$|.{60}")
 _TRAILS_OFF = re.compile(r"(?:…|\.\.\.)\]?$")
@@ -40,6 +44,10 @@ class Outline:
     trails_off: bool = False  # the prose ends in an ellipsis
 
     @property
+    def title(self) -> str:
+        return " ".join(self.tree.xpath("string(//title)").replace("’", "'").split())[:LONGEST_NOTICE]
+
+    @property
     def opening_notices(self) -> list[WallNotice]:
         return [n for n in self.notices if n.line.zone == Zone.CONTENT and n.prose_before < AN_OPENING]
 
@@ -50,48 +58,83 @@ class Outline:
 
 def outline_of(tree: Any) -> Outline:
     """It stops where the page is plainly a long one."""
-    page, under_link = Outline(tree), False
-    for line in lines_of(tree):
-        page.lines.append(line)
-        cause = None if line.is_quoted else notice_in(line.text)
+    page = Outline(tree, list(islice(lines_of(tree), _MOST_LINES)))
+    for at, line in enumerate(page.lines):
+        sentences = _SENTENCE_END.split(line.text)
+        cause = None if line.is_quoted else notice_in(line.text) or _offer_under(page.lines[at : at + 4])
         if _is_prose(line) and cause in (None, *phrases.CUTTING):
-            sentences = _SENTENCE_END.split(line.text)
             if cause:  # what stands before it is the teaser
-                sentences = list(takewhile(lambda sentence: not notice_in(sentence), sentences))
-            own = " ".join(sentence for sentence in sentences if not _is_site_talk(sentence))
+                sentences = list(takewhile(lambda sentence: not _speaks_as_the_site(sentence), sentences))
+            own = " ".join(
+                sentence for sentence in sentences if line.tag == "tr" or not _is_site_talk(sentence)
+            )
             amount = len(own) + len(_HANGUL.findall(own))
             page.prose += amount
-            page.blurbs += amount if under_link else 0
+            page.blurbs += amount if at and _is_a_headline_link(page.lines[at - 1]) else 0
             page.trails_off = bool(_TRAILS_OFF.search(own[-4:])) if amount > A_SENTENCE else page.trails_off
         if cause:
             page.notices.append(WallNotice(cause, line, page.prose))
-        under_link = line.is_control and line.zone == Zone.CONTENT
         if page.prose - page.blurbs > 2 * AN_ARTICLE:
             break
     return page
 
 
 def notice_in(paragraph: str) -> Unavailable | None:
-    """A notice opens a short paragraph, or follows an apology there, or ends a teaser."""
+    """A notice is a short paragraph, or the end of a teaser."""
     sentences = _SENTENCE_END.split(paragraph)
-    first = sentences[:3] if len(paragraph) < 2 * LONGEST_NOTICE else []
-    said = [
-        sentence
-        for sentence in dict.fromkeys([*first, *sentences[-2:]])
-        if len(sentence) < LONGEST_NOTICE
-        and sentence[:1] not in "\"“'‘"
-        and not phrases.SIDE_FEATURE.search(sentence)
-    ]
-    cause = next((cause for cause, notice in phrases.NOTICES.items() if any(map(notice.search, said))), None)
-    return cause if first or cause in phrases.CUTTING else None
+    if phrases.REPORTED.search(sentences[-1]):
+        return None
+    is_short = len(paragraph) < 2 * LONGEST_NOTICE and not any(map(phrases.REPORTED.search, sentences))
+    said = list(filter(_speaks_as_the_site, sentences if is_short else sentences[-2:]))
+    for cause, parts in phrases.NOTICES:
+        # "Want to read on? Subscribe now." is one notice.
+        candidates = [*said, " ".join(said)] if cause in phrases.CUTTING else said if is_short else []
+        if cause in (Unavailable.DEAD_LINK, Unavailable.BOT_CHECK):
+            candidates = [words for words in candidates if not phrases.FIGURE.search(words)]
+        if any(all(part.search(words) for part in parts) for words in candidates):
+            return cause
+    return None
+
+
+def _offer_under(lines: list[Line]) -> Unavailable | None:
+    """A heading such as "Continue reading" says why only in the lines under it."""
+    if lines[0].is_control or not _INVITATION.fullmatch(lines[0].text):
+        return None
+    cause = notice_in(". ".join(line.text.rstrip(".") for line in lines))
+    return cause if cause in phrases.CUTTING else None
+
+
+def _speaks_as_the_site(sentence: str) -> bool:
+    if (
+        len(sentence) > LONGEST_NOTICE
+        or phrases.REPORTED.search(sentence)
+        or phrases.SIDE_FEATURE.search(sentence)
+    ):
+        return False
+    return bool(phrases.TO_THE_READER.search(sentence) or phrases.ABOUT_ITSELF.search(sentence))
+
+
+def _is_a_headline_link(line: Line) -> bool:
+    return line.is_control and line.zone == Zone.CONTENT
+
+
+def is_small_print(line: Line) -> bool:
+    if len(line.text) > LONGEST_NOTICE or not phrases.SMALL_PRINT.search(line.text):
+        return False
+    return not any(map(phrases.REPORTED.search, _SENTENCE_END.split(line.text)))
 
 
 def _is_prose(line: Line) -> bool:
     is_text = not line.is_control and not re.fullmatch(r"h\d", line.tag)
-    return line.zone == Zone.CONTENT and is_text and bool(line.tag == "tr" or _STATEMENT.search(line.text))
+    return (
+        line.zone == Zone.CONTENT
+        and is_text
+        and not is_small_print(line)
+        and bool(line.tag == "tr" or _STATEMENT.search(line.text))
+    )
 
 
 def _is_site_talk(sentence: str) -> bool:
-    if len(sentence) < LONGEST_NOTICE and phrases.SMALL_PRINT.search(sentence):
-        return True
+    if len(sentence) > LONGEST_NOTICE or phrases.REPORTED.search(sentence):
+        return False
     return bool(phrases.TO_THE_READER.search(sentence) and phrases.ABOUT_THE_SITE.search(sentence))

@@ -1,191 +1,160 @@
 """What sites say, in English and Korean, when they show something other than the page.
 
-A notice is a whole sentence that speaks to the reader. So the English patterns hold from a sentence's start, and
-the Korean ones, where the verb comes last, up to its end. A report about such a notice matches neither.
+Wordings differ without end, so a notice is known by its parts: it speaks to the reader, it reports nobody's words,
+and it has the words of one cause. Each alternative below stands for a whole family of sentences.
 """
 
 import re
 
 from xval.core.unavailable import Unavailable
 
-_OPENER = (
-    r"(?:(?:(?:we're |we are |i'm )?(?:so |very )?sorry|(?:wh)?oops|uh.oh|hmm+|unfortunately|but|please|error|40\d"
-    r"|it (?:looks like|seems(?: that)?|appears(?: that)?)|looks like|we're afraid|we apologi[sz]e)\W+)*"
+_PAGE = "(?:(?:web ?)?page|article|story|post|content|url|link|resource)"
+_THING = f"(?:{_PAGE}|document|file|item|report|piece|entry|area|section)"
+_KOREAN_THING = "(?:페이지|기사|게시물|게시글|글[이은을입 ]|문서|파일|콘텐츠|컨텐츠|뉴스|주소|URL|포스트)"
+_POLITE = r"(?:니다|니까|[에예세어아해네나가]요|십시오)\W*$"
+_ORDER = (
+    r"^\W*(?:subscribe|sign|log|register|create|join|become|unlock|upgrade|get|start|buy|purchase|continue|keep|read"
+    r"|want|to|enable|turn|accept|verify|complete|press|enter|try|go|return|check|use|click|enjoy|cancel|support)\b"
 )
-_THING = (
-    r"(?:web ?page|page|article|story|post|content|document|file|url|link|resource|item|report|piece|entry)"
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+TO_THE_READER = _any(r"\b(?:you|your|we|our|us|please|sorry|oops)\b", _ORDER, _POLITE)
+ABOUT_ITSELF = _any(
+    rf"\b(?:this|that|the requested) (?:\w+ )?(?:{_THING}|(?:web)?site|app|domain|account)\b",
+    r"^the (?:page|content|(?:web)?site)\b|^this is an? ",
+    r"^(?:[^\s가-힣]+ ){0,6}[^\s가-힣]+$",  # a few words, as on a sign
+    r"^(?=.*[가-힣]).{1,24}$(?<!다)(?<!다\.)",  # a label, and no sentence of an article
 )
-_IT = rf"(?:this|that|the) (?:\w+ ){{0,2}}?{_THING}"
-_YOURS = rf"(?:(?:this|that|the requested) {_THING}(?: \S*/\S*)?|{_IT} (?:that )?you\b[\w' ]{{1,40}}?)"
-_READ = (
-    r"(?:continue(?: reading)?|keep reading|(?:finish|carry on) reading|read (?:on|more|it)|proceed|unlock\b"
-    rf"|(?:read|view|see|access|get(?: full)? access to) (?:this\b|the (?:rest|full|whole|entire|complete|{_THING})))"
+REPORTED = _any(
+    r"^\W?[\"“'‘]|\b(?:said|says|told|wrote|reported|announced|according to)\b|\d ?%(?! off)|\bin (?:19|20)\d\d\b",
+    r"밝혔|말했|전했|따르면|[다라]고 |[다라]는 |[^니]다\W*$",
 )
-_PAY = (
-    r"(?:subscribe|become an? (?:\w+ )?(?:member|subscriber)|upgrade|purchase|buy|pay"
-    r"|(?:start|get|choose|take out) (?:a|your) (?:\w+ )?(?:trial|subscription|plan))"
+FIGURE = re.compile(r"(?<![\w/.#-])(?!40\d|410)\d")  # which a report has, and a "not found" notice has not
+# A notice about one of these is not about the page.
+SIDE_FEATURE = _any(
+    r"comment|discussion|newsletter|video|podcast|player|\bmap\b|chart|embed|inbox|like this|more stories|bookmark",
+    r"\b(?:save|share|gift|print|listen to) this|[1-9]\d* (?:more )?free \w+ (?:left|remaining)",
+    r"댓글|의견|뉴스레터|영상|스크랩|북마크|추천|관련 ?기사|채널|이전 ?글|다음 ?글|첨부|후원|제보",
 )
-_SIGN_IN = (
-    r"(?:(?:sign|log)(?:ged|ed)?[ -]?(?:in|on|up)|register|create (?:a|an|your) (?:free )?account|join)"
+
+_WITHHELD = _any(
+    r"\b(?:continue|keep|finish|carry on) reading(?! (?!th|with|for|by|and|now|you|please|sub|sign|log|at|on)\w)",
+    r"\bto (?:continue|proceed|read on)\b(?! the| your| our| reading)|\bto read(?: more| it)?\W*$|\bfree preview",
+    rf"\b(?:buy|purchase|rent) (?:access to )?this {_THING}",
+    rf"\b(?:read|view|see|access|unlock)\b.{{0,20}}\b(?:this|the (?:full|whole|entire|complete)) "
+    rf"(?:\w+ )?(?:{_THING}|text)|\bthe (?:rest|remainder)\b|\bread more\b",
+    rf"\bthis (?:\w+ ){{0,2}}{_THING}\b.{{0,40}}\b(?:only|exclusive|reserved|restricted|locked|requires"
+    r"|is for|available)",
+    r"\bthis is an? (?:\w+ )?(?:preview|subscriber|member|premium|paid)|^\W*\w+[- ]only(?: \w+)?\W*$|\brequired\W*$",
+    r"\b(?:reached|used|hit)\b.{0,30}\blimit|\bfree (?:articles?|stories)|\byou (?:must|need to) (?:be|have|log|sign)",
+    r"already an? (?:\w+ )?(?:subscriber|member)\W+(?:sign|log)[ -]?in",
+    r"(?:읽|보시?|열람하시?|이용하시?)으?시?려면|계속 ?(?:읽|보)|이어서? ?(?:읽|보)|끝까지"
+    r"|전문(?![가-힣]{2})(?![가적직대])|(?:나머지|남은|전체|이후) ?(?:내용|기사)",
+    rf"전용|(?:회원|구독자|독자)(?:(?:에게|님)?만|에게 ?(?:제공|공개))|(?:유료|프리미엄) ?{_KOREAN_THING}"
+    rf"|무료.{{0,20}}(?:모두|초과|소진)",
+    r"(?:로그인|구독|결제)[이을]? ?(?:필요|후|하셔야|해야|하신 후)|로그인 ?해 ?주|이미 구독",
 )
-_FOR = r"(?:only )?(?:available |accessible |reserved |exclusive |restricted |open )?(?:only |exclusively )?(?:for|to)"
-_IS = r"(?:입니다|이에요|예요|됩니다|합니다|습니다|세요|십시오|바랍니다|어요|해요|네요)"
-_KOREAN_THING = "(?:페이지|기사|게시물|게시글|글|문서|파일|콘텐츠|컨텐츠|뉴스|자료|주소|URL|포스트)"
-_KOREAN_REST = (
-    "(?:기사|전문|본문|내용|콘텐츠|컨텐츠|나머지|계속|이어|끝까지|전체|페이지|게시물|게시글|글|자료)"
+_PAYING = _any(
+    r"subscri|\bmembers?(?:hip)?\b|premium|\bpa(?:y|id)\b|purchase|\bbuy\b|upgrade|unlock|\btrial\b|[$£€] ?\d",
+    r"\b(?:article|monthly|reading) limit|(?:limit of|your|no|0) (?:\d+ )?free (?:articles?|stories|preview)",
+    r"구독|유료|결제|프리미엄|멤버십|이용권|무료 ?기사",
 )
-_KOREAN_READ = r"(?:[보볼읽]|열람|이용|확인|제공|공개)"
+_SIGNING_IN = _any(
+    r"\b(?:sign|log)(?:ged|ed)?[ -]?(?:in|on|up)\b|\bregist(?:er|ration)|\baccount\b|authenticat|로그인|회원"
+)
+_GONE = _any(
+    r"(?:not|n't|unable to|no longer|never)(?: seem to| be| been| longer)* (?:found|find|locate|exist"
+    r"|available|displayed)",
+    r"\b(?:re)?moved\b|deleted|taken down|no longer|out of date|unpublished|expired|unavailable|missing"
+    r"|broken|\bgone\b|\bno \w+ (?:was )?found",
+    r"찾을 수가? 없|찾지 못|존재하지 않|삭제(?:되|된|됐)|중단 ?(?:된|되)|만료|잘못 ?입력|잘못된 ?(?:주소"
+    r"|경로|요청|페이지)|잘못되|비공개|더 이상|[이가] 없|없는",
+)
 
-
-def _notice(english: list[str], korean: list[str]) -> re.Pattern[str]:
-    return re.compile(rf"^\W*{_OPENER}(?:{'|'.join(english)})|(?:{'|'.join(korean)})\W*$", re.IGNORECASE)
-
-
-def _to_read(action: str) -> list[str]:
-    must = r"(?:you(?:'ll| will)? (?:must|need to|have to) (?:be )?)?"
-    return [
-        rf"{must}{action}\b.{{0,60}}?\b(?:to|and) {_READ}",
-        rf"(?:in order |want )?to {_READ}.{{0,70}}?\b{action}\b",
-    ]
-
-
-# Each says that the page, or the rest of it, is withheld.
-NOTICES = {
-    Unavailable.BOT_CHECK: _notice(
+# Each cause has its ways of being said, and each way needs all of its parts. The first cause that fits is taken.
+NOTICES: list[tuple[Unavailable, list[re.Pattern[str]]]] = [
+    (
+        Unavailable.BOT_CHECK,
         [
-            r"(?:verify|verifying|confirm|prove|checking|making sure|let us know)(?: that| if)? you(?: are|'re) "
-            r"(?:a |not a )?(?:human|robot|bot|real)",
-            r"are you (?:a )?(?:human|robot|bot)\W*$",
-            r"(?:we(?:'re| are) )?(?:checking|verifying) (?:your (?:browser|connection)|if the site connection)",
-            r"\S+ needs to review the security of your connection",
-            r"(?:we|our systems?)\b.{0,30}(?:detected|noticed|seen) (?:some )?(?:unusual|suspicious|automated)",
-            r"(?:we|to continue|as you were browsing)\b.{0,80}\byou(?:'re| are| were| m\w+ be) (?:not )?"
-            r"(?:a )?(?:robot|bot|human)\b",
-            r"(?:complete|solve) the (?:security check|captcha|challenge)|press (?:&|and) hold",
-            r"(?:enter|type) the characters you see|enable javascript and cookies to continue",
-            r"(?:you have|you've|your (?:ip|request|access)\b.{0,30} ha(?:s|ve)) been (?:\w+ )?(?:blocked|denied)",
-            r"access to this (?:page|site|website) has been (?:denied|blocked)|you don't have permission to access",
-            r"request unsuccessful|the requested url was rejected|this website (?:is using|uses) a security service",
-        ],
-        [
-            rf"(?:로봇이 아[님닙닌니]|사람인지|사람임을).{{0,30}}{_IS}",
-            rf"(?:비정상적인?|자동화된|과도한) ?(?:접근|접속|트래픽|요청|검색).{{0,50}}{_IS}",
-            rf"(?:자동 ?입력 ?방지|보안 ?문자|보안 ?확인|브라우저를 확인).{{0,40}}{_IS}",
-            rf"(?:접근|접속|요청)이 (?:일시적으로 )?(?:차단|제한|거부)되었{_IS}",
+            _any(
+                r"\byou(?:'re| are| were| m\w+ be) (?:not )?(?:a )?(?:real person|robot|bot|human)\b|captcha",
+                r"\bare you (?:a )?(?:human|robot|bot)|(?:checking|verifying|review the security of) your "
+                r"(?:browser|conn)",
+                r"(?:unusual|suspicious|automated) (?:traffic|activity|requests|access|queries)|press (?:&|and) hold",
+                r"(?:you|ip|request|access)\b.{0,30}\b(?:been|was|is) (?:\w+ )?(?:blocked|denied)|permission to access",
+                r"complete the security check|characters you see|javascript and cookies to continue|url was rejected",
+                r"로봇이 아|사람인지|사람임을|(?:비정상적인?|자동화된|과도한) ?(?:접근|접속|트래픽|요청"
+                r"|검색)|자동 ?입력 ?방지",
+                r"보안 ?(?:문자|정책|확인)|브라우저를 확인|(?:접근|접속|요청)이 .{0,8}(?:차단|제한|거부)",
+            )
         ],
     ),
-    Unavailable.DEAD_LINK: _notice(
+    (Unavailable.PAYWALL, [_WITHHELD, _PAYING]),
+    (Unavailable.SIGN_IN, [_WITHHELD, _SIGNING_IN]),
+    (
+        Unavailable.SIGN_IN,
+        [_any(r"password.protected|session has expired|is private\W*$|권한이 없|보호되어 있는 글")],
+    ),
+    (
+        Unavailable.NEEDS_JAVASCRIPT,
         [
-            rf"{_YOURS}(?: (?:is|was|has|have|may|might|could|does|can|either|seems to|appears to))*"
-            r"(?:(?:n't|'t| ?not| no longer)(?: be| longer| seem to)? (?:found|exists?|available|here|online|located)"
-            r"| (?:been |be )?(?:moved|removed|deleted|taken down|withdrawn|unpublished|expired|unavailable"
-            r"|missing|gone))",
-            r"(?:we|i) (?:can ?not|can't|could ?not|couldn't|(?:are|were) unable to|didn't)(?: seem to)? "
-            rf"(?:find|locate) (?:{_IT}|what you)",
-            rf"(?:{_IT}|{_THING}) (?:(?:was |is )?not found|(?:could|can) ?(?:not|n't|'t) be found|does"
-            r"(?: not|n't) exist)\W*$",
-            r"not found\W*$|(?:there(?:'s| is) )?nothing (?:was found at this|(?:to see )?here\W*$)",
-            r"(?:this|the) domain(?: name)?(?: \S+\.\S+)? (?:is|may be|has) (?:for sale|parked|expired)"
-            r"|buy this domain",
-            r"this (?:account|site|website|blog) has been (?:suspended|deleted|archived or suspended)",
-        ],
-        [
-            rf"{_KOREAN_THING}.{{0,30}}(?:찾을 수(?:가)? 없|찾지 못했|존재하지 않){_IS}",
-            rf"{_KOREAN_THING}[이가은는] (?:이미 )?(?:없|삭제되었|삭제됐|삭제 ?또는 이동되었){_IS}",
-            rf"(?:삭제된|삭제되었거나|존재하지 않|중단 ?된|만료된|잘못된|없는|비공개).{{0,30}}{_KOREAN_THING} ?{_IS}",
+            _any(r"javascript|\bjs\b|자바 ?스크립트"),
+            _any(r"enable|disable|require|need|turn|without|support|available|활성화|필요|켜|허용|지원|사용"),
         ],
     ),
-    Unavailable.PAYWALL: _notice(
+    (
+        Unavailable.COOKIE_WALL,
         [
-            *_to_read(_PAY),
-            rf"(?:the (?:rest|remainder) of )?{_IT} is {_FOR} (?:[\w+]+ ){{0,3}}(?:subscribers|members)",
-            rf"{_IT} (?:is (?:locked|behind (?:a|our|the) paywall)|requires an? (?:\w+ )?(?:subscription|membership))",
-            r"this is an? (?:(?:subscriber|member)s?[- ](?:only|exclusive)|premium|paid|(?:free )?preview of)",
-            r"(?:subscriber|member)s?[- ]only(?: content| story| article)?\W*$",
-            r"(?:a |an active )?subscription (?:is )?required|only (?:\w+ )?subscribers can (?:read|view|access)",
-            r"you(?:'ve| have) (?:now )?(?:reached|read|used|hit|run out of)\b.{0,50}(?:limit|free "
-            r"(?:articles?|stories))",
-            r"(?:continue|keep) reading\b.{0,40}(?:subscri|trial|member|[$£€]\d)",
-            rf"unlock (?:this|the (?:rest|full))\b|(?:purchase|buy|rent) (?:access to )?this {_THING}",
-            r"you (?:must|need to) (?:be|have) an? (?:\w+ )?(?:subscriber|subscription)|you need a subscription",
-        ],
-        [
-            rf"(?:(?:유료|프리미엄|멤버십|구독) ?(?:회원|독자|이용자)|구독자|멤버십)[^ ]{{0,3}} ?(?:전용"
-            rf"|에게만|만 |만을|에게 제공).{{0,30}}{_IS}",
-            rf"(?:유료|프리미엄|구독자|멤버십) ?(?:회원 ?)?(?:전용 ?)?(?:기사|콘텐츠|컨텐츠)(?:{_IS})",
-            r"^\W*(?:유료 ?회원|구독자|멤버십) ?전용(?: ?기사| ?콘텐츠)?",
-            rf"{_KOREAN_REST}.{{0,30}}(?:려면|싶다면|싶으시면).{{0,20}}(?:구독|결제|유료|이용권).{{0,30}}{_IS}",
-            rf"(?:전문|본문|기사|콘텐츠|(?:나머지|전체|이후) ?내용)[은는].{{0,20}}(?:구독|결제|유료"
-            rf"|이용권).{{0,30}}{_IS}",
-            rf"(?:구독|결제)(?:하시면|하면|하고| 후).{{0,20}}(?:전문|나머지|이어|끝까지|계속|이 기사"
-            rf"|전체).{{0,20}}(?:{_IS}|기)",
-            rf"무료.{{0,20}}(?:모두|다|초과) ?(?:읽|보|사용|소진|열람|했|하셨).{{0,10}}{_IS}",
+            _any(r"cookie|쿠키"),
+            _any(r"to (?:continue|proceed|read|access|view)|must|required|disabled|려면|[해셔]야"),
         ],
     ),
-    Unavailable.SIGN_IN: _notice(
+    (
+        Unavailable.SITE_ERROR,
         [
-            *_to_read(_SIGN_IN),
-            r"(?:sign[ -]?in|log[ -]?in|authentication|registration) (?:is )?required",
-            rf"{_IT} is (?:{_FOR} (?:registered|logged.in|signed.in)|private|password.protected)",
-            r"you (?:must|need to) (?:be )?(?:logged|signed|log|sign) in\W*$|your session has (?:expired|timed out)",
-        ],
-        [
-            rf"로그인(?:이|을)? ?(?:필요|후|하셔야|해야|하신 후).{{0,30}}{_IS}",
-            rf"{_KOREAN_REST}.{{0,30}}(?:려면|싶다면|싶으시면).{{0,20}}(?:로그인|회원 ?가입).{{0,30}}{_IS}",
-            rf"(?:로그인|가입)(?:하시면|하면|하고).{{0,20}}(?:전문|나머지|이어|끝까지|계속|전체).{{0,20}}(?:{_IS}|기)",
-            rf"회원(?: ?전용|만|에게만).{{0,20}}(?:{_KOREAN_READ}|{_KOREAN_THING}|서비스).{{0,15}}{_IS}",
-            rf"(?:권한이 없|보호되어 있는 글){_IS}",
+            _any(
+                r"(?:site|service|we(?:'re| are))\b.{0,25}\b(?:down\b|unavailable|maintenance)|something went wrong",
+                r"error (?:has )?occurred|error establishing|available in your (?:country|region)|점검 ?중|오류가 발생",
+            )
         ],
     ),
-    Unavailable.COOKIE_WALL: _notice(
+    (
+        Unavailable.DEAD_LINK,
+        [_any(rf"\b{_PAGE}\b|\b(?:file|document) |you(?:'re| are| were) looking|{_KOREAN_THING}"), _GONE],
+    ),
+    (
+        Unavailable.DEAD_LINK,
         [
-            *_to_read(r"(?:accept|agree|allow|consent|enable cookies)"),
-            r"(?:you (?:must|need to) )?(?:accept|allow|enable) (?:our |all )?cookies (?:to|before|in order)",
-            r"cookies (?:are (?:required|disabled)|must be enabled)|your browser (?:does not|doesn't) accept cookies",
-        ],
-        [
-            rf"(?:려면|위해서는).{{0,30}}쿠키.{{0,30}}(?:동의|허용|수락).{{0,20}}{_IS}",
-            rf"쿠키.{{0,30}}(?:동의|허용|수락)(?:해야|하셔야| 후).{{0,30}}{_IS}",
+            _any(
+                r"^\W*(?:not found|nothing (?:was )?found|(?:there(?:'s| is) )?nothing (?:to see )?here)|잘못된 접근",
+                r"^\W*(?:(?:error|code|http)\W+)*404\b(?: error| not found)?\W*$",
+                r"domain\b.{0,40}\b(?:for sale|parked|expired)|buy this domain|(?:account|site) has been suspended",
+            )
         ],
     ),
-    Unavailable.NEEDS_JAVASCRIPT: _notice(
-        [
-            r"(?:you(?:'ll| will)? (?:need|have|must) (?:to )?)?(?:enable|turn on|activate|allow) (?:javascript|js)\b",
-            r"javascript (?:is (?:currently )?(?:required|disabled|not (?:available|enabled)|turned off)"
-            r"|must be|required)",
-            r"(?:this|our|we|your browser)\b.{0,60}(?:requires?|needs?|without|not support) javascript",
-            r".{1,40} doesn't work properly without javascript",
-        ],
-        [rf"(?:자바 ?스크립트|javascript).{{0,40}}(?:활성화|필요|켜|허용|지원|사용).{{0,30}}{_IS}"],
-    ),
-    Unavailable.SITE_ERROR: _notice(
-        [
-            r"(?:we(?:'re| are)|(?:this|the|our) (?:site|website|service) is) (?:currently |temporarily )*"
-            r"(?:down|unavailable|under(?:going)? (?:\w+ )?maintenance)",
-            r"something went wrong\W*$|an? (?:unexpected )?error (?:has )?occurred|error establishing a database",
-            rf"(?:this|our) (?:{_THING}|site|website) is (?:currently )?(?:not |un)available in (?:your|most european)",
-        ],
-        [rf"(?:서비스|시스템|서버) ?점검 ?중{_IS}", rf"^.{{0,20}}오류가 발생(?:했|하였){_IS}"],
-    ),
-}
-
+]
 CUTTING = (Unavailable.PAYWALL, Unavailable.SIGN_IN)  # these may follow a teaser
 
 # Each is the whole of a title, or of a main heading.
 HEADINGS = {
-    cause: re.compile(rf"\W*(?:{_OPENER})(?:{pattern})\W*", re.IGNORECASE)
+    cause: re.compile(rf"\W*(?:(?:sorry|oops|error|40\d)\W+)*(?:{pattern})\W*", re.IGNORECASE)
     for cause, pattern in {
         Unavailable.BOT_CHECK: "just a moment|one moment(?:, please)?|one more step|attention required|access denied"
         "|forbidden|(?:security|robot|bot|browser) (?:check(?:point)?|verification)|human verification|(?:re)?captcha"
         "|pardon our interruption|request (?:rejected|blocked)|too many requests|client challenge|ddos.guard"
         "|잠시만 기다[리려].{0,6}|보안 ?(?:확인|검사)|접[근속] ?(?:차단|거부|제한)(?: 안내)?",
-        Unavailable.DEAD_LINK: rf"(?:http )?(?:404|410)(?: error| page| 오류| 에러)?|no such page|{_THING} "
+        Unavailable.DEAD_LINK: rf"(?:http )?(?:404|410)(?: error| page| 오류| 에러)?|no such page|not found|{_THING} "
         r"(?:unavailable"
-        rf"|removed|deleted|missing|gone|not available|no longer available)|{_KOREAN_THING}(?:[을를] 찾을 수)? 없음",
+        rf"|not found|removed|deleted|missing|gone|not available|no longer available)|{_KOREAN_THING}"
+        r"(?:[을를] 찾을 수)? 없음",
         Unavailable.PAYWALL: "subscribe(?: now| today| to [\\w ]{1,30})?|구독 ?(?:안내|신청|하기)",
         Unavailable.SIGN_IN: "(?:member |user |account )?(?:sign|log)[ -]?(?:in|on)(?: to [\\w ]{1,30}| or "
         "(?:sign up|register))?"
-        "|single sign.on|unauthori[sz]ed|(?:통합 ?|회원 ?)?로그인",
+        "|welcome back|single sign.on|unauthori[sz]ed|(?:통합 ?|회원 ?)?로그인",
         Unavailable.COOKIE_WALL: "before you continue.{0,40}|(?:we (?:value|care about|respect) )?your privacy"
         "(?: choices| settings| matters)?|(?:cookie|privacy) (?:consent|settings|preferences|wall)|consent"
         "(?: required)?"
@@ -200,43 +169,26 @@ HEADINGS = {
 
 # These also stand around a page that is all there, so they name the cause only where it has no text.
 BANNERS = {
-    Unavailable.PAYWALL: re.compile(
-        r"already an? (?:\w+ )?(?:subscriber|member)|\bsubscribe (?:now|today|for)|(?:unlimited|full) (?:\w+ )?access"
-        r"|free trial|^subscribe$|구독하기|구독 ?신청|이미 구독|무제한|이용권",
-        re.IGNORECASE,
+    Unavailable.PAYWALL: _any(
+        r"already an? (?:\w+ )?(?:subscriber|member)|\bsubscribe (?:now|today|for)|(?:unlimited|full) (?:\w+ )?access",
+        r"free trial|^subscribe$|[$£€][\d.]+ ?(?:a|per|/) ?(?:week|month|year)|구독하기|구독 ?신청|무제한|이용권",
     ),
-    Unavailable.COOKIE_WALL: re.compile(
-        r"\b(?:we|our partners|this (?:web)?site)\b.{0,60}\bcookies|^(?:accept|reject|allow) all"
-        r"|쿠키.{0,30}(?:사용|동의)",
-        re.IGNORECASE,
+    Unavailable.COOKIE_WALL: _any(
+        r"\b(?:we|our|this (?:web)?site)\b.{0,200}\bcookies|^(?:accept|reject|allow) all|쿠키.{0,30}(?:사용|동의)"
     ),
 }
 
-# A notice about one of these is not about the page.
-SIDE_FEATURE = re.compile(
-    r"comment|discussion|newsletter|video|podcast|player|\bmap\b|chart|embed|inbox|stories like|more stories|bookmark"
-    r"|댓글|뉴스레터|영상|스크랩|북마크|추천|관련 ?기사|채널|이전 ?글|다음 ?글|첨부",
-    re.IGNORECASE,
+# With `TO_THE_READER`: the site speaking to its visitor about itself.
+ABOUT_THE_SITE = _any(
+    r"cookie|consent|privacy|browser|javascript|subscri|account|password|(?:sign|log)[ -]?in|home ?page|\bpage\b",
+    r"\burl\b|address|\blink|search|journalism|\b(?:this|our|the) (?:web)?site\b|\bads?\b|advertis|any ?time|try again",
+    r"(?:full|unlimited|digital) access|\bplan\b|\baccept",
+    r"쿠키|개인정보|브라우저|스크립트|구독|계정|비밀번호|로그인|페이지|주소|검색|홈으로|고객센터|문의|불편"
+    r"|죄송|다시|동의",
 )
-
-# The site speaking to its visitor about itself: both must match.
-TO_THE_READER = re.compile(
-    r"\b(?:you|your|we|our|us|please)\b|^(?:try|go|return|check|use|click|get|enjoy|cancel|subscribe|sign"
-    rf"|log)\b|{_IS}\W*$",
-    re.IGNORECASE,
-)
-ABOUT_THE_SITE = re.compile(
-    r"cookie|consent|privacy|browser|javascript|subscri|account|password|(?:sign|log)[ -]?in|home ?page"
-    r"|\bpage\b|\burl\b"
-    r"|address|\blink|search|access|journalism|\b(?:web)?site\b|\bads?\b|advertis|partners|any ?time|try again|support"
-    r"|쿠키|개인정보|브라우저|스크립트|구독|계정|비밀번호|로그인|회원|페이지|주소|검색|홈|이용|고객센터"
-    r"|문의|불편|죄송|다시",
-    re.IGNORECASE,
-)
-SMALL_PRINT = re.compile(
-    r"©|ⓒ|copyright|all rights reserved|무단 ?전재|\b(?:ray|reference|incident|request|support) (?:id|#)"
-    r"|^\W*(?:loading|redirecting|please wait|로딩|불러오는|잠시만)",
-    re.IGNORECASE,
+SMALL_PRINT = _any(
+    r"©|ⓒ|copyright|all rights reserved|registered (?:in|office)|\b(?:ray|reference|incident|request|support) (?:id|#)",
+    r"^\W*(?:loading|redirecting|please wait|로딩|불러오는|잠시만)|무단 ?전재|등록 ?번호|대표 ?전화|발행인",
 )
 
 # Only on the challenge pages of these services, and not on the pages that they let through.

@@ -20,12 +20,13 @@ from xval.fetching.page_outline import (
     LONGEST_NOTICE,
     Outline,
     WallNotice,
+    is_small_print,
     notice_in,
     outline_of,
 )
 
 _ALSO_BESIDE_A_PAGE = (Unavailable.NEEDS_JAVASCRIPT, Unavailable.COOKIE_WALL, Unavailable.SIGN_IN)
-_TITLE_PARTS = re.compile(r"\s[-|–—·:»]+\s|\s?[|:]+\s")
+_TITLE_PARTS = re.compile(r"\s[-|–—·:»]+\s|\s?\|\s?")
 _DECLARED_PAID = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
 _ALERT = re.compile(r"""alert\(\s*["']([^"'\n]{4,200})""")
 _REFRESH = re.compile(r"""\s*\d\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
@@ -34,6 +35,9 @@ _EMPTY_APP = (
     "//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt' or self::app-root][not(normalize-space())]"
 )
 _CAPTCHA = "//*[contains(@class, 'captcha') or contains(@id, 'captcha') or contains(@class, 'cf-turnstile')]"
+_BARRIER = (
+    "//div[contains(@class, 'paywall') or contains(@id, 'paywall')] | //section[contains(@class, 'paywall')]"
+)
 _PASSWORD = "//input[@type='password'][not(ancestor::header | ancestor::nav | ancestor::aside)]"
 
 
@@ -45,37 +49,40 @@ class Wall(NamedTuple):
 def wall_in(html: str, suspected: Unavailable | None = None) -> Wall | None:
     """None for a page that is what it seems. `suspected` is what the address that it came from suggests."""
     page = outline_of(parsed(html))
+    challenge = phrases.CHALLENGE_MARKUP.search(html) if page.prose < A_TEASER else None
+    if challenge and not any(challenge[0] in line.text for line in page.lines):
+        return Wall(Unavailable.BOT_CHECK)
     if cause := _announced(page, suspected) or _in_its_place(page) or _cut_off(page):
         return Wall(cause)
-    if page.prose < AN_OPENING and phrases.CHALLENGE_MARKUP.search(html):
-        return Wall(Unavailable.BOT_CHECK)
     if page.prose < AN_OPENING and page.tree.xpath(_EMPTY_APP):
         return Wall(Unavailable.NEEDS_JAVASCRIPT)
+    if page.prose < AN_OPENING and not _has_a_headline(page) and page.tree.xpath(_CAPTCHA):
+        return Wall(Unavailable.SIGN_IN if page.tree.xpath(_PASSWORD) else Unavailable.BOT_CHECK)
     return _instead_of_text(page) if page.prose < A_FEW_WORDS else None
 
 
 def _announced(page: Outline, suspected: Unavailable | None) -> Unavailable | None:
     """By its title, its main heading or its address. The more signs agree, the more other text it may have."""
-    title = " ".join(page.tree.xpath("string(//title)").replace("’", "'").split())[:LONGEST_NOTICE]
-    headings = [
-        line.text for line in page.lines if line.tag == "h1" and line.zone in (Zone.CONTENT, Zone.FURNITURE)
-    ]
-    named = [_heading_cause(name) for name in (*_TITLE_PARTS.split(title), *headings[:2])]
-    told = [notice.cause for notice in page.opening_notices]
+    in_view = [line for line in page.lines if line.zone in (Zone.CONTENT, Zone.FURNITURE)]
+    headings = [line.text for line in in_view if line.tag == "h1"][:2]
+    headings = (
+        headings or [line.text for line in in_view if line.tag == "h2" and line.zone == Zone.CONTENT][:1]
+    )
+    names = [name for name in (*_TITLE_PARTS.split(page.title), *headings) if len(name) <= LONGEST_NOTICE]
+    stock = [cause for cause, pattern in phrases.HEADINGS.items() if any(map(pattern.fullmatch, names))]
+    named = [*stock, *map(notice_in, names)]
     for cause in dict.fromkeys(filter(None, (*named, suspected))):
         signs = (cause in named) + (cause == suspected) + _is_borne_out(page, cause)
-        alone = A_PARAGRAPH if cause == Unavailable.DEAD_LINK or cause == suspected else AN_OPENING
-        if page.prose - page.blurbs < (AN_ARTICLE if signs > 1 else alone):
-            is_vague = cause in (Unavailable.SITE_ERROR, Unavailable.SIGN_IN)
-            return next((c for c in told if is_vague and c not in _ALSO_BESIDE_A_PAGE), cause)
+        is_telling = cause == suspected or (cause == Unavailable.DEAD_LINK and cause in stock)
+        if page.prose - page.blurbs < (
+            AN_ARTICLE if signs > 1 else A_PARAGRAPH if is_telling else AN_OPENING
+        ):
+            # "Error" and "Sign in" may say less than the notice under them.
+            told = (
+                notice.cause for notice in page.opening_notices if notice.cause not in _ALSO_BESIDE_A_PAGE
+            )
+            return next(told, cause) if cause in (Unavailable.SITE_ERROR, Unavailable.SIGN_IN) else cause
     return None
-
-
-def _heading_cause(heading: str) -> Unavailable | None:
-    if len(heading) > LONGEST_NOTICE:
-        return None
-    whole = (cause for cause, pattern in phrases.HEADINGS.items() if pattern.fullmatch(heading))
-    return next(whole, None) or notice_in(heading)
 
 
 def _is_borne_out(page: Outline, cause: Unavailable) -> bool:
@@ -88,20 +95,28 @@ def _is_borne_out(page: Outline, cause: Unavailable) -> bool:
 
 def _in_its_place(page: Outline) -> Unavailable | None:
     """The content opens with a notice, and there is little else."""
+    little = AN_OPENING if _has_a_headline(page) else A_PARAGRAPH
     for notice in page.opening_notices:
         if notice.cause in _ALSO_BESIDE_A_PAGE or notice.line.tag == "h1":
             is_all = page.prose < A_SENTENCE
         else:
-            is_all = page.prose - page.blurbs < A_PARAGRAPH and notice.prose_before < 2 * A_SENTENCE
+            is_all = page.prose - page.blurbs < little and notice.prose_before < 2 * A_SENTENCE
         if is_all:
             return notice.cause
     return None
 
 
+def _has_a_headline(page: Outline) -> bool:
+    title = page.title
+    return any(
+        line.tag == "h1" and len(line.text) > A_FEW_WORDS and line.text in title for line in page.lines
+    )
+
+
 def _cut_off(page: Outline) -> Unavailable | None:
     """A teaser. A site that declares a paywall, and still sends the whole article, is read."""
     is_short = page.prose < A_TEASER
-    withheld = is_short and _withholds_paid_part(page)
+    withheld = is_short and (_withholds_paid_part(page) or _shows_a_barrier(page))
     unfinished = withheld or (is_short and page.trails_off)
     cuts = {
         n.cause
@@ -122,7 +137,9 @@ def _ends_the_prose(page: Outline, notice: WallNotice) -> bool:
     after = page.prose - notice.prose_before - page.blurbs
     if page.prose > AN_ARTICLE and not (page.trails_off or _withholds_paid_part(page)):
         return False
-    return notice.line.zone == Zone.CONTENT and after < min(2 * A_PARAGRAPH, notice.prose_before + A_SENTENCE)
+    return notice.line.zone == Zone.CONTENT and after < min(
+        2 * A_PARAGRAPH, 2 * notice.prose_before + A_SENTENCE
+    )
 
 
 def _withholds_paid_part(page: Outline) -> bool:
@@ -134,6 +151,14 @@ def _withholds_paid_part(page: Outline) -> bool:
     names = re.findall(r'"cssSelector"\s*:\s*"\.([\w-]+)"', declared)[:3]
     parts = [outline_of(part) for name in names for part in page.tree.find_class(name)[:20]]
     return sum(part.prose for part in parts) < A_PARAGRAPH or page.trails_off
+
+
+def _shows_a_barrier(page: Outline) -> bool:
+    """An element that is named as a paywall, and holds an offer. Sites also give that name to the paid text."""
+    named = (outline_of(element) for element in page.tree.xpath(_BARRIER)[:5])
+    return any(
+        part.prose < AN_OPENING and part.has_banner(Unavailable.PAYWALL, Zone.CONTENT) for part in named
+    )
 
 
 def _instead_of_text(page: Outline) -> Wall | None:
@@ -149,15 +174,16 @@ def _instead_of_text(page: Outline) -> Wall | None:
         return Wall(Unavailable.NEEDS_JAVASCRIPT, onward)
     if page.tree.xpath(_PASSWORD):
         return Wall(Unavailable.SIGN_IN)
-    if page.tree.xpath(_CAPTCHA):
-        return Wall(Unavailable.BOT_CHECK)
-    if words < A_PARAGRAPH and page.notices:
-        return Wall(min(page.notices, key=lambda notice: notice.line.zone.value).cause)
-    if page.has_banner(Unavailable.COOKIE_WALL, Zone.CONTENT, *([Zone.BESIDE] if words < AN_OPENING else [])):
-        return Wall(Unavailable.COOKIE_WALL)
-    is_shell = (
-        not page.prose and words < AN_OPENING and page.tree.xpath("//script[not(contains(@type, 'ld+'))]")
+    told = {notice.line for notice in page.notices}
+    paragraphs = (line for line in page.lines if line.zone == Zone.CONTENT and line.tag in ("p", "li", "dd"))
+    is_bare = words < A_PARAGRAPH and all(
+        line.is_control or is_small_print(line) or line in told for line in paragraphs
     )
+    if is_bare and page.notices:
+        return Wall(min(page.notices, key=lambda notice: notice.line.zone.value).cause)
+    if page.has_banner(Unavailable.COOKIE_WALL, Zone.CONTENT, *([Zone.BESIDE] if is_bare else [])):
+        return Wall(Unavailable.COOKIE_WALL)
+    is_shell = is_bare and not page.prose and page.tree.xpath("//script[not(contains(@type, 'ld+'))]")
     return Wall(Unavailable.NEEDS_JAVASCRIPT) if is_shell else None
 
 
