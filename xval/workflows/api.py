@@ -12,6 +12,7 @@ from xval.core.result import Result
 from xval.core.source import Source
 from xval.documents.claim_lists import claims_from_text
 from xval.workflows.checking import check as checking
+from xval.workflows.checking.given_draft import pointing_into, with_citations
 from xval.workflows.checking.preparation import prepare
 from xval.workflows.checking.submission import Submission
 from xval.workflows.fetching import links
@@ -54,13 +55,14 @@ def check_draft(
         source, draft = None, source
     if not isinstance(draft, str | Source):
         raise InputError("The draft must be text or a Source. For a file, use xval.read_draft(path).")
-    (text,), sources = (
+    (given,), sources = (
         _sources(draft),
         _sources([] if source is None or (fetch_links and source == "") else source),
     )
-    return _run(
-        Submission(sources, draft=replace(text, title=text.title or name), name=name), fetch_links, options
-    )
+    text = with_citations(given)
+    submission = Submission(sources, draft=replace(text, title=text.title or name), name=name)
+    result = _run(submission, fetch_links, options)
+    return result if text is given else pointing_into(given.text, result)
 
 
 def _sources(given: Sources) -> list[Source]:
