@@ -25,8 +25,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 check_form.inputs(workspace, base)
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    run = st.button("Run check", type="primary")
+with st.container(horizontal=True, vertical_alignment="bottom", key="form_buttons"):
+    run = st.button("Run check", "run_check", type="primary")
     look = st.button("See what will be sent")
     beside_run = st.container(horizontal=True, vertical_alignment="bottom")
 

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from xval.core.notices import Notice
-from xval.ui import session, text
+from xval.ui import progress, session, text
 from xval.ui.desk.sitting import Sitting
 from xval.workflows.checking.results import View
 from xval.workflows.fetching import changes, links
@@ -27,10 +26,6 @@ def _confirm(version_id: int, sitting: Sitting) -> None:
         if warning := links.exposure(workspace, content, addresses):
             text.notice(str(warning), "warning")
         if st.button("Fetch", type="primary"):
-            bar = st.empty()
-
-            def report(progress: Notice) -> None:
-                bar.progress(int(progress.values["done"]) / int(progress.values["total"]), str(progress))
-
-            sitting.accept(changes.fetch_again(workspace, version_id, report))
+            with progress.bar() as report:
+                sitting.accept(changes.fetch_again(workspace, version_id, report))
             st.rerun()

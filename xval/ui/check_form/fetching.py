@@ -6,14 +6,12 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from xval.core.addresses import page_key
 from xval.core.errors import EmptyInputError
-from xval.core.notices import Notice
-from xval.ui import text, uploads
+from xval.ui import uploads
 from xval.ui.check_form import citations, pages
 from xval.workflows.checking.submission import Submission
 from xval.workflows.fetching import links
-from xval.workflows.fetching.snapshots import fetch, fetch_all, site_of
+from xval.workflows.fetching.snapshots import fetch
 from xval.workflows.workspace import Workspace
 
 
@@ -32,7 +30,7 @@ def with_pages(workspace: Workspace, given: Submission, run: bool, places: Place
     cited = bool(state.get("fetch") or state.get("fetch_and_check"))
     run, asked = run or bool(state.get("fetch_and_check")), run or cited
     if address := links.draft_address(given):
-        if address not in kept.drafts and asked and _may_fetch(workspace, given, [address]):
+        if address not in kept.drafts and asked and kept.may_fetch(workspace, given, [address]):
             with places.notices, st.spinner("Fetching the draft"):
                 kept.drafts[address] = fetch(address, as_draft=True)
         if address in kept.drafts:
@@ -41,9 +39,9 @@ def with_pages(workspace: Workspace, given: Submission, run: bool, places: Place
                 uploads.preview(kept.drafts[address], "fetched-draft")
 
     if asked and (addresses := links.wanted(given, kept.outcomes, cited)):
-        if _may_fetch(workspace, given, addresses):
+        if kept.may_fetch(workspace, given, addresses):
             with places.notices:
-                _fetch(addresses)
+                kept.fetch(addresses)
         else:
             run = False
     with places.listing:
@@ -63,27 +61,9 @@ def with_pages(workspace: Workspace, given: Submission, run: bool, places: Place
     return whole, run
 
 
-def _may_fetch(workspace: Workspace, given: Submission, addresses: list[str]) -> bool:
-    """A confidential check fetches nothing before its notice has been on the screen."""
-    unnamed = [address for address in addresses if site_of(address) not in pages.kept().warned_of]
-    return not links.exposure(workspace, given, unnamed)
-
-
-def _fetch(addresses: list[str]) -> None:
-    bar, kept = st.empty(), pages.kept()
-
-    def report(progress: Notice) -> None:
-        bar.progress(int(progress.values["done"]) / len(addresses), str(progress))
-
-    fetch_all(addresses, report, keep=lambda address, outcome: kept.keep(page_key(address), outcome))
-    bar.empty()
-
-
 def _offer(workspace: Workspace, given: Submission, waiting: list[str], places: Places) -> None:
     with places.buttons:
         st.button("Fetch and check", "fetch_and_check", type="primary")
         st.button("Fetch 1 page" if len(waiting) == 1 else f"Fetch {len(waiting)} pages", "fetch")
-    if warning := links.exposure(workspace, given, waiting):
-        with places.notices:
-            text.notice(str(warning), "warning")
-        pages.kept().warned_of.update(map(site_of, waiting))
+    with places.notices:
+        pages.kept().warn(workspace, given, waiting)

@@ -34,7 +34,7 @@ def _sources(workspace: Workspace, base: Base | None) -> None:
         )
     st.file_uploader("Source files", files.SUFFIXES, accept_multiple_files=True, key="source_files")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Paste another text", on_click=add_pasted_text)
+        st.button("Paste another text", key="paste_another", type="tertiary", on_click=add_pasted_text)
         if names := _stored_source_names(workspace, base):
             st.multiselect(
                 "Stored sources",

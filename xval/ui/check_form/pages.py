@@ -4,8 +4,13 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
+from xval.core.addresses import page_key
 from xval.core.source import Source
-from xval.workflows.fetching.snapshots import Outcome
+from xval.ui import progress, text
+from xval.workflows.checking.submission import Submission
+from xval.workflows.fetching import links
+from xval.workflows.fetching.snapshots import Outcome, fetch_all, site_of
+from xval.workflows.workspace import Workspace
 
 
 @dataclass
@@ -25,6 +30,23 @@ class Pages:
             key: self.described.get(outcome.hash, outcome) if isinstance(outcome, Source) else outcome
             for key, outcome in self.outcomes.items()
         }
+
+    def warn(self, workspace: Workspace, given: Submission, addresses: list[str]) -> None:
+        """For a confidential check, names the sites that a button on the screen would contact."""
+        if warning := links.exposure(workspace, given, addresses):
+            text.notice(str(warning), "warning")
+            self.warned_of.update(map(site_of, addresses))
+
+    def may_fetch(self, workspace: Workspace, given: Submission, addresses: list[str]) -> bool:
+        """A confidential check fetches nothing before its notice has been on the screen."""
+        return not links.exposure(
+            workspace, given, [a for a in addresses if site_of(a) not in self.warned_of]
+        )
+
+    def fetch(self, addresses: list[str]) -> None:
+        """Each page is kept as it arrives, so that an interruption loses only those under way."""
+        with progress.bar() as report:
+            fetch_all(addresses, report, keep=lambda address, outcome: self.keep(page_key(address), outcome))
 
     def keep(self, key: str, outcome: Outcome) -> None:
         if isinstance(outcome, Source):

@@ -28,18 +28,19 @@ _ADDRESS = re.compile(
 _BULLET_OR_LABEL = re.compile(
     r"[-*•·,;:]|\d{1,3}[.)]|\[\d{1,3}\]|(?:source|link|url|see|출처|링크)s?:?", re.I
 )
-_FILE_WITH_SPACES = re.compile(
-    rf"^https?://\S{{1,500}}(?: [^\s:]{{1,80}}){{1,8}}{FILE_ENDING}(?=\s*$)", re.I | re.M
+# A word, or a line that is the address of a file with spaces in its name.
+_PIECE = re.compile(
+    rf"^https?://\S{{1,500}}(?: [^\s:]{{1,80}}){{1,8}}{FILE_ENDING}(?= *\r?$)|[^\s\ufeff\u200b]+", re.I | re.M
 )
 
 
 def addresses_in(text: str) -> list[str]:
     """The addresses that a text consists of. Empty if it says anything else."""
-    addresses, text = [], _FILE_WITH_SPACES.sub(lambda found: found[0].replace(" ", "%20"), text)
-    for word in re.finditer(r"[^\s\ufeff\u200b]+", text):
-        if address := _ADDRESS.fullmatch(word[0]):
+    addresses = []
+    for piece in _PIECE.finditer(text):
+        if address := _ADDRESS.fullmatch(piece[0].replace(" ", "%20")):
             addresses.append(cited_address(address[1]))
-        elif not _BULLET_OR_LABEL.fullmatch(word[0]):
+        elif not _BULLET_OR_LABEL.fullmatch(piece[0]):
             return []
     return addresses
 
@@ -120,7 +121,9 @@ def wanted(given: Submission, outcomes: Outcomes, cited: bool) -> list[str]:
     links: list[Citation] = [*source_addresses(given)]
     if cited:
         links += [
-            c for c in citations_of(with_outcomes(given, outcomes)) if c.on_the_web and c.source is None
+            c
+            for c in citations_of(with_outcomes(given, outcomes))
+            if c.on_the_web and c.source is None and not c.unavailable
         ]
     addresses = [link.label for link in distinct(links) if link.key not in outcomes]
     require_within("The check", len(addresses), _MOST_AT_ONE_PRESS, "addresses to fetch")
