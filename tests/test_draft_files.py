@@ -147,7 +147,7 @@ def test_a_hangul_footnote_is_a_citation():
 def test_a_pdfs_links_and_footnotes_are_citations():
     def draw(canvas):
         text = canvas.beginText(72, 700)
-        for words, raised in [("The bridge fell.", "1"), (" It held 10", "6"), (" tons. Tolls rose.", "")]:
+        for words, raised in [("The bridge fell.", "1)"), (" It held 10", "6"), (" tons. Tolls rose.", "")]:
             text.setFont("Helvetica", 12)
             text.textOut(words)
             text.setFont("Helvetica", 8)
@@ -158,7 +158,7 @@ def test_a_pdfs_links_and_footnotes_are_citations():
         canvas.drawString(72, 660, "The bridge fell again.")
         canvas.linkURL(A, (96, 657, 130, 670))
         canvas.setFont("Helvetica", 9)
-        canvas.drawString(72, 90, "1 Annual Report 2023, p. 4.")
+        canvas.drawString(72, 90, "1) Annual Report 2023, p. 4.")
 
     assert cited(read_draft("story.pdf", drawn_pdf(draw)).text) == [
         ("The bridge fell.", "Annual Report 2023, p. 4."),

@@ -30,7 +30,7 @@ def read(draft):
         ("![A photo](bridge.png)\n\nIt fell.", "It fell."),
         ("---\ntitle: The bridge fell\ntags:\n  - news\n---\nIt fell.", "It fell."),
         (f'It fell.\n\n[unused]: {A} "A title"', "It fell."),
-        ("It fell\n=======", "It fell"),
+        ("It fell  \n=======", "It fell"),
         ("## It fell ##", "It fell"),
         ("- [x] It fell.", "It fell."),
         (
@@ -92,6 +92,8 @@ def test_plain_text_loses_nothing(sentence, indent):
         (f"It fell.[^a] It rose[^b].\n\n[^a]: {A}\n[^b]: <{B}>", [("It fell.", A), ("It rose.", B)]),
         (f"It fell. [1] It rose [2, 3].\n\n[1] {A}\n[2] {B}\n[3] {C}", [("It fell.", A), ("It rose.", B, C)]),
         (f"It fell [1-3].\n\n# Sources\n\n1. {A}\n2. {B}\n3. {C}", [("It fell.", A, B, C)]),
+        (f"It fell [1], [2]–[3].\n\n[1] {A}\n[2] {B}\n[3] {C}", [("It fell.", A, B, C)]),
+        (f"It fell.[^1], [^2] It rose.\n\n[^1]: {A}\n[^2]: {B}", [("It fell.", A, B), ("It rose.",)]),
         (f"It fell.[1][2]\n\n[1]: {A}\n[2]: {B}", [("It fell.", A, B)]),
         (rf"It fell \[1\].{chr(10) * 2}1. Gazette, {A}", [("It fell.", A)]),
         (f"It fell.¹ It has 5 m².\n\n¹ {A}\n\n² {B}", [("It fell.", A), ("It has 5 m².",)]),

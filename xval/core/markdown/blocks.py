@@ -29,10 +29,10 @@ _UNSEEN = re.compile(
 )
 _UNDERLINED = re.compile(
     r"(?:\A|(?<=\n\n)|(?<=\n\r\n)|(?<=\n---\n))"
-    r"\w[^\r\n|]{0,200}+(?<![.!?])(\r?\n(?:={3,}+|-{3,}+))[ \t]*+(?=\r?\n|\Z)"
+    r"\w[^\r\n|]{0,200}(?<![.!?\s])([ \t]*+\r?\n(?:={3,}+|-{3,}+))[ \t]*+(?=\r?\n|\Z)"
 )
 _QUOTED_AGAIN = re.compile(r"^> [^\n]*+\n(?=(> ))", re.MULTILINE)
-_HEADING_END = re.compile(r"^#{1,6} .*?( (?:#{1,6}|\{#[\w-]+\}))(?=\r?$)", re.MULTILINE)
+_HEADING_END = re.compile(r"^#{1,6} .*?( (?:#{1,6}|\{#[\w-]+\}))[ \t]*+(?=\r?$)", re.MULTILINE)
 
 
 class Blocks(NamedTuple):

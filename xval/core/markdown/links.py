@@ -22,7 +22,7 @@ _SAYS_NOTHING = re.compile(
     r"\[\d{1,3}\]|[⁰¹²³⁴-⁹]+|\W+|sources?|link|ref|here|pdf|출처|링크|원문|[a-z0-9.-]+\.[a-z]{2,}",
     re.IGNORECASE,
 )
-_AFTER_SENTENCE = re.compile(r"""[.!?。]["”’')]* ?\Z""")
+_AFTER_SENTENCE = re.compile(r"""[.!?。]["”’')]*(?: ?\[\^?\w+\])* ?\Z""")
 _LINE_START = re.compile(r"(?:\A|\n)[-*+•>\s]*\Z")
 _GOES_ON = re.compile(r"[가-힣]|[’']s|,? [a-z]| (?:[은는이가을를의와과]|에서?|으?로) ")
 _ENDS_SENTENCE = re.compile(r"[.!?。]|[ \t]*+(?:[\r\n|]|\Z)")
@@ -30,6 +30,7 @@ _ENDS_LINE = re.compile(r"\.?[ \t]*+(?:[\r\n]|\Z)")
 _NEEDS_AN_OBJECT = re.compile(
     r"(?:\b(?:at|on|to|is|was|as|of|via|from|under|visit|says|said|and|or)|[은는]|:) \Z"
 )
+_NEARBY = 12
 
 
 class Link(NamedTuple):
@@ -84,13 +85,13 @@ def set_apart(text: str, links: Sequence[Link]) -> Iterator[Span]:
         span = Span(group.start() + trim[0], group.end() - trim[1])
         labels = [text[start:end] for (start, end), _ in links_in(links, span)]
         if labels and _is_apart(text, span, labels, wrapped, labelled=bool(group["label"])):
-            before = text[max(0, span.start - 12) : span.start]
+            before = _before(text, span)
             has_own_stop = _AFTER_SENTENCE.search(before) or _LINE_START.search(before)
             yield Span(span.start, span.end + bool(has_own_stop and text.startswith(".", span.end)))
 
 
 def _is_apart(text: str, span: Span, labels: list[str], wrapped: bool, *, labelled: bool) -> bool:
-    before = text[max(0, span.start - 12) : span.start]
+    before = _before(text, span)
     follows, goes_on = bool(_AFTER_SENTENCE.search(before)), bool(_GOES_ON.match(text, span.end))
     opens_line, ends_line = bool(_LINE_START.search(before)), bool(_ENDS_LINE.match(text, span.end))
     if all(map(_ADDRESS.fullmatch, labels)):
@@ -105,6 +106,10 @@ def _is_apart(text: str, span: Span, labels: list[str], wrapped: bool, *, labell
     if all(map(_SAYS_NOTHING.fullmatch, labels)):
         is_sign = not any(character.isalpha() for label in labels for character in label)
         return wrapped or is_sign or ((follows or labelled) and not goes_on)
-    if labelled and ":" in text[span.start : span.start + 12]:
+    if labelled and ":" in text[span.start : span.start + _NEARBY]:
         return wrapped or ((follows or opens_line) and ends_line)
     return follows and (wrapped or ends_line) and all(is_name(label) and label[-1] != "." for label in labels)
+
+
+def _before(text: str, span: Span) -> str:
+    return text[max(0, span.start - _NEARBY) : span.start]

@@ -15,9 +15,10 @@ from xval.core.markdown.references import assertions, is_reference
 from xval.core.source import Span
 
 _RAISED = "[⁰¹²³⁴-⁹]"
-_NUMBERS = r"\d{1,3}(?: ?[-–—~,;] ?\d{1,3})*+"
+_NUMBERS = r"\d{1,3}(?:(?: ?[-–—~,;] ?|\](?:[-–]|, ?)\[)\d{1,3})*+"  # also "[1], [3]–[5]"
 _MARK = re.compile(
-    rf"\[(?P<footnote>\^[^\s\[\]]++)\]|\[(?P<numbers>{_NUMBERS})(?:, (?:pp?\.|pages?) ?[\d–-]++)?\]"
+    r"(?:(?<=\]), ?)?\[(?P<footnote>\^[^\s\[\]]++)\]"
+    rf"|\[(?P<numbers>{_NUMBERS})(?:, (?:pp?\.|pages?) ?[\d–-]++)?\]"
     # A raised figure after a number or a unit is a power.
     r"|(?:(?<=[A-Za-z]{3})|(?<=\b(?:19|20)\d\d)|(?<=[가-힣.,;:!?”’\"%])|(?<=\D\)))"
     rf"(?P<raised>{_RAISED}++(?:[,⁻–] ?{_RAISED}++)*+)"
@@ -167,6 +168,6 @@ def _labels(mark: re.Match[str]) -> list[str]:
         return [mark["footnote"]]
     labels: list[str] = []
     numbers = unicodedata.normalize("NFKC", mark["numbers"] or mark["raised"])
-    for first, last in re.findall(r"(\d{1,3})(?: ?[-–—~−] ?(\d{1,3}))?", numbers):
+    for first, last in re.findall(r"(\d{1,3})(?:[ \]]?[-–—~−][ \[]?(\d{1,3}))?", numbers):
         labels += map(str, range(int(first), min(int(last or first), int(first) + _WIDEST_RANGE) + 1))
     return labels

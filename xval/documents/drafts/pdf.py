@@ -68,11 +68,12 @@ def pdf_as_markdown(data: bytes, source: Source) -> str:
         for span in sorted({*marks, *pdf_marks.labels(page.textpage, page.text)}):
             label, place = page.text[span.start : span.end], page.place(span)
             if place and span in marks:
-                waiting[label].append(place)
+                bracket = label.endswith(")") and source.text.startswith((")", "⁾"), place.end)
+                waiting[label.rstrip(")")].append(Span(place.start, place.end + bracket))
             elif place and label in waiting:
                 notes += 1
                 markup += [Edit(*mark, f"[^{notes}]") for mark in waiting.pop(label)]
-                gap = re.compile(r"[.)]? *").match(source.text, place.end)
+                gap = re.compile(r"[.)⁾]? *").match(source.text, place.end)
                 markup.append(Edit(place.start, gap.end() if gap else place.end, f"\n\n[^{notes}]: "))
     # These may still point to a numbered list of references.
     markup += [Edit(*mark, raised(label)) for label, marks_left in waiting.items() for mark in marks_left]

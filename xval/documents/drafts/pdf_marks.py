@@ -42,7 +42,11 @@ def marks(textpage: Any, text: str) -> Iterator[Span]:
             beside = max(0, start - 8) + len(before.rstrip("0123456789,") or before) - 1
             if before and _is_raised(textpage, start, beside):
                 if not _TAKES_A_POWER.search(before):
-                    yield Span(start, figure.end())
+                    # Korean documents write "1)".
+                    bracket = text.startswith(")", figure.end()) and _is_raised(
+                        textpage, figure.end(), beside
+                    )
+                    yield Span(start, figure.end() + bracket)
                 break
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from xval.core.limits import DRAFT_CHARACTERS, require_within
 from xval.core.notices import Progress
 from xval.core.source import LeftOut, Source, Span
 from xval.documents.drafts.plain import source_as_markdown
@@ -34,6 +35,7 @@ def read_draft(
     """Like `read_bytes`, but the text is Markdown. `address` is where the file was fetched, if it was."""
     source, kind = read_bytes(name, data, encoding, report), kind_of(name, data)
     with naming(source.name):
+        require_within("The draft", len(source.text), DRAFT_CHARACTERS, "characters")
         if kind == "text":
             text = source.text
         elif kind == "html":
