@@ -229,3 +229,20 @@ def test_another_sheet_is_named_as_not_read():
         "a.xlsx", xlsx_bytes([["Fill in the next sheet."]], [["Claim"], ["It rose."]])
     )
     assert (found.claims, found.skipped) == (["It rose."], ("Fill in the next sheet.",))
+
+
+def test_a_kind_of_row_is_no_header():
+    rows = [["Kind", "Wording"], *zip(["Claim", "Quote", "Fact"], HEADLINES, strict=True)]
+    assert claims_from_file("a.csv", as_csv(rows).encode()) == HEADLINES
+
+
+def test_a_sheet_of_instructions_is_no_part_of_the_list():
+    listed = [["No.", "Wording"], *zip("123", ENGLISH, strict=True)]
+    assert claims_from_file("a.xlsx", xlsx_bytes([["Fill in the next sheet."]], listed)) == ENGLISH
+
+
+def test_a_short_claim_under_a_header_is_no_title():
+    assert (
+        claims_from_file("a.csv", "\n".join(["claim", "Record turnout", *ENGLISH]).encode())[0]
+        == "Record turnout"
+    )

@@ -42,7 +42,10 @@ def test_korean_as_older_programs_send_it():
         '--b\r\nContent-Type: text/plain; name="자료.txt"\r\n\r\n줄었다.\r\n--b--\r\n'
     ).encode("cp949")
     source = read_bytes("a.eml", mail % halves)
-    assert source.text == "From: 홍보실 <a@example.com>\nSubject: Re: 똠양 답변\n\n늘었다."
+    assert (
+        source.text
+        == "From: 홍보실 <a@example.com>\nSubject: Re: 똠양 답변\nAttachments: 자료.txt\n\n늘었다."
+    )
     assert [(each.name, each.text) for each in source.attachments] == [("자료.txt", "줄었다.")]
 
 
@@ -129,7 +132,7 @@ def test_an_outlook_message_with_a_file_and_a_message_attached():
     source = read_bytes("a.msg", compound_file(message))
     assert source.text == (
         "From: 홍보실 <press@example.com>\nCc: Desk <desk@example.org>\nDate: 2024-03-05 12:30 +0000 (Tuesday)\n"
-        "Subject: 답변\n\n늘었다."
+        "Subject: 답변\nAttachments: 자료.csv, First.eml, in the cloud.docx\n\n늘었다."
     )
     assert [(each.name, each.text) for each in source.attachments] == [
         ("자료.csv", "a | b\n1 | 2"),
@@ -161,3 +164,9 @@ def test_outlooks_rich_body_is_preferred(rich):
     source = read_bytes("a.msg", compound_file(properties(32, {0x37: "A", 0x1000: "It is 9045.", **rich})))
     assert body(source) == "It is 45.\n\nCity | Size\nSeoul | 9"
     assert source.left_out == (Omission(LeftOut.STRUCK_TEXT, 1),)
+
+
+def test_spaces_at_the_ends_of_lines_change_nothing():
+    mail = eml_bytes("See the file.", [("b.txt", b"It rose.")])
+    spaced = b"\n".join(line and line + b"  " for line in mail.split(b"\n"))
+    assert read_bytes("a.eml", spaced).attachments[0].text == "It rose."

@@ -232,7 +232,8 @@ PAGE = "<table><tr><td>서울</td><td>12%</td></tr></table>"
         ("page.doc", f"<html><body>{PAGE}".encode("utf-16")),
         (
             "archive.doc",
-            f"MIME-Version: 1.0\nContent-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\n\n{PAGE}\n--b--".encode(),
+            b"MIME-Version: 1.0\nContent-Type: multipart/related; boundary=b\n\n"
+            + f"--b\nContent-Type: text/html\n\n{PAGE}\n--b--".encode(),
         ),
         ("rich.doc", rtf(r"\trowd\cellx900\cellx1800\intbl\u49436?\u50872?\cell 12%\cell\row")),
         ("new.doc", docx_bytes([[["서울", "12%"]]])),

@@ -1,6 +1,6 @@
 import pytest
 
-from xval.core.places import place_of
+from xval.core.places import BESIDE_ROWS, place_of
 from xval.core.source import Source
 
 CONTRACT = (
@@ -46,3 +46,11 @@ def test_paragraphs_count_from_the_top_of_their_page():
 def test_any_offset_has_a_place():
     for text in ("", CONTRACT, LAW):
         assert all(place_of(Source(text), at).startswith("paragraph") for at in range(-1, len(text) + 2))
+
+
+def test_what_stands_beside_a_sheets_rows_is_in_no_row():
+    source = Source(f"Sales\na | 1\n\n{BESIDE_ROWS}\n\nA text box.", page_unit="sheet", page_starts=(0,))
+    assert [place_of(source, source.text.index(words)) for words in ("a | 1", "A text")] == [
+        "sheet 1, row 1",
+        "sheet 1",
+    ]

@@ -7,6 +7,8 @@ from functools import lru_cache
 from xval.core.clauses import clause_at
 from xval.core.source import Cue, Source
 
+BESIDE_ROWS = "[beside the rows]"  # the line before a sheet's text boxes and charts, which stand in no row
+
 _HEADING_CHARACTERS = 60
 _ROW_JUMP = re.compile(r"\n\[row (\d+)\]\n")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
@@ -57,6 +59,9 @@ def _moment(cue: Cue) -> str:
 
 
 def _sheet_row(text: str, start: int, offset: int, first_row: int) -> int:
+    """0 outside the rows."""
+    if text.find(f"\n{BESIDE_ROWS}\n", start, offset + len(BESIDE_ROWS) + 1) >= 0:
+        return 0
     if jump := _ROW_JUMP.match(text, max(start, text.rfind("\n[row ", start, offset))):
         start, first_row = jump.end(), int(jump[1])
     return first_row + text.count("\n", start, offset)

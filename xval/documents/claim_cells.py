@@ -24,7 +24,7 @@ _ABOUT_A_LIST = re.compile(
 )
 _FULL_STOP = re.compile(r"(?:[.!?。]|[가-힣]다|[어아해예에]요)[\"”’')\]]*$")
 _PREDICATE = re.compile(
-    r"\b(?:is|are|was|were|has|have|had|will|can|did|does|rose|fell|grew|won|lost|said|hit|cost|\w{3,}ed)\b"
+    r" (?:is|are|was|were|has|have|had|will|can|did|does|rose|fell|grew|won|lost|said|hit|cost|\w{3,}ed)\b"
     r"|(?:[음함됨임짐]|증가|감소|상승|하락|돌파|기록)$|\d\s?(?:%|[명원억만배개])"
 )
 _NO_WORDS = re.compile(
@@ -38,6 +38,7 @@ _STREET = re.compile(
     r"(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Way|Square|Boulevard|Blvd)\b\.?(?:,|$)"
     r"|(?:[가-힣]+ ){1,4}[가-힣\d]+(?:로|길|동) ?\d[\d-]*(?:$|[, (])"
 )
+_DATE_PART = re.compile(r"\d{4}\S*|\d+[월일]|[Qv]\d")
 _LONGEST_CELL = 300  # that need be looked at
 
 
@@ -77,17 +78,26 @@ def leading_labels(texts: Sequence[str]) -> int:
     start = texts[: min(HEADER_WITHIN, len(texts) - 1)]
     headers = [at for at, text in enumerate(start) if names_claims(text) or may_name_claims(text)]
     labels = headers[0] + 1 if headers and sum(map(is_sentence, texts[: headers[0]])) < 2 else 0
-    # Among sentences, what is none stands out. Among headlines, only its wording gives a title away.
-    rest = texts[labels:][-200:]
-    first = next((at for at, text in enumerate(rest) if is_sentence(text)), len(rest))
-    among_sentences = sum(map(is_sentence, rest[first:])) > 0.7 * len(rest[first:]) and first <= 4
-    while labels < len(start) and not is_statement(text := texts[labels]):
-        words, about_a_list = len(text.split()), bool(_ABOUT_A_LIST.search(text))
-        short = words <= 4 and not re.search(r"\d", re.sub(r"\d{4}\S*|\d+월|\d+일|[Qv]\d", "", text))
-        if not (
-            (about_a_list and words <= 4)
-            or (among_sentences and (about_a_list or short or not has_words(text)))
-        ):
-            break
+    # "Claim" can only be the header, whereas "Claims" may be the title above one.
+    is_settled = labels > 0 and not header_key(texts[labels - 1]).endswith(("s", "목록"))
+    stands_out = not is_settled and _are_sentences(texts[labels : labels + 200])
+    while labels < len(start) and _is_label(texts[labels], stands_out):
         labels += 1
     return labels
+
+
+def _are_sentences(texts: Sequence[str]) -> bool:
+    """Whether most are, after a few lines at the top."""
+    first = next((at for at, text in enumerate(texts[:5]) if is_sentence(text)), None)
+    return first is not None and sum(map(is_sentence, texts[first:])) > 0.7 * len(texts[first:])
+
+
+def _is_label(text: str, stands_out: bool) -> bool:
+    """Among sentences, a few words stand out. Among headlines, only its wording gives a title away."""
+    is_short, is_about_a_list = len(text.split()) <= 4, bool(_ABOUT_A_LIST.search(text))
+    has_figure = bool(re.search(r"\d", _DATE_PART.sub("", text)))
+    if is_statement(text):
+        return False
+    if stands_out:
+        return is_about_a_list or (is_short and not has_figure) or not has_words(text)
+    return is_about_a_list and is_short

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 from xval.core.errors import InputError
 from xval.documents import claim_cells
@@ -52,21 +53,22 @@ def claims_in_tables(sheets: Sequence[list[Row]], column: str | None) -> ClaimLi
     tables = [(table, rows) for table, rows in tables if table.rows]
     likely = [_named(table, column) if column else _likely(table) for table, _ in tables]
     columns = tuple(dict.fromkeys(name for table, _ in tables for name in _column_names(table).values()))
-    lead = max(range(len(tables)), key=lambda at: _standing(tables[at][0], likely[at]))
+    standings = [_standing(table, found) for (table, _), found in zip(tables, likely, strict=True)]
+    lead = standings.index(max(standings))
     first, claims, skipped = tables[lead][0], [], []
     require_sound(first)
     if len(likely[lead]) != 1:
         raise _ambiguous(column, likely[lead], columns)
     position = likely[lead][0]
-    for (table, rows), found in zip(tables, likely, strict=True):
-        continues = not any(table.header) and len(table.header) == len(first.header) > 1
-        if len(found) == 1 and (column or _standing(table, found)[0] == _standing(first, likely[lead])[0]):
-            at = found[0]
-        elif continues:
-            at = position
-        else:
+    for (table, rows), found, standing in zip(tables, likely, standings, strict=True):
+        is_named = len(found) == 1 and (column or standing.naming == standings[lead].naming > 0)
+        goes_on = table.header == first.header or (
+            not any(table.header) and len(table.header) == len(first.header) > 1
+        )
+        if not is_named and not goes_on:
             skipped.append(" ".join(filter(None, map(_tidy, rows[0].cells))))
             continue
+        at = found[0] if is_named else position
         require_sound(table)
         heading = header_key(table.header[at])
         texts = (_tidy(cell(row, at)) for row in table.rows)
@@ -106,12 +108,19 @@ def _named(table: Table, column: str) -> list[int]:
     return exact or [at for at, name in names.items() if header_key(name) == header_key(column)]
 
 
-def _standing(table: Table, likely: Sequence[int]) -> tuple[int, int]:
-    """Of several sheets, those whose header names the claims come first, then those with statements."""
+class _Standing(NamedTuple):
+    """Of several tables, the greatest holds the claims."""
+
+    naming: int  # how surely its header names them
+    statements: int
+    has_column: bool
+
+
+def _standing(table: Table, likely: Sequence[int]) -> _Standing:
     headers = [table.header[at] for at in likely]
+    naming = 2 if any(map(names_claims, headers)) else int(any(map(may_name_claims, headers)))
     statements = sum(is_statement(text) for at in likely for text in texts_in(table.rows, at))
-    ranks = (any(map(names_claims, headers)), any(map(may_name_claims, headers)), statements, likely, True)
-    return -next(rank for rank, holds in enumerate(ranks) if holds), statements
+    return _Standing(naming, statements, bool(likely))
 
 
 def _ambiguous(column: str | None, likely: Sequence[int], columns: Sequence[str]) -> AmbiguousColumnError:

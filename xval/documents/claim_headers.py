@@ -36,16 +36,16 @@ def table_of(rows: list[Row], column: str | None) -> Table:
     """Without its title. A table that has no header gets an empty one."""
     start = rows[:HEADER_WITHIN]
     for at, row in enumerate(start):
-        if _is_named_header(row.cells, column):
+        if _is_named_header(row.cells, column) and not _is_category(
+            row, rows[at + 1 : _SAMPLE_ROWS] or rows[:at]
+        ):
             return Table(row.cells, rows[at + 1 :])
     divided = [at for at, row in enumerate(start) if _is_divided(row.cells)]
     below = rows[divided[0] if divided else 0 :][:_SAMPLE_ROWS]
     width = Counter(len(row.cells) for row in below).most_common(1)[0][0]
-    wordiest = max(range(width), key=lambda at: _weight(texts_in(rows, at)))
-    if (
-        not divided or len(divided) * 2 < len(start) - divided[0]
-    ):  # a list, perhaps with a remark here and there
-        return _list(rows, wordiest)
+    wordiest = max(range(width), key=lambda at: _weight(texts_in(below[1:] or below, at)))
+    if not divided or len(divided) * 2 < len(start) - divided[0]:
+        return _list(rows, wordiest)  # perhaps with a remark here and there
     # Above the rows stand a title, perhaps a few lines such as "Desk | Metro", and last the header.
     header = None
     for at in divided:
@@ -97,6 +97,20 @@ def _is_named_header(cells: Sequence[str], column: str | None) -> bool:
     return named and _is_divided(cells) and not any(map(_is_too_much_for_a_label, cells))
 
 
+def _is_category(row: Row, others: Sequence[Row]) -> bool:
+    """Whether "Claim" or "Quote" only says what kind of row this is, as the rest of its column does."""
+    named = [at for at, text in enumerate(row.cells) if names_claims(text) or may_name_claims(text)]
+    under = [texts_in(others, at) for at in named]
+    is_full = any(len(text.split()) > 2 for text in row.cells)
+    return (
+        is_full
+        and bool(named)
+        and all(
+            texts and max(len(text.split()) for text in texts) == 1 and has_words(texts[0]) for texts in under
+        )
+    )
+
+
 def _is_header(row: Row, below: Sequence[Row], wordiest: int) -> bool:
     """Its cells are labels, and differ in kind from those below them."""
     labels = {at: text.strip() for at, text in enumerate(row.cells) if text.strip()}
@@ -106,7 +120,7 @@ def _is_header(row: Row, below: Sequence[Row], wordiest: int) -> bool:
     ):
         return False
     own, texts = labels.get(wordiest, ""), texts_in(below, wordiest)
-    if not texts or (is_statement(own) and (len(own.split()) > 4 or any(map(str.isdigit, own)))):
+    if is_statement(own) and (len(own.split()) > 4 or any(map(str.isdigit, own))):
         return False
     over_figures = any(
         not any(map(str.isdigit, text))
@@ -116,7 +130,7 @@ def _is_header(row: Row, below: Sequence[Row], wordiest: int) -> bool:
         for at, text in labels.items()
     )
     over_sentences = sum(map(is_sentence, texts)) * 2 > len(texts) and not is_sentence(own)
-    is_short = len(own) < 0.6 * median(map(len, texts))
+    is_short = len(own) < 0.6 * median(map(len, texts or [""]))
     return over_figures or over_sentences or is_short or any(map(names_an_aside, labels.values()))
 
 

@@ -49,7 +49,8 @@ Attached = list[tuple[str, bytes]]  # each file's name and content
 
 def read_source(path: str | Path, encoding: str | None = None, report: Progress | None = None) -> Source:
     """The text of a file. Raises InputError, naming the file, the cause and the way out."""
-    return read_bytes(Path(path).name, file_bytes(path), encoding, report)
+    source = read_bytes(Path(path).name, data := file_bytes(path), encoding, report)
+    return replace(source, original=(source.hash, data))
 
 
 def file_bytes(path: str | Path) -> bytes:
@@ -104,7 +105,7 @@ class _Reading:
 
     def _content(self, kind: str, data: bytes, encoding: str | None) -> tuple[Source, Attached]:
         if kind in ("eml", "msg"):
-            message, attached = _parsed(kind, data, encoding)
+            message, attached = _parsed(kind, data, encoding) if kind == "eml" else _parsed(kind, data)
             return message, attached
         if kind == "mhtml":
             return _parsed(kind, data, encoding), []
@@ -118,9 +119,7 @@ class _Reading:
         return replace(source, encoding=encoding), []
 
     def _recognising(self, done: int, total: int) -> None:
-        self._report(
-            notice(Code.VERBATIM, text=f"Recognising text: {done} of {total} pages", done=done, total=total)
-        )
+        self._report(notice(Code.RECOGNISING, done=done, total=total))
 
     def _with_attachments(self, source: Source, attached: Attached, depth: int) -> Source:
         read = [(name, self._attachment(name, data, depth)) for name, data in attached]

@@ -55,7 +55,7 @@ def decoded(data: bytes, chosen: str | None = None, declared: str | None = None)
         return _guessed(data)
     if codec := _codec(chosen):
         return Decoded(data.decode(codec, "replace"), codec)
-    if (codec := _codec(declared)) and b"\0" not in data:
+    if (codec := _codec(declared)) and data.count(b"\0") <= 1 + len(data) // 50:  # or it is UTF-16
         in_utf_8 = _is_mostly_utf_8(data)
         codec = "utf-8" if in_utf_8 else codec
         text = data.decode(codec, "replace")

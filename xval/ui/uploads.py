@@ -46,12 +46,9 @@ def draft_in(file: UploadedFile) -> Source:
     return draft
 
 
-read = draft_in
-
-
-def claims_in(file: UploadedFile, beside_run: DeltaGenerator | None = None) -> list[str]:
+def claims_in(file: UploadedFile, beside_run: DeltaGenerator) -> list[str]:
     """Shows the claims, and in `beside_run` the column that they come from."""
-    column, beside_run = _chosen("column", file.file_id), beside_run or st.container()
+    column = _chosen("column", file.file_id)
     try:
         found = _read(
             file, lambda name, data, codec, _: files.claims_from_file(name, data, column, codec), column

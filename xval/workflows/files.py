@@ -24,7 +24,6 @@ __all__ = [
     "pasted_as_markdown",
     "read_bytes",
     "read_claim_list",
-    "read_claims",
     "read_draft",
     "read_draft_file",
     "read_source",
@@ -56,10 +55,6 @@ def recognition_advice(source: Source) -> str:
     return language_data.HOW_TO_GET if lacking else ""
 
 
-def read_claims(path: Path, column: str | None) -> list[str]:
-    return read_claim_list(path, column).claims
-
-
 def read_claim_list(path: Path, column: str | None, encoding: str | None = None) -> ClaimList:
     try:
         return claims_from_file(path.name, file_bytes(path), column, encoding)
@@ -67,12 +62,12 @@ def read_claim_list(path: Path, column: str | None, encoding: str | None = None)
         raise InputError(f"{error} To choose, add --column NAME.") from None
 
 
-def write_file(path: Path, lines: Iterable[str]) -> None:
-    """An earlier file of that name stays whole unless the new one is complete."""
+def write_file(path: Path, content: Iterable[str] | bytes) -> None:
+    """Lines are written as UTF-8. An earlier file of that name stays whole unless the new one is complete."""
     unfinished = path.with_name(path.name + ".unfinished")
     try:
-        with unfinished.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(lines)
+        with unfinished.open("wb") as file:
+            file.writelines([content] if isinstance(content, bytes) else map(str.encode, content))
         unfinished.replace(path)
     except OSError as error:
         raise InputError(f"{path} could not be written: {error.strerror}.") from None

@@ -46,7 +46,9 @@ def read(data: bytes) -> Source:
             )
         )
         links = page.xpath("//link[@rel='stylesheet']/@href")
-        markup.write(layout, as_shown(page, [style_sheet(_beside(path, link)) for link in links]))
+        markup.write(
+            layout, as_shown(page, [style_sheet(_beside(path, link)) for link in links], runs_scripts=False)
+        )
     title, publisher, date = (
         " ".join(package.findtext(f"{{*}}metadata//{{*}}{name}", "").split())
         for name in ("title", "publisher", "date")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from xval.core.places import BESIDE_ROWS
 from xval.core.source import LeftOut, Source
 from xval.documents.grid import Merge, fill_merged
 from xval.documents.layout import Layout
@@ -28,8 +29,8 @@ def source_of(sheets: Iterable[Sheet]) -> Source:
         layout.heading(sheet.name.strip() or "Sheet")
         unsure = fill_merged(sheet.rows, sheet.merges)
         layout.sheet(sheet.rows.items(), unsure)
-        for text in sheet.text_boxes:
-            layout.paragraph(text)
+        if boxes := [text for text in sheet.text_boxes if text.strip()]:
+            layout.paragraph("\n\n".join([BESIDE_ROWS, *boxes]))
         for kind in sheet.left_out:
             layout.leave_out(kind)
     return layout.source(page_unit="sheet")

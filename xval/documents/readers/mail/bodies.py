@@ -7,22 +7,39 @@ from typing import Any
 
 from xval.documents.layout import Layout, clean
 from xval.documents.readers import markup
+from xval.documents.readers.rich_text import document as rich_text
+from xval.documents.text import decoded, decoded_page
+
+KINDS = ("text/plain", "text/html", "text/rtf")
 
 _QUOTED = re.compile(r"(?:> ?)*+")
 _QUOTATIONS = "//blockquote[@type='cite' or contains(@class, 'quote')]"
 
 
-def write(layout: Layout, part: Message, text: str) -> None:
-    if part.get_content_subtype() == "html":
-        return _write_html(layout, text)
+def write(layout: Layout, part: Message, content: bytes, chosen: str | None) -> str:
+    """Returns the encoding that it was read in. RTF has none of its own."""
+    kind = part.get_content_subtype()
+    if kind == "rtf":
+        markup.write(layout, rich_text.tree(content))
+        return ""
+    text, encoding = (decoded_page if kind == "html" else decoded)(
+        content, chosen, part.get_content_charset()
+    )
+    if kind == "html":
+        _write_html(layout, text)
+    else:
+        _write_plain(layout, part, text)
+    return encoding
+
+
+def _write_plain(layout: Layout, part: Message, text: str) -> None:
     is_flowed = str(part.get_param("format")).lower() == "flowed"
     # The space that ends a flowed line is the sender's, or else only marks that the line goes on.
     soft_break = "" if str(part.get_param("delsp")).lower() == "yes" else " "
     for depth, lines in groupby(map(_unquoted, clean(text).split("\n")), lambda line: line[0]):
         block = "\n".join(words.removeprefix(" ") if is_flowed else words for _, words in lines)
-        for paragraph in re.split(
-            r"\n[ \t]*+\n", re.sub(r"(?<!^--) \n", soft_break, block, flags=re.M) if is_flowed else block
-        ):
+        block = re.sub(r"(?m)(?<!^--) \n", soft_break, block) if is_flowed else block
+        for paragraph in re.split(r"\n[ \t]*+\n", block):
             if paragraph.strip():
                 layout.paragraph(f"{'>' * depth} {paragraph.strip()}")
 
@@ -36,7 +53,7 @@ def _unquoted(line: str) -> tuple[int, str]:
 def _write_html(layout: Layout, html: str) -> None:
     from xval.documents.readers.web_page import as_shown, parsed
 
-    page = as_shown(parsed(html))
+    page = as_shown(parsed(html), runs_scripts=False)
     for quotation in page.xpath(_QUOTATIONS):
         _mark_as_quoted(quotation)
     markup.write(layout, page)

@@ -2,32 +2,28 @@
 
 import base64
 import email
-import email.header
 import email.policy
-import email.utils
 import mimetypes
 import re
 from collections.abc import Iterator
-from email.errors import CloseBoundaryNotFoundDefect, HeaderParseError
+from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message
+from functools import partial
 from typing import cast
 
 from xval.core.errors import InputError
 from xval.core.source import Source
-from xval.documents.layout import Layout, clean
-from xval.documents.readers import markup
+from xval.documents.layout import Layout
 from xval.documents.readers.mail import bodies
-from xval.documents.readers.rich_text import document as rich_text
-from xval.documents.text import EncodingError, decoded, decoded_page
+from xval.documents.readers.mail.headers import content_of, file_name, raw_header, readable_date, words_of
+from xval.documents.text import decoded
 
 ENCRYPTED = "The e-mail is encrypted. Open it in your mail program, and save it as a PDF or paste its text."
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
 _SIGNATURE = re.compile(r"application/(?:x-)?(?:pkcs7|pgp)-signature")
 _SEALED = re.compile(r"multipart/encrypted|application/(?:x-)?pkcs7-mime")
-_ENCODED_WORD = r"=\?[\w*.:-]+\?[BbQq]\?[ ->@-~]*\?="
-_ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*")  # a letter's bytes may span two
-_LONGEST_HEADER = 20_000
+_MOST_LISTED = 50
 _UNCHANGED = email.policy.default.clone(refold_source="none")
 
 
@@ -46,32 +42,36 @@ def read(data: bytes, encoding: str | None = None) -> tuple[Source, list[tuple[s
 def read_message(message: Message, encoding: str | None = None) -> tuple[Source, list[tuple[str, bytes]]]:
     parts = list(_parts(message))
     declared = next(filter(None, (part.get_content_charset() for part in parts)), None)
-
-    def in_words(part: Message, name: str) -> str:
-        return _words(_raw(part, name), encoding, declared)
-
-    layout, attached, used = Layout(), [], ""
-    headers = {name: in_words(message, name) for name in _HEADERS} | _dated(in_words(message, "Date"))
-    layout.paragraph("\n".join(f"{name}: {value}" for name, value in headers.items() if value))
+    in_words = partial(words_of, chosen=encoding, declared=declared)
+    has_page = any(part.get_content_type() == "text/html" for part in parts)
+    texts, attached = [], []
     for number, part in enumerate(parts, 1):
-        kind, name = part.get_content_type(), _words(_file_name(part), encoding, declared)
-        is_attached = part.get_content_disposition() == "attachment"
-        if kind in ("text/plain", "text/html") and not name and not is_attached:
-            decode = decoded_page if kind == "text/html" else decoded
-            text, codec = decode(_content(part), encoding, part.get_content_charset())
-            bodies.write(layout, part, text)
-            used = used or codec
-        elif kind == "text/rtf" and not name and not is_attached:
-            markup.write(layout, rich_text.tree(_content(part)))
-        elif kind.startswith("image/") and "Content-ID" in part and not is_attached:
-            pass  # a picture that the body shows, and that is counted there
+        kind, name = part.get_content_type(), in_words(file_name(part))
+        is_inline = part.get_content_disposition() != "attachment"
+        if kind in bodies.KINDS and is_inline and not name:
+            texts.append(part)
         elif kind == "message/rfc822":
-            subject = in_words(cast(Message, part.get_payload(0)), "Subject")
-            attached.append((f"{(name or subject or str(number)).removesuffix('.eml')}.eml", _content(part)))
-        elif not _SIGNATURE.fullmatch(kind):
+            name = (
+                name
+                or in_words(raw_header(cast(Message, part.get_payload(0)), "Subject"))
+                or f"part-{number}"
+            )
+            attached.append((name if name.lower().endswith(".eml") else f"{name}.eml", _content(part)))
+        elif not _SIGNATURE.fullmatch(kind) and not (is_inline and has_page and _is_picture_with_id(part)):
             attached.append((name or f"part-{number}{mimetypes.guess_extension(kind) or ''}", _content(part)))
+    headers = {name: in_words(raw_header(message, name)) for name in _HEADERS}
+    headers["Date"] = readable_date(headers["Date"])
+    headers["Attachments"] = ", ".join(name for name, _ in attached[:_MOST_LISTED])
+    layout = Layout()
+    layout.paragraph("\n".join(f"{name}: {value}" for name, value in headers.items() if value))
+    codecs = [bodies.write(layout, part, _content(part), encoding) for part in texts]
     day = re.match(r"\d{4}-\d\d-\d\d", headers["Date"])
-    return layout.source(title=headers["Subject"][:500], date=day[0] if day else "", encoding=used), attached
+    details = {
+        "title": headers["Subject"][:500],
+        "date": day[0] if day else "",
+        "encoding": "".join(codecs[:1]),
+    }
+    return layout.source(**details), attached
 
 
 def _parts(part: Message) -> Iterator[Message]:
@@ -100,58 +100,13 @@ def _parts(part: Message) -> Iterator[Message]:
 
 def _content(part: Message) -> bytes:
     if not part.is_multipart():
-        return cast(bytes, part.get_payload(decode=True))
+        return content_of(part)
     inner = cast(list[Message], part.get_payload())
-    if str(part.get("Content-Transfer-Encoding", "")).strip().lower() == "base64":  # against the standard
+    if "base64" in raw_header(part, "Content-Transfer-Encoding").lower():  # against the standard
         return base64.b64decode(inner[0].as_bytes())
     return b"".join(each.as_bytes(policy=_UNCHANGED) for each in inner)
 
 
-def _raw(part: Message, name: str) -> str:
-    return ", ".join(str(value) for key, value in part.raw_items() if key.lower() == name.lower())
-
-
-def _file_name(part: Message) -> str:
-    """Asked of a copy in Latin-1, since the library would replace a name's raw Korean bytes."""
-    copy = Message()
-    for header in ("Content-Disposition", "Content-Type"):
-        copy[header] = _raw(part, header).encode("utf-8", "surrogateescape").decode("latin-1")
-    name = copy.get_param("filename", header="Content-Disposition") or copy.get_param("name") or ""
-    if isinstance(name, tuple):
-        return _text(name[2].encode("latin-1"), None, name[0])
-    return name.encode("latin-1").decode("ascii", "surrogateescape")
-
-
-def _words(raw: str, chosen: str | None, declared: str | None) -> str:
-    """A header's value, whether it is in encoded words or in the raw bytes of the body's charset."""
-    text = " ".join(_text(raw[:_LONGEST_HEADER].encode("utf-8", "surrogateescape"), chosen, declared).split())
-    return " ".join(clean(_ENCODED_WORDS.sub(_decoded_words, text)).split())
-
-
-def _decoded_words(words: re.Match[str]) -> str:
-    try:
-        pieces = email.header.decode_header(words[0])
-    except HeaderParseError:
-        return words[0]
-    return "".join(
-        piece if isinstance(piece, str) else _text(piece, None, charset) for piece, charset in pieces
-    )
-
-
-def _text(data: bytes, chosen: str | None, declared: str | None) -> str:
-    try:
-        return decoded(data, chosen, declared).text
-    except EncodingError:
-        return data.decode(errors="replace")
-
-
-def _dated(written: str) -> dict[str, str]:
-    """In the sender's own time zone."""
-    try:
-        return {
-            "Date": email.utils.parsedate_to_datetime(written)
-            .strftime("%Y-%m-%d %H:%M %z (%A)")
-            .replace("  ", " ")
-        }
-    except (ValueError, OverflowError):
-        return {}
+def _is_picture_with_id(part: Message) -> bool:
+    """An HTML body shows such a picture, which is mostly a logo. It is counted there as left out."""
+    return part.get_content_maintype() == "image" and "Content-ID" in part

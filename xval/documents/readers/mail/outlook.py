@@ -3,6 +3,7 @@
 import email
 import struct
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email.header import Header
 from email.message import Message
@@ -32,9 +33,10 @@ _DATA, _FILE_NAMES, _CONTENT_ID = 0x3701, (0x3707, 0x3704, _NAME), 0x3712
 _CODE_PAGES = {65001: "utf-8", 949: "cp949", 51949: "cp949", 932: "cp932", 936: "gbk", 950: "big5"}
 
 
-def read(data: bytes, encoding: str | None = None) -> tuple[Source, list[tuple[str, bytes]]]:
+def read(data: bytes) -> tuple[Source, list[tuple[str, bytes]]]:
     file = olefile.OleFileIO(data)
-    return mime.read_message(_message(_Item(file, file.root, [], 32, None), encoding))
+    source, attached = mime.read_message(_message(_Item(file, file.root, [], 32, None)))
+    return replace(source, encoding=""), attached
 
 
 class _Item:
@@ -79,7 +81,7 @@ class _Item:
         return bytes(self._file.openstream([*self._path, name]).read()) if name in self._entries else b""
 
 
-def _message(item: _Item, encoding: str | None = None) -> Message:
+def _message(item: _Item) -> Message:
     message = MIMEMultipart()
     for name, value in _headers(item).items():
         message[name] = Header(" ".join(value.split()), "utf-8").encode()
@@ -90,7 +92,7 @@ def _message(item: _Item, encoding: str | None = None) -> Message:
         return message
     if kind.endswith((".smime", ".rpmsg.microsoft.email")):
         raise InputError(mime.ENCRYPTED)
-    body, subtype = _body(item, encoding)
+    body, subtype = _body(item)
     message.attach(MIMEText(body, subtype, "latin-1" if subtype == "rtf" else "utf-8"))
     for attachment in attachments:
         if not ((shown_as := attachment.text(_CONTENT_ID)) and f"cid:{shown_as}" in body):
@@ -117,10 +119,10 @@ def _person(item: _Item, name_id: int, address_ids: tuple[int, ...]) -> str:
     return f"{name} <{address}>" if "@" in address and name not in ("", address) else name or address
 
 
-def _body(item: _Item, encoding: str | None) -> tuple[str, str]:
+def _body(item: _Item) -> tuple[str, str]:
     """The richest form that is there, since plain text has lost the tables and shows struck words as standing."""
     if html := item.binary(_HTML):
-        return decoded_page(html.rstrip(b"\0"), encoding, item.charset_in(_BODY_CODE_PAGE)).text, "html"
+        return decoded_page(html.rstrip(b"\0"), None, item.charset_in(_BODY_CODE_PAGE)).text, "html"
     if page := item.text(_HTML):
         return page, "html"
     rtf = compressed_rtf.decompress(item.binary(_RTF)) if item.binary(_RTF) else b""
