@@ -6,10 +6,8 @@ from typing import Any, NamedTuple
 
 from xval.core.alignment import Alignment
 from xval.core.clock import now
-from xval.core.errors import InputError
 from xval.core.queries.placing import Remark, Remarks
 from xval.core.source import Span
-from xval.documents.isolation import DAMAGED
 from xval.documents.writers.marks import Marks
 from xval.documents.writers.own_comments import OwnComments
 from xval.documents.writers.package import Package
@@ -27,17 +25,15 @@ def with_comments(data: bytes, given: Remarks) -> tuple[bytes, list[int]]:
     xval's earlier comments give way to these. One that the writer has answered stays, and is not made again.
     """
     package = Package(data)
-    if not (main := package.related("", "officeDocument")):
-        raise InputError(DAMAGED)
-    existing = OwnComments(package, main)
+    existing = OwnComments(package)
     answered = existing.answered()
     if not given.remarks and len(answered) == len(existing.own):
         return data, []
     existing.remove(set(existing.own) - set(answered))
-    document = WordText(package, main)
+    document = WordText(package)
     alignment = Alignment(given.text, document.text)
     places = [(remark, _place(remark, alignment)) for remark in given.remarks]
-    wanted = [comment for remark, spans in places for comment in _comments(remark, spans)]
+    wanted = [comment for remark, spans in places for comment in _comments(remark, spans, document)]
 
     in_use = [element.get(f"{document.w}id", "") for element in (*document.root.iter("*"), *existing.all)]
     ids = count(1 + max((int(id) for id in in_use if id.isdecimal() and len(id) < 10), default=-1))
@@ -63,13 +59,15 @@ def _place(remark: Remark, alignment: Alignment) -> list[Span]:
     return (alignment.exactly(remark.words) or [whole]) if whole else []
 
 
-def _comments(remark: Remark, spans: Sequence[Span]) -> Iterator[_Comment]:
+def _comments(remark: Remark, spans: Sequence[Span], document: WordText) -> Iterator[_Comment]:
     """A comment covers one stretch, so further disputed words each get a short one that points to the first."""
     first, *rest = remark.lines
     if not spans:
         lost = f"Query {remark.number}: This sentence of the check is not in this file's body: “{remark.sentence}”"
         yield _Comment([lost, first, *rest], None)
         return
+    if not document.is_in_body(spans[0]):
+        rest.append(f"This is about the note or the text box, which says: “{remark.sentence}”")
     yield _Comment([f"Query {remark.number}: {first}", *rest], spans[0])
     for span in spans[1:]:
         yield _Comment([f"Query {remark.number}: These words are in question too."], span)

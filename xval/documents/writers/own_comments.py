@@ -18,16 +18,14 @@ _RECORDS = ("commentsExtended", "commentsIds", "commentsExtensible")
 
 
 class OwnComments:
-    def __init__(self, package: Package, main: str) -> None:
-        self._package, self._main = package, main
-        self._w = f"{{{etree.QName(package.read(main)).namespace}}}"
-        self._name = package.related(main, "comments")
+    def __init__(self, package: Package) -> None:
+        self._package, self._w, self._name = package, package.w, package.related("comments")
         self.all = list(package.read(self._name).iter(f"{self._w}comment")) if self._name else []
         self.own = [comment for comment in self.all if comment.get(f"{self._w}author") == AUTHOR]
 
     def answered(self) -> list[Any]:
         """Those with a reply, and those that someone has typed in."""
-        threads = self._package.related(self._main, "commentsExtended")
+        threads = self._package.related("commentsExtended")
         parents = set(
             self._package.read(threads).xpath("*/@*[local-name()='paraIdParent']") if threads else ()
         )
@@ -48,7 +46,7 @@ class OwnComments:
         if not self._name:
             kind = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
             root = etree.Element(f"{w}comments", nsmap={"w": w[1:-1]})
-            self._name = self._package.add(self._main, "comments", kind, root)
+            self._name = self._package.add("comments", kind, root)
         about = {f"{w}id": str(id), f"{w}author": AUTHOR, f"{w}date": date, f"{w}initials": _seal(lines)}
         comment = etree.SubElement(self._package.change(self._name), f"{w}comment", about)
         for line in lines:
@@ -65,7 +63,9 @@ class OwnComments:
             return
         w, ids = self._w, {comment.get(f"{self._w}id") for comment in comments}
         marks = (f"{w}commentRangeStart", f"{w}commentRangeEnd", f"{w}commentReference")
-        for mark in [m for m in self._package.change(self._main).iter(*marks) if m.get(f"{w}id") in ids]:
+        for mark in [
+            m for m in self._package.change(self._package.main).iter(*marks) if m.get(f"{w}id") in ids
+        ]:
             holder = mark.getparent()
             holder.remove(mark)
             if holder.tag == f"{w}r" and all(child.tag == f"{w}rPr" for child in holder):
@@ -74,7 +74,7 @@ class OwnComments:
         for comment in comments:
             comment.getparent().remove(comment)
         keys = {key for comment in comments for key in _keys(comment, "paraId")}
-        for name in filter(None, (self._package.related(self._main, kind) for kind in _RECORDS)):
+        for name in filter(None, (self._package.related(kind) for kind in _RECORDS)):
             key = "durableId" if self._package.read(name).tag.endswith("Extensible") else "paraId"
             for record in [each for each in self._package.read(name) if keys & _keys(each, key)]:
                 keys |= _keys(record, "durableId")
@@ -91,10 +91,7 @@ class OwnComments:
 def without_own_comments(data: bytes) -> bytes:
     """For reading a file that comes back: the sources that a query names are not the writer's citations."""
     package = Package(data)
-    if (
-        not (main := package.related("", "officeDocument"))
-        or not (comments := OwnComments(package, main)).own
-    ):
+    if not package.related("comments") or not (comments := OwnComments(package)).own:
         return data
     comments.remove(comments.own)
     return package.saved()

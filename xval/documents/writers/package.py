@@ -4,20 +4,30 @@ import io
 import posixpath
 import zipfile
 from copy import copy
+from functools import cached_property
 from typing import Any
-from urllib.parse import unquote
 
 from lxml import etree
 
-_TYPES = "[Content_Types].xml"
+from xval.documents.readers.office.package import Part, R
+
+_LINKS = "http://schemas.openxmlformats.org/package/2006/relationships"
+_STRICT_KINDS = "http://purl.oclc.org/ooxml/officeDocument/relationships"
 
 
 class Package:
     def __init__(self, data: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(data))
-        self._names = {name.lower(): name for name in self._archive.namelist()}
+        self._names = {name.lower().replace("\\", "/"): name for name in self._archive.namelist()}
+        self._document = Part.main(data, "word/document.xml")
+        self.main = self._names[self._document.name.lower()]
         self._parsed: dict[str, Any] = {}
         self._changed: set[str] = set()
+
+    @cached_property
+    def w(self) -> str:
+        """What Word's tags start with here. Files saved as "Strict Open XML" have a namespace of their own."""
+        return f"{{{etree.QName(self.read(self.main)).namespace}}}"
 
     def read(self, name: str) -> Any:
         """The part's root element."""
@@ -31,36 +41,29 @@ class Package:
         self._changed.add(name)
         return self.read(name)
 
-    def related(self, owner: str, kind: str) -> str | None:
-        """The name of the part of this kind, such as "comments", that `owner` leads to. The file itself is ""."""
-        links = self._names.get(_links_of(owner).lower())
-        for link in self.read(links) if links else ():
-            if link.get("Type", "").endswith(f"/{kind}"):
-                path = posixpath.join("/", posixpath.dirname(owner), unquote(link.get("Target", "")))
-                return self._names.get(posixpath.normpath(path).lstrip("/").lower())
-        return None
+    def related(self, kind: str) -> str | None:
+        """The name of the document's part of this kind, such as "comments"."""
+        return self._names.get(self._document.first(kind).name.lower())
 
-    def add(self, owner: str, kind: str, content_type: str, root: Any) -> str:
-        """A new part beside `owner`, in place of any that `owner` leads to but the file lacks. Returns its name."""
-        stem, number = posixpath.join(posixpath.dirname(owner), kind), 0
-        while (name := f"{stem}{number or ''}.xml").lower() in self._names:
+    def add(self, kind: str, content_type: str, root: Any) -> str:
+        """A new part of the document, in place of any that it leads to but the file lacks. Returns its name."""
+        folder, file = posixpath.split(self._document.name)
+        number = 0
+        while (name := posixpath.join(folder, f"{kind}{number or ''}.xml")).lower() in self._names:
             number += 1
         self._create(name, root)
-        types = self.change(self._names[_TYPES.lower()])
+        types = self.change(self._names["[content_types].xml"])
         types[:] = [entry for entry in types if entry.get("PartName", "").lower() != f"/{name}".lower()]
         _append(types, "Override", PartName=f"/{name}", ContentType=content_type)
 
-        top = self.read(self._names[_links_of("").lower()])
-        if _links_of(owner).lower() not in self._names:
-            self._create(_links_of(owner), etree.Element(top.tag, nsmap=top.nsmap))
-        links = self.change(self._names[_links_of(owner).lower()])
+        if (listing := posixpath.join(folder, "_rels", f"{file}.rels")).lower() not in self._names:
+            self._create(listing, etree.Element(f"{{{_LINKS}}}Relationships", nsmap={None: _LINKS}))
+        links = self.change(self._names[listing.lower()])
         links[:] = [link for link in links if not link.get("Type", "").endswith(f"/{kind}")]
-        # Strict and transitional files name the kinds differently.
-        family = next(link.get("Type") for link in top if link.get("Type", "").endswith("/officeDocument"))
         taken = {link.get("Id") for link in links}
         free = next(id for number in range(len(taken) + 1) if (id := f"rId{number + 1}") not in taken)
-        kind_name = family.removesuffix("officeDocument") + kind
-        _append(links, "Relationship", Id=free, Type=kind_name, Target=posixpath.basename(name))
+        family = _STRICT_KINDS if "purl.oclc.org" in self.w else R[1:-1]
+        _append(links, "Relationship", Id=free, Type=f"{family}/{kind}", Target=posixpath.basename(name))
         return name
 
     def saved(self) -> bytes:
@@ -79,11 +82,6 @@ class Package:
     def _create(self, name: str, root: Any) -> None:
         self._names[name.lower()], self._parsed[name] = name, root
         self._changed.add(name)
-
-
-def _links_of(owner: str) -> str:
-    folder, name = posixpath.split(owner)
-    return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
 def _append(parent: Any, tag: str, **attributes: str) -> None:

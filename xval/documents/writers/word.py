@@ -44,7 +44,6 @@ class _Writer:
         self._styles = {style.name: style.style_id for style in document.styles}
         self._lists: dict[int, tuple[int, int]] = {}  # by level, the list's id and its last number
         self._urls = {link.span: link.url for link in reading.links}
-        self._link_ids: dict[str, str] = {}
         emphasis = [
             (reading.stored[slice(*p.opener)], reading.visible.within(p.whole)) for p in reading.pairs
         ]
@@ -119,10 +118,9 @@ class _Writer:
                 holder.append(run._r)
 
     def _link(self, paragraph: Any, url: str) -> Any:
-        if url not in self._link_ids:
-            target = printable(url)
-            self._link_ids[url] = self.document.part.relate_to(target, RELATIONSHIP_TYPE.HYPERLINK, True)
-        paragraph._p.append(link := OxmlElement("w:hyperlink", {qn("r:id"): self._link_ids[url]}))
+        links = self.document.part.rels  # whose `relate_to` would search all links for each new one
+        added = links.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, printable(url), f"link{len(links)}", True)
+        paragraph._p.append(link := OxmlElement("w:hyperlink", {qn("r:id"): added.rId}))
         return link
 
     def _at(self, kind: str, part: Span) -> Span | None:

@@ -25,10 +25,10 @@ class _Piece(NamedTuple):
 class WordText:
     """A text box follows its paragraph, and the notes follow the body in the order of their marks."""
 
-    def __init__(self, package: Package, main: str) -> None:
-        self.root = package.change(main)
-        self.w = w = f"{{{etree.QName(self.root).namespace}}}"
-        styles = package.related(main, "styles")
+    def __init__(self, package: Package) -> None:
+        self.root = package.change(package.main)
+        self.w = w = package.w
+        styles = package.related("styles")
         self._styles = Styles(package.read(styles) if styles else etree.Element("none"))
         self._pieces: list[_Piece] = []
         self._parts: list[str] = []
@@ -36,7 +36,7 @@ class WordText:
         self._boxes: list[tuple[Any, Any]] = []
         self._marks: list[Any] = []
         self._walk(self.root, None)
-        parts = filter(None, (package.related(main, kind) for kind in ("footnotes", "endnotes")))
+        parts = filter(None, (package.related(kind) for kind in ("footnotes", "endnotes")))
         notes = {
             (f"{note.tag}Reference", note.get(f"{w}id")): note for n in parts for note in package.read(n)
         }
@@ -59,6 +59,10 @@ class WordText:
             span: (starting[max(span.start, first.span.start)], ending[min(span.end, last.span.end)])
             for span, (first, last) in found.items()
         }
+
+    def is_in_body(self, span: Span) -> bool:
+        """Otherwise it is in a note or a text box."""
+        return bool(self._within(span)[0].element.tag == f"{self.w}t")
 
     def _within(self, span: Span) -> tuple[_Piece, _Piece]:
         first = self._pieces[bisect_right(self._pieces, span.start, key=lambda piece: piece.span.end)]
@@ -133,8 +137,8 @@ class WordText:
             self._walk(box, holder)
 
     def _is_left_out(self, element: Any, tag: str) -> bool:
-        if tag == "Choice":  # the same text box again, for newer programs
-            return element.getparent().find("{*}Fallback") is not None
+        if tag in ("Choice", "Fallback"):  # each is the same text box again, for other programs
+            return any(other.find(".//{*}t") is not None for other in element.itersiblings(preceding=True))
         return tag in _UNSEEN or (tag == "tr" and element.find(f"{self.w}trPr/{self.w}del") is not None)
 
     def _add(self, text: str, element: Any) -> None:
