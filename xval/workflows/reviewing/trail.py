@@ -28,7 +28,7 @@ class Trail:
         self._numbers = {version.id: version.number for version in versions}
 
     def corrections(self) -> str:
-        """What has been reworded or taken out since the check began. Empty if nothing has."""
+        """What has been reworded, taken out or added since the check began. Empty if nothing has."""
         now = {claim.id: claim.claim for claim in self._view.result.claims}
         pairs = ((then, now.get(id or 0, "")) for id, then in self._first.items())
         rows = [
@@ -36,6 +36,7 @@ class Trail:
             for then, words in pairs
             if tidy(then) != tidy(words)
         ]
+        rows += [["Not there.", escape(words)] for id, words in now.items() if id not in self._first]
         return f"<h2>Corrections</h2>{table([f'Version {self._first_number}', 'Now'], rows)}" if rows else ""
 
     def table(self, queries: Queries) -> str:
@@ -49,12 +50,13 @@ class Trail:
     def _row(self, settled: ClaimState, finding: int | None) -> str:
         claim, state = settled.claim, state_of(settled.claim)
         remarks = [f"Finding {finding}." if finding else "", *self._remarks(claim)]
-        minor = " · ".join(map(escape, filter(None, remarks)))
+        minor = (f'<span class="minor">{escape(remark)}</span>' for remark in remarks if remark)
+        shown = " · ".join([*self._evidence(settled), *minor])
         steps = "".join(f"<p>{escape(self._step(settled, step))}</p>" for step in settled.history)
         return (
             f'<tr class="{state}"><th title="{state.words}">{state.sign}</th>'
             f"<td>{marked_claim(claim, claim.claim)}</td>"
-            f'<td>{" ".join(self._evidence(settled))} <span class="minor">{minor}</span>{steps}</td></tr>'
+            f"<td>{shown}{steps}</td></tr>"
         )
 
     def _evidence(self, settled: ClaimState) -> Iterator[str]:
