@@ -38,6 +38,11 @@ def test_a_year_that_only_the_scan_gives_sends_the_claim_to_a_person(standin):
     assert (claim.final_verdict, claim.reasons) == (None, ["recognised_text"])
 
 
+def test_no_evidence_in_a_scan_is_for_a_person_to_say(standin):
+    (claim,) = xval.check(mixed(), ["The town of Oakley plans a second bridge."]).claims
+    assert (claim.final_verdict, claim.reasons) == (None, ["recognised_text"])
+
+
 def test_bulk_approval_passes_it_by_and_a_person_clears_it(standin):
     result = xval.check(mixed(), [SCANNED])
     workspace = workspace_of("A")

@@ -91,7 +91,9 @@ class Adjudicator:
             Trip(Reason.SOURCES_CONFLICT): any(review.conflicting_quote for review in answered),
             Trip(Reason.EXCERPTS_ONLY): any(review.excerpts_only for review in found_nothing),
             Trip(Reason.UNREAD_PAGES): bool(found_nothing) and any(s.unread_pages for s in self._sources),
-            Trip(Reason.RECOGNISED_TEXT): self._any_within(relied_on, lambda source: source.recognised),
+            # Recognition can also lose the very line that was the evidence.
+            Trip(Reason.RECOGNISED_TEXT): self._any_within(relied_on, lambda source: source.recognised)
+            or (bool(found_nothing) and any(source.recognised for source in self._sources)),
             Trip(Reason.UNSURE_TABLE): self._any_within(relied_on, lambda source: source.unsure_tables),
             Trip(Reason.FIGURE_MISSING, unaccounted): bool(quotes and unaccounted),
         }

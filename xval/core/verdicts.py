@@ -84,7 +84,7 @@ class Reason(Worded):
     UNREAD_PAGES = "unread_pages", "No evidence in the text, but some pages had no text to read"
     RECOGNISED_TEXT = (
         "recognised_text",
-        "The evidence was read from a picture, so compare it with the picture",
+        "The text was read from a picture, so compare it with the picture",
     )
     UNSURE_TABLE = "table_unsure", "The evidence is in a table whose columns could not be read for sure"
     CITATION_NOT_SUPPORTING = (

@@ -190,6 +190,14 @@ def unguarded_running(db: Connection) -> list[Version]:
     return _select(db, "state = 'running'", {})
 
 
+def unguarded_paused(db: Connection) -> list[Version]:
+    """The latest versions that were started on a page, and wait."""
+    condition = (
+        f"state = 'waiting' AND json_extract(progress, '$.values.circumstances') IS NOT NULL AND {IS_LATEST}"
+    )
+    return _select(db, condition, {})
+
+
 def unguarded_resting_on(db: Connection, source_hash: str) -> Version | None:
     """The oldest version that rests on the source."""
     condition = """source_set IN (SELECT source_set FROM set_members WHERE hash = :hash)
