@@ -83,6 +83,7 @@ def test_plain_text_loses_nothing(sentence, indent):
         (f"It fell (<{A}>). It rose {B}. It stood.", [("It fell.", A), ("It rose.", B), ("It stood.",)]),
         (f"It fell. {A} It rose. (Source: {B}, {C})", [("It fell.", A), ("It rose.", B, C)]),
         (f"It fell.\n{A}\n\nIt rose.\n\nSource: [Gazette]({B})", [("It fell.", A), ("It rose.", B)]),
+        ("The firm owns www.a.org.", [("The firm owns www.a.org.", "https://www.a.org")]),
         (f"The form is at {A}.", [(f"The form is at {A}.", A)]),
         (f"신청은 {A}에서 받는다.", [(f"신청은 {A}에서 받는다.", A)]),
         (f"It fell. ([Gazette]({A})) It rose.[1]({B})", [("It fell.", A), ("It rose.", B)]),

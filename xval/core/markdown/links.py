@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from xval.core.addresses import bare_addresses, cited_address
+from xval.core.addresses import bare_addresses, cited_address, page_key
 from xval.core.citations import Citation
 from xval.core.markdown.inline import Pair
 from xval.core.markdown.references import LINK, SOURCE_LABEL, is_name
@@ -96,7 +96,9 @@ def _is_apart(text: str, span: Span, labels: list[str], wrapped: bool, *, labell
     opens_line, ends_line = bool(_LINE_START.search(before)), bool(_ENDS_LINE.match(text, span.end))
     if all(map(_ADDRESS.fullmatch, labels)):
         trails = _ENDS_SENTENCE.match(text, span.end) and not _NEEDS_AN_OBJECT.search(before)
-        return bool(wrapped or (follows and not goes_on) or trails)
+        # "It owns www.example.com." is about the site.
+        to_pages = all("/" in page_key(label) for label in labels)
+        return bool(wrapped or (follows and not goes_on) or (trails and (to_pages or opens_line or labelled)))
     if all(map(_NUMBER.fullmatch, labels)):
         # "rose to [45](…)" is a figure, and "rose[4](…)" a mark.
         joined = bool(re.search(r"[a-z가-힣][,;)”]?\Z", before)) and not re.match(
