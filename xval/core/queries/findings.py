@@ -110,10 +110,10 @@ def _question(state: ClaimState, note: Step | None) -> Question | None:
 
 
 def _note(state: ClaimState) -> Step | None:
-    """The latest that a person here wrote on these words. What goes with a referral or an approval is for the desk."""
+    """The latest that a person here wrote on these words, alone or with a rejection. Others are for the desk."""
     standing = state.standing
     rejections = [step for step in (*standing.votes.values(), standing.ruling) if step and step.rejects]
-    upheld = [step for step in rejections if standing.verdict in (None, step.verdict)]
+    upheld = [s for s in rejections if standing.verdict in (None, s.verdict) and s.action != Action.ELSEWHERE]
     steps = [
         step for step in (*upheld, *standing.all(Action.NOTE)) if step.note.strip() and not step.imported
     ]
