@@ -62,7 +62,7 @@ class WordText:
 
     def is_in_body(self, span: Span) -> bool:
         """Otherwise it is in a note or a text box."""
-        return bool(self._within(span)[0].element.tag == f"{self.w}t")
+        return etree.QName(self._within(span)[0].element).localname in ("t", *_SIGNS)
 
     def _within(self, span: Span) -> tuple[_Piece, _Piece]:
         first = self._pieces[bisect_right(self._pieces, span.start, key=lambda piece: piece.span.end)]
