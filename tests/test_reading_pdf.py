@@ -1,10 +1,12 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from tests.sample_files import KOREAN_FONT, drawn_pdf, pdf_bytes
+from tests.sample_pdfs import place, write
 from xval.core.anchoring import anchor
 from xval.core.places import place_of
 from xval.core.source import Span
@@ -12,12 +14,6 @@ from xval.documents.pdf_pages import highlighted_pages
 from xval.documents.reading import read_bytes
 
 RED = (255, 0, 0)
-
-
-def write(canvas, x, y, lines, size=10, font="Helvetica"):
-    canvas.setFont(font, size)
-    for step, line in enumerate(lines):
-        canvas.drawString(x, y - step * size * 1.2, line)
 
 
 def report(canvas):
@@ -111,3 +107,33 @@ def test_table_rows_stay_on_their_own_lines():
                 write(canvas, 72 + 150 * column, 700 - 12 * step, [cell])
 
     assert read_bytes("a.pdf", drawn_pdf(draw)).text == "Seoul | 9.4 | falling\nBusan | 3.3 | steady"
+
+
+def wrapped_table(canvas):
+    place(canvas, [["Item", "2022", "2023"], ["Research and", "5", "5"]], [72, 300, 400])
+    write(canvas, 72, 674, ["development"])
+    place(canvas, [["Leases", "5", "5"]], [72, 300, 400], 656)
+
+
+def tinted(source, quote):
+    """The left, right, top and bottom of the highlight, in points."""
+    (span,) = anchor(quote, source.text).spans
+    xs, ys = marked(highlighted_pages(source, [(span, RED)])[0].whole)
+    return 595 * xs.min(), 595 * xs.max(), 842 * (1 - ys.min()), 842 * (1 - ys.max())
+
+
+def test_a_row_is_highlighted_with_its_wrapped_cell_and_no_other_row():
+    source = read_bytes("a.pdf", drawn_pdf(wrapped_table))
+    assert tinted(source, "Research and development | 5 | 5") == pytest.approx((72, 406, 694, 671), abs=3)
+    assert tinted(source, "Leases | 5 | 5") == pytest.approx((72, 406, 664, 655), abs=3)
+    as_released = replace(source, text="Item 2022 2023\nResearch and 5 5\ndevelopment\nLeases 5 5")
+    assert tinted(as_released, "Research and 5 5") == pytest.approx((72, 406, 694, 685), abs=3)
+
+
+def test_a_filled_field_is_highlighted():
+    def draw(canvas):
+        write(canvas, 72, 700, ["Amount donated:"])
+        canvas.acroForm.textfield(value="25,000", x=160, y=695, width=100, height=16, fillColor=None)
+
+    source = read_bytes("a.pdf", drawn_pdf(draw))
+    assert tinted(source, "Amount donated: 25,000") == pytest.approx((72, 260, 711, 695), abs=3)

@@ -1,4 +1,4 @@
-"""PDF files. `document` turns each page into a `page.Page`, and `assembly` turns pages into a source."""
+"""PDF files. `document` has `pages` read each page, and `assembly` make one text of them."""
 
 from xval.documents.readers.pdf.document import read
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Any
 
 from xval.documents.readers.pdf.annotations import Annotations, annotations_of
@@ -37,12 +37,14 @@ class PageReader:
         if not words:
             return Page(printed, [], self._height)
         tables = self._tables(words)
-        taken = {id(word) for table in tables for row in table.rows for word in row.words}
+        taken = set(
+            chain.from_iterable(word.places for table in tables for row in table.rows for word in row.words)
+        )
         by_line = {number: list(own) for number, own in groupby(words, lambda word: word.line)}
         rest = []
         for number in range(max(len(printed), 1)):
             own = by_line.get(number, [])
-            free = [word for word in own if id(word) not in taken]
+            free = [word for word in own if word.places[0] not in taken]
             if printed and len(free) == len(own) and _is_sound(printed[number], own):
                 rest.append(printed[number]._replace(unsure=_is_stray_row(own)))
             else:

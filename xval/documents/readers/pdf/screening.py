@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -29,7 +30,9 @@ def may_hold_table(lines: Sequence[Line], rules: Sequence[Rule]) -> bool:
         or any(_TWO_DIGITS.search(line.text) for line in spread)
         or any(_are_near(*pair) for pair in pairwise(spread))
         or any(_are_near(*pair) and _line_up(*pair) for pair in pairwise(ends))
+        or sum(_is_next_cell(*pair) for pair in pairwise(inner)) > 1
         or _has_wall(rules)
+        or _has_stacked_rules(rules)
     )
 
 
@@ -57,6 +60,18 @@ def _line_up(line: Line, following: Line) -> bool:
         return True
     is_next = following.indexes[0] - line.indexes[-1] < 4
     return is_next and abs(line.right - following.right) < 2 * line.size and not following.text[0].islower()
+
+
+def _is_next_cell(line: Line, following: Line) -> bool:
+    return following.left > line.right and -0.3 < (following.baseline - line.baseline) / line.size < _NEAR
+
+
+def _has_stacked_rules(rules: Sequence[Rule]) -> bool:
+    """Above the headings, under them and at the foot."""
+    spans = Counter(
+        (rule.level, round(rule.start), round(rule.end)) for rule in rules if rule.end - rule.start > 90
+    )
+    return max(spans.values(), default=0) > 2
 
 
 def _has_wall(rules: Sequence[Rule]) -> bool:

@@ -9,17 +9,15 @@ from itertools import pairwise
 from operator import neg, sub
 from typing import Any
 
-from xval.documents.layout import raised
 from xval.documents.readers.pdf import native
 from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, whole
 from xval.documents.readers.pdf.gauge import Gauge
+from xval.documents.readers.pdf.marks import with_mark
 from xval.documents.readers.pdf.page import Box, Line, Word
 from xval.documents.readers.pdf.tables.phrases import text_of
 
 _LEADER = re.compile(r"(?=[-.·‧․…⋯_=─])(?:(?:[.·‧․…⋯]| [.·…](?!\d)){4,}+|[…⋯]{2,}|[-_=─]{4,})")
 _WORD = re.compile(rf"[^\s{STRUCK}\x00-\x1f]+")
-_NOTE_MARK = re.compile(r"[(\d,*†‡)/]{1,7}|[a-z](?:,[a-z])*")
-_RAISED_LETTERS = str.maketrans("abcdefghijklmnoprstuvwxyz()", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ⁽⁾")
 _GAP = 0.3  # of the font's size
 _STRAIGHT = 0.04  # of a quarter turn
 
@@ -39,7 +37,7 @@ class Glyphs:
             printed = "".join(map(text.__getitem__, line.indexes)).replace(HYPHEN, "-")
             for match in _WORD.finditer(_LEADER.sub(lambda dots: " " * len(dots[0]), printed)):
                 for word in self._pieces(match[0], line.indexes[match.start() : match.end()], number):
-                    if found and word.size != found[-1].size and (marked := _with_mark(found[-1], word)):
+                    if found and word.size != found[-1].size and (marked := with_mark(found[-1], word)):
                         found[-1] = marked
                     else:
                         found.append(word)
@@ -101,31 +99,6 @@ class Glyphs:
             for (start, own), (end, _) in pairwise([*starts, (len(text), style)])
             if (part := whole(text[start:end]))
         ]
-
-
-def _with_mark(word: Word, following: Word) -> Word | None:
-    """An exponent or a footnote's mark stays raised, and with what it marks."""
-    mark, base = (word, following) if word.size < following.size else (following, word)
-    rise, gap = (mark.baseline - base.baseline) / base.size, (following.left - word.right) / base.size
-    if (
-        mark.size > 0.9 * base.size
-        or not -0.35 < rise < 0.7
-        or not -0.3 < gap < 0.6
-        or word.turn != base.turn
-    ):
-        return None
-    is_raised = rise > 0.12
-    if gap > 0.15 and not (is_raised and _NOTE_MARK.fullmatch(mark.text)):
-        return None
-    text = "".join(map(raised, mark.text)) if is_raised else mark.text
-    if is_raised and _NOTE_MARK.fullmatch(mark.text):
-        text = text.translate(_RAISED_LETTERS)
-    return base._replace(
-        text=text + following.text if mark is word else word.text + text,
-        left=word.left,
-        right=following.right,
-        places=[*word.places, *following.places],
-    )
 
 
 def line_of(words: Sequence[Word]) -> Line:

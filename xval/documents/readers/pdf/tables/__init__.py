@@ -1,5 +1,12 @@
-"""Finds a page's tables from where its words and rules are.
+"""Finds a page's tables from where its words and rules are. `finding` takes the steps in turn.
 
-Words make `phrases`. `grids` and `areas` find the phrases of each table, `columns`, `headings` and `rows`
-put them into cells, and `doubts` judges the result. `finding` takes these steps in turn.
+| Step | Modules |
+|---|---|
+| Words make phrases, and phrases make bands | `phrases`, `figures` |
+| Which bands are a table | `grids` if it is ruled, else `zones`, `areas` and `surroundings` |
+| Its columns | `columns`, `borders` |
+| Its headings | `head`, `headings` |
+| Its rows | `rows`, `order`, `wrapping`, `labels` |
+| Whether it is a table, and which rows are unsure | `doubts` |
+| Its caption, and its part on the next page | `captions`, `continuing` |
 """

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from xval.documents.readers.pdf.page import Line, Table
+from xval.documents.readers.pdf.page import Box, Line, Table
 
 CAPTION = re.compile(
     r"[<\[〈【(]?\s?(?:Table|TABLE|Tab\.|Exhibit|EXHIBIT|Schedule|Figure|FIGURE|Fig\.|Chart|표|별표|그림)"
@@ -21,9 +21,17 @@ _MOST_LINES = 5
 def caption_of(table: Table, lines: Sequence[Line]) -> list[Line]:
     """The lines from "Table 3" down to the table, or else such lines under it, and any unit's line."""
     box, upright = table.box, table.turn % 2 == 0
-    own = [
-        line for line in lines if line.upright == upright and line.left < box.right and box.left < line.right
+    near = [
+        line
+        for line in lines
+        if line.upright == upright and box.bottom - 12 * line.size < line.baseline < box.top + 12 * line.size
     ]
+    column: list[Box | Line] = [
+        box,
+        *(line for line in near if line.left < box.right and box.left < line.right),
+    ]
+    left, right = min(one.left for one in column), max(one.right for one in column)
+    own = [line for line in near if line.left < right and left < line.right]
     above = _close_together(sorted((line for line in own if line.baseline > box.top), key=_height), box.top)
     for count, line in enumerate(above, 1):
         if _is_caption(line):

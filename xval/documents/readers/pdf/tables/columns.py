@@ -1,24 +1,18 @@
 """Finds a table's columns, and the columns that each phrase stands in."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from xval.documents.readers.pdf.tables.phrases import Band, Phrase, Ruling, box_of, knitted
-
-
-class Border(NamedTuple):
-    """The white space between two columns, or the rule."""
-
-    left: float
-    right: float
-    ruled: bool = False
-
-    @property
-    def at(self) -> float:
-        return (self.left + self.right) / 2
+from xval.documents.readers.pdf.tables.borders import (
+    Border,
+    either_side,
+    is_parted,
+    white_strips,
+    with_labels,
+)
+from xval.documents.readers.pdf.tables.phrases import Band, Phrase, Ruling, box_of, has_amounts, knitted
 
 
 class Entry(NamedTuple):
@@ -36,14 +30,16 @@ class Columns:
     def __init__(self, bands: Sequence[Band], ruling: Ruling) -> None:
         self._ruling, bands = ruling, knitted(bands)
         self.box = box_of(phrase for band in bands for phrase in band)
-        rows = [band for band in bands if any(phrase.is_amount for phrase in band[1:])]
+        rows = [band for band in bands if has_amounts(band)]
         if len(rows) < 0.3 * sum(len(band) > 1 for band in bands):
             rows = [band for band in bands if len(band) > 1]
         headings = bands[: bands.index(rows[0])] if rows else []
-        rows = _with_labels(rows, bands[len(headings) :])
+        rows = with_labels(rows, bands[len(headings) :])
         walls = self._walls(bands)
         gaps = [
-            gap for gap in _gaps(rows) if not any(gap.left - 1 <= wall.at <= gap.right + 1 for wall in walls)
+            gap
+            for gap in white_strips(rows)
+            if not any(gap.left - 1 <= wall.at <= gap.right + 1 for wall in walls)
         ]
         self._set(sorted(walls + gaps))
         self._drop_false_borders(rows, headings, bool(walls))
@@ -132,9 +128,12 @@ class Columns:
             low = self._middles[at - 1] if at else float("-inf")
             high = self._middles[at + 1] if at + 1 < len(self.borders) else float("inf")
             sides = low, self._middles[at], high
-            pairs = [pair for band in rows if (pair := _either_side(band, *sides))]
-            headed = any(_is_parted(band, self.borders[at], low, high) for band in headings)
-            figures = sum(right.is_figure for _, right in pairs)
+            pairs = [pair for band in rows if (pair := either_side(band, *sides))]
+            headed = any(is_parted(band, self.borders[at], low, high) for band in headings)
+            figures = sum(
+                right.is_figure or (left.is_amount and not has_walls and len(right.text) > 3)
+                for left, right in pairs
+            )
             marks = sum(len(left.text) == 1 and not left.is_figure for left, _ in pairs)
             if has_walls:
                 is_real = figures > 0.4 * len(rows) and (headed or len(pairs) > 1)
@@ -183,73 +182,3 @@ class Columns:
     def _extents(self) -> list[tuple[float, float]]:
         sides = [self.box.left, *(side for one in self.borders for side in one[:2]), self.box.right]
         return list(zip(sides[::2], sides[1::2], strict=True))
-
-
-def _with_labels(rows: Sequence[Band], body: Sequence[Band]) -> list[Band]:
-    """A label that is centred on its row, or on several, has a baseline of its own."""
-    known = set(map(id, rows))
-    found: list[Band] = []
-    for band in body:
-        if id(band) in known:
-            found.append(band)
-        elif found and band[-1].right + band[-1].size / 2 < found[-1][0].left:
-            found[-1] = band + found[-1]
-    return found
-
-
-def cut_at_tabs(bands: Sequence[Band]) -> list[Band]:
-    """A spreadsheet sets text right after the figure in the cell before, in line with its heading."""
-    starts = Counter(
-        round(following.left)
-        for band in bands[1:]
-        for phrase in band
-        for word, following in pairwise(phrase.words)
-        if word.text[-1].isdigit() and following.text[0].isalpha()
-    )
-    lefts = [round(word.left) for phrase in bands[0] for word in phrase.words]
-    tabs = {tab for left in lefts for tab in (left - 1, left, left + 1) if starts[tab] > 1}
-    words = [word for band in bands for phrase in band for word in phrase.words] if tabs else []
-    tabs = {tab for tab in tabs if not any(word.left < tab - 1 < word.right - 2 for word in words)}
-
-    def pieces(phrase: Phrase) -> list[Phrase]:
-        cuts = [at for at, word in enumerate(phrase.words) if at and round(word.left) in tabs]
-        return [Phrase(phrase.words[a:b]) for a, b in pairwise([0, *cuts, None])] if cuts else [phrase]
-
-    return [[piece for phrase in band for piece in pieces(phrase)] for band in bands] if tabs else list(bands)
-
-
-def _is_parted(heading: Band, border: Border, low: float, high: float) -> bool:
-    """Whether there is a heading on each side, however close together they stand."""
-    words = [word for phrase in heading for word in phrase.words if low < (word.left + word.right) / 2 < high]
-    return any(
-        word.right < border.right
-        and border.left < following.left
-        and following.left - word.right > 0.45 * word.size
-        for word, following in pairwise(words)
-    )
-
-
-def _either_side(band: Band, low: float, middle: float, high: float) -> tuple[Phrase, Phrase] | None:
-    at = bisect_left(band, middle, key=lambda phrase: phrase.middle)
-    if 0 < at < len(band) and low < band[at - 1].middle and band[at].middle < high:
-        return band[at - 1], band[at]
-    return None
-
-
-def _gaps(rows: Sequence[Band]) -> list[Border]:
-    """Upright strips of white space. A few rows may reach over one, where many more leave it clear."""
-    edges = sorted(edge for band in rows for one in band for edge in ((one.left, 1), (one.right, -1)))
-    gaps: list[Border] = []
-    depth = peak = 0
-    valley: tuple[int, Border] | None = None
-    for (x, change), (following, _) in pairwise(edges):
-        depth += change
-        if following - x < 0.5:
-            continue
-        if valley and depth > 3 * valley[0]:
-            gaps.append(valley[1])
-            valley, peak = None, 0
-        peak = max(peak, depth)
-        if 3 * depth < peak and (not valley or depth < valley[0]):
-            valley = depth, Border(x, following)
-    return gaps

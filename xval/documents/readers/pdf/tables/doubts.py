@@ -39,13 +39,13 @@ def is_table(
     full = [row for row in rows if len({one.first for one in row.entries}) > 1]
     if len(columns) < 2 or not full:
         return False
+    is_named = bool(headings) and len(set(headings[-1].cells)) > 0.5 * len(columns)
+    if not is_named and sum(len(row.entries) for row in full) < 0.35 * len(full) * len(columns):
+        return False  # a chart's labels
     if in_grid:
         return True
     across = sum(one.first != one.last and one.phrase.is_prose for row in rows for one in row.entries)
-    is_scattered = sum(len(row.entries) for row in full) < 0.3 * len(full) * len(
-        columns
-    )  # as a chart's labels
-    if is_scattered or 2 * across >= len(full):
+    if 2 * across >= len(full):
         return False
     by_column = _by_column(rows, columns)
     counts = [sum(phrase.is_figure for phrase in own) for own in by_column]

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from xval.documents.readers.pdf.marks import with_loose_marks
 from xval.documents.readers.pdf.page import Row, Rule, Table, Word
 from xval.documents.readers.pdf.tables import doubts
 from xval.documents.readers.pdf.tables.areas import areas
-from xval.documents.readers.pdf.tables.columns import Columns, cut_at_tabs
+from xval.documents.readers.pdf.tables.borders import cut_at_tabs
+from xval.documents.readers.pdf.tables.columns import Columns
 from xval.documents.readers.pdf.tables.grids import bands_in_grid, grid_boxes
 from xval.documents.readers.pdf.tables.head import count_heading_bands
 from xval.documents.readers.pdf.tables.headings import Cells, heading_rows
@@ -18,7 +20,7 @@ from xval.documents.readers.pdf.tables.zones import zones
 def tables_of(words: Sequence[Word], rules: Sequence[Rule], turn: int) -> list[Table]:
     """The tables among words that all run in the direction `turn`."""
     ruling = Ruling(rule.turned(turn) for rule in rules)
-    phrases = phrases_of(words, ruling)
+    phrases = phrases_of(with_loose_marks(words), ruling)
     tops = sorted({round(phrase.baseline) for phrase in phrases})[-3:]  # a running title may be above
 
     def table_of(bands: Sequence[Band], in_grid: bool) -> Table | None:

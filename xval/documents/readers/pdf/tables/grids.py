@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise
 
 from xval.documents.readers.pdf.page import Box, Rule
-from xval.documents.readers.pdf.tables.phrases import Band, Phrase, Ruling, bands_of, step
+from xval.documents.readers.pdf.tables.phrases import Band, Phrase, Ruling, bands_of, has_amounts, step
 
 _TOUCH = 3.0
 _LONGEST_CELL = 14  # lines of prose, where few rules make it more likely that a page is framed
@@ -39,7 +39,7 @@ def bands_in_grid(box: Box, phrases: Sequence[Phrase], ruling: Ruling) -> list[B
         return ruling.uprights_between(box.left + _TOUCH, box.right - _TOUCH, band[0].height)
 
     def is_title_or_note(band: Band) -> bool:
-        return not walls(band) and not any(phrase.is_amount for phrase in band[1:]) and len(band) < 3
+        return not walls(band) and not has_amounts(band) and len(band) < 3
 
     bands = list(dropwhile(is_title_or_note, list(dropwhile(is_title_or_note, bands[::-1]))[::-1]))
     parted = [
@@ -58,7 +58,7 @@ def _is_frame_or_chart(bands: Sequence[Band], box: Box, ruling: Ruling) -> bool:
     ):
         return True
     if len(filled) < 2 or max(filled.values()) < 2:
-        return not sum(any(phrase.is_amount for phrase in band[1:]) for band in bands) > 1
+        return not sum(has_amounts(band) for band in bands) > 1
     return False
 
 
@@ -77,13 +77,13 @@ def _goes_on_outside(bands: Sequence[Band], box: Box, phrases: Sequence[Phrase])
     reach = 2 * bands[0][0].size
     near = [phrase for phrase in phrases if box.bottom - reach < phrase.height < box.top + reach]
     across = bands_of(phrase for phrase in near if box.left < phrase.middle < box.right)
-    has_amounts = any(phrase.is_amount for band in bands for phrase in band)
-    opens_with_amounts = any(phrase.is_amount for phrase in bands[0][1:])
+    holds_amounts = any(phrase.is_amount for band in bands for phrase in band)
+    opens_with_amounts = has_amounts(bands[0])
     for upper, lower in pairwise(across):
         if upper[0].height > box.top > lower[0].height and len(upper) > 1 and opens_with_amounts:
             return True
         leaves_grid = lower[0].height < box.bottom < upper[0].height and step(upper, lower) < 2.5
-        if leaves_grid and not has_amounts and any(phrase.is_amount for phrase in lower[1:]):
+        if leaves_grid and not holds_amounts and has_amounts(lower):
             return True
     labels = [phrase for phrase in near if phrase.right < box.left and not phrase.is_prose]
     bare = [band for band in bands if band[0].is_amount]

@@ -65,7 +65,7 @@ def with_shared_labels(rows: list[Lines], cuts: list[float]) -> list[Lines]:
         return rows
     for group, label in zip(groups, labels, strict=True):
         for row in group:
-            _set_label(row, sorted(label, key=lambda one: -round(one.phrase.baseline)))
+            _set_label(row, sorted(dict.fromkeys(label), key=lambda one: -round(one.phrase.baseline)))
     gone = set(map(id, loose))
     return [row for row in rows if id(row) not in gone]
 

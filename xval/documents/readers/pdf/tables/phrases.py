@@ -1,32 +1,13 @@
 """Gathers words into phrases, which no cell's border can cut, and phrases into bands across the page."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
 
 from xval.documents.readers.pdf.page import Box, Rule, Word
+from xval.documents.readers.pdf.tables.figures import AFTER_FIGURE, BEFORE_FIGURE, FIGURE, GROUP, kind_of
 
-_SIGNS = r"[-–−+±<>≤≥~≈△▲▽▼(\[*†‡#⁰-⁹¹²³ᵃ-ᶻʰ-ʸ ]"
-_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩]|USD|EUR|GBP|KRW)"
-_KOREAN_UNIT = "원|명|건|개소?|개[월국]|년대?|월|일|세|위|회|배|톤|대|곳|호|점|시간|분기|가구|달러|포인트"
-_FIGURE = re.compile(
-    rf"(?:{_SIGNS}|{_CURRENCY}){{0,6}}[.,]?\d(?:[\W\d_⁰-⁹¹²³ᵃ-ᶻʰ-ʸ]++|to|[mb]illion|[천만억조]|{_KOREAN_UNIT})*+"
-    r"(?:[^\W\d가-힣]\W*+){0,3}"
-)
-_NO_FIGURE = re.compile(r"\(?(?:[-–—−‒―─.…:*†‡#§]{1,3}|n[./]?[adms]\.?|nil|[xzds])\)?", re.IGNORECASE)
-_YEAR = (
-    r"(?:19|20)\d\d(?: ?[-–/] ?\d{0,4}|(?:\. ?[01]?\d){1,2}\.?|년? ?[1-4]?(?:/4|\d)?(?:월|분기)| ?[QH]\d)?"
-)
-_PERIOD = re.compile(
-    rf"(?:\(?{_YEAR}(?: ?(?:to|[-–~∼]) ?{_YEAR})?|\d\d?[./]\d\d?[./]{_YEAR}|[’'‘]\d\d|\W+000)"
-    r"(?:\D{0,5}|\D*\(\d\))|\d{1,4} ?(?:년|월|분기|[QH]\d*|st|nd|rd|th).*|\(\W*1,?000\W*\)"
-)
-_BEFORE_FIGURE = re.compile(rf"\(?{_CURRENCY}\(?|[(<>≤≥△▲▽▼]")
-_AFTER_FIGURE = re.compile(r"\)%?|%\)?")
-_GROUP = re.compile(r"\D{0,3}\d{1,3} \d{3}(?!\d)(?!,\d{3}).*")  # 1 649 692
 _GAP = 0.8  # of the font's size
 
 
@@ -52,7 +33,7 @@ class Phrase:
         main = words[0] if len(words) == 1 else max(words, key=lambda word: len(word.text))
         self.baseline, self.size = main.baseline, main.size
         self.text = text = text_of(words)
-        self.is_figure, self.is_amount = _kind(text)
+        self.is_figure, self.is_amount = kind_of(text)
         self.middle = (self.left + self.right) / 2
         self.height = self.baseline + 0.3 * self.size  # halfway up its small letters
 
@@ -125,6 +106,11 @@ def box_of(phrases: Iterable[Phrase]) -> Box:
     return Box(min(lefts), min(bottoms), max(rights), max(tops))
 
 
+def has_amounts(band: Band) -> bool:
+    """Beside its label."""
+    return any(phrase.is_amount for phrase in band[1:])
+
+
 def step(upper: Band, lower: Band) -> float:
     """From baseline to baseline, in font sizes."""
     return (upper[0].baseline - lower[0].baseline) / max(upper[0].size, lower[0].size)
@@ -150,20 +136,12 @@ def text_of(words: Sequence[Word]) -> str:
             touches = touches or (word.text[-1] in "-–" and word.text[-2:-1].isdigit())
         else:
             apart = abs(following.left - word.right) > 0.1 * word.size or skipped(word, following) > 0
-            touches = bool(_AFTER_FIGURE.fullmatch(following.text) and word.text[-1].isdigit()) or (
-                not following.text[0].isalpha() if _BEFORE_FIGURE.fullmatch(word.text) else not apart
+            touches = bool(AFTER_FIGURE.fullmatch(following.text) and word.text[-1].isdigit()) or (
+                not following.text[0].isalpha() if BEFORE_FIGURE.fullmatch(word.text) else not apart
             )
             touches = touches and not (word.text[-1].isdigit() and following.text[0].isdigit())
         pieces.append(following.text if touches else f" {following.text}")
     return "".join(pieces)
-
-
-@lru_cache(maxsize=4096)
-def _kind(text: str) -> tuple[bool, bool]:
-    """Whether the text is a figure, and whether it is an amount."""
-    if len(text) < 40 and _FIGURE.fullmatch(text):
-        return True, not _PERIOD.fullmatch(text)
-    return len(text) < 7 and bool(_NO_FIGURE.fullmatch(text)), False
 
 
 def _belong_together(word: Word, following: Word, ruling: Ruling) -> bool:
@@ -175,12 +153,12 @@ def _belong_together(word: Word, following: Word, ruling: Ruling) -> bool:
         word.right - 1, following.left + 1, word.baseline + 0.3 * size
     ):
         return False
-    if word.text.isalpha() or not _FIGURE.fullmatch(word.text) or word.text[-1] in ",;-–":
+    if word.text.isalpha() or not FIGURE.fullmatch(word.text) or word.text[-1] in ",;-–":
         return True
-    if _FIGURE.fullmatch(following.text):
+    if FIGURE.fullmatch(following.text):
         remark = following.text[0] in "([±" and word.text[-1] not in ")]"
-        return gap < 0.45 and (remark or bool(_GROUP.fullmatch(f"{word.text} {following.text}")))
-    return not _BEFORE_FIGURE.fullmatch(following.text)
+        return gap < 0.45 and (remark or bool(GROUP.fullmatch(f"{word.text} {following.text}")))
+    return not BEFORE_FIGURE.fullmatch(following.text)
 
 
 def _with_signs(band: Band) -> Band:
@@ -190,12 +168,12 @@ def _with_signs(band: Band) -> Band:
     joined = band[:1]
     for phrase in band[1:]:
         last = joined[-1]
-        if phrase.is_figure and _BEFORE_FIGURE.fullmatch(last.text):
+        if phrase.is_figure and BEFORE_FIGURE.fullmatch(last.text):
             joined[-1] = Phrase([*last.words, *phrase.words])
             joined[-1].left, joined[-1].middle = phrase.left, phrase.middle
         elif (
             last.is_amount
-            and _AFTER_FIGURE.fullmatch(phrase.text)
+            and AFTER_FIGURE.fullmatch(phrase.text)
             and phrase.left - last.right < 2 * last.size
         ):
             joined[-1] = Phrase([*last.words, *phrase.words])

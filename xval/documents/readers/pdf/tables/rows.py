@@ -33,13 +33,12 @@ def body_rows(bands: Sequence[Entries], columns: Columns, ruling: Ruling) -> lis
     for strip, is_crowded in zip(strips, crowded, strict=True):
         is_one_row = not is_crowded and (rules_part_rows or (columns.is_ruled and len(strip) < 4))
         rows += [Lines(strip)] if is_one_row else joiner.rows(strip)
-    rows = rows if merged else with_shared_labels(rows, cuts[0])
     for bottom, top, entries in merged:
         for row in rows:
             if bottom < row.height < top:
                 row.bands.append(entries)
                 row.guessed |= entries[0].phrase.is_amount and entries[0].first > 0
-    return rows
+    return with_shared_labels(rows, cuts[0])
 
 
 def _holds_several_rows(strip: Sequence[Entries], columns: Columns) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from xval.documents.readers.pdf.tables.phrases import Band, Phrase
+from xval.documents.readers.pdf.tables.phrases import Band, Phrase, bands_of, box_of
 
 _SHORTEST_COLUMN = 5  # in font sizes
 _PROSE_LINES = 3
@@ -46,3 +46,45 @@ def _count_prose(lines: Sequence[Band]) -> int:
         return is_long and is_next and is_even and not opening.isupper() and not following[-1].is_figure
 
     return sum(runs_on(*pair) for pair in pairwise(lines))
+
+
+def edge_between_neighbours(run: Sequence[Band]) -> float | None:
+    """Where the bands hold a column of prose or a second table beside a table, a place between the two."""
+    strips: list[list[Phrase]] = []
+    right = float("-inf")
+    for phrase in sorted((phrase for band in run for phrase in band), key=lambda phrase: phrase.left):
+        if phrase.left > right:
+            strips.append([])
+        strips[-1].append(phrase)
+        right = max(right, phrase.right)
+    numbers = [[phrase.words[0].line for phrase in strip] for strip in strips]
+    firsts, lasts = list(map(min, numbers)), list(map(max, numbers))
+    for at in range(1, len(strips)):
+        written_apart = max(lasts[:at]) < min(firsts[at:]) or max(lasts[at:]) < min(firsts[:at])
+        labelled = sum(phrase.is_figure for phrase in strips[at]) < 0.5 * len(strips[at])
+        if written_apart and (labelled or len(strips[at]) < 0.5 * len(run)):
+            before, after = ([one for strip in part for one in strip] for part in (strips[:at], strips[at:]))
+            if (labelled and _is_written_by_rows(after)) or _is_written_by_rows(before):
+                return strips[at][0].left
+        if (at == 1 and _is_prose(strips[0], labelled)) or _is_prose(strips[at], written_apart):
+            return strips[at][0].left
+    return None
+
+
+def _is_written_by_rows(phrases: Sequence[Phrase]) -> bool:
+    rows = [band for band in bands_of(phrases) if len(band) > 1]
+    return sum(band[-2].words[0].line == band[-1].words[0].line for band in rows) > max(1, 0.5 * len(rows))
+
+
+def _is_prose(strip: Sequence[Phrase], is_likely: bool) -> bool:
+    """A column of labels or remarks has long lines too, but few that run on."""
+    if sum(phrase.is_prose for phrase in strip) < 2:
+        return False
+    lines = bands_of(strip)
+    box = box_of(strip)
+    full = [line for line in lines if line[0].is_prose and line[-1].right > box.right - 5 * line[0].size]
+    running_on = [line for line in lines if not line[0].text[0].isupper()]
+    if any(line[0].text[0].islower() for line in lines) or len(lines) > 3:
+        share = 0.5 if is_likely else 0.8
+        return len(full) >= max(2, share * len(lines)) and len(running_on) >= share * len(lines)
+    return False

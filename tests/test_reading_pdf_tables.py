@@ -1,0 +1,248 @@
+"""A PDF's tables keep their grid, and what only looks like a table does not become one."""
+
+import random
+import re
+
+import pytest
+
+import xval
+from tests.sample_files import drawn_pdf
+from tests.sample_pdfs import BOOK_RULES, GRID, PROSE, STYLES, flowed_pdf, lines_of, place, table, write
+from tests.standin import review
+from xval.documents.readers.pdf import read
+from xval.documents.reading import read_bytes
+
+DEPOTS = [
+    ["Depot", "2022", "2023", "2024"],
+    ["Marlow", "10", "", "30"],
+    ["Oakley", "", "20", "3"],
+    ["Sutton", "3", "0", ""],
+]
+KOREAN = [
+    ["구분", "2022년", "2023년", "증감"],
+    ["서울", "12,345", "13,000", "655"],
+    ["부산", "1,000", "", "△100"],
+]
+LABELS = [
+    "Revenue",
+    "Cost of sales",
+    "Research and\ndevelopment",
+    "Interest paid to the\nEuropean Bank",
+    "Leases",
+    "Other",
+]
+
+
+def text_of(draw):
+    return read(drawn_pdf(draw)).text
+
+
+def unsure_text(source):
+    return [source.text[start:end] for start, end in source.unsure_tables]
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("rows", [DEPOTS, KOREAN])
+def test_blanks_stay_in_place_after_the_caption_and_the_unit(style, rows):
+    source = read(flowed_pdf(PROSE, "Table 1. Vans", "(in thousands)", table(rows, STYLES[style]), PROSE))
+    assert re.search(
+        rf"Table 1. Vans\s+\(in thousands\)\n\n{re.escape(lines_of(rows))}\n\nThe council", source.text
+    )
+    assert not source.unsure_tables
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_table_is_read_as_it_was_written(seed):
+    choose = random.Random(seed)
+    forms = choose.choices(["{:,}", "{}%", "({})", "-{}.5", "${}"], k=choose.randint(2, 5))
+    rows = [["Item", *(str(2015 + at) for at in range(len(forms)))]]
+    for label in choose.choices(LABELS, k=choose.choice([3, 8, 60])):
+        figures = [form.format(choose.randrange(10 ** choose.randint(1, 3))) for form in forms]
+        figures[choose.randrange(len(forms))] *= len(rows) < 3 or choose.random() < 0.7
+        rows.append([label, *figures])
+    style = [
+        *choose.choice(list(STYLES.values())),
+        ("VALIGN", (0, 0), (-1, -1), choose.choice(["TOP", "MIDDLE", "BOTTOM"])),
+        ("ALIGN", (1, 0), (-1, -1), choose.choice(["LEFT", "CENTER", "RIGHT"])),
+    ]
+    source = read(flowed_pdf(PROSE, table(rows, style, repeatRows=choose.randint(0, 1)), PROSE))
+    assert f"\n\n{lines_of(rows)}\n\n" in source.text
+    assert " ".join(source.text.split()).count(PROSE.strip()) == 2
+
+
+def test_digits_of_two_cells_never_join():
+    def by_columns(canvas):
+        for left, column in (
+            (72, ["Depot", "Marlow", "Oakley"]),
+            (200, ["Staff", "41", "17"]),
+            (300, ["Vans", "9", "4"]),
+        ):
+            write(canvas, left, 700, column, size=12)
+
+    def spaced_out(canvas):
+        place(canvas, [["Depot", "Vans", "Cars"], ["Oakley", "1", "2"]], [72, 200, 240])
+        write(canvas, 72, 672, ["Marlow"])
+        canvas.drawString(200, 672, "30", charSpace=34)
+
+    assert text_of(by_columns) == "Depot | Staff | Vans\nMarlow | 41 | 9\nOakley | 17 | 4"
+    assert text_of(spaced_out).endswith("\nMarlow | 3 | 0")
+
+
+@pytest.mark.parametrize("style", ["grid", "book rules", "bare"])
+@pytest.mark.parametrize("height", ["TOP", "MIDDLE"])
+def test_merged_labels_and_headings_are_repeated(style, height):
+    rows = [
+        ["Region", "Sex", "2022", "", "2023", ""],
+        ["", "", "Staff", "Share", "Staff", "Share"],
+        ["North", "Men", "10", "1.5", "12", "1.7"],
+        ["", "Women", "11", "2.5", "13", "2.7"],
+        ["South", "Men", "20", "3.5", "22", "3.7"],
+        ["", "Women", "21", "4.5", "23", "4.7"],
+    ]
+    spans = [
+        ((2, 0), (3, 0)),
+        ((4, 0), (5, 0)),
+        ((0, 0), (0, 1)),
+        ((1, 0), (1, 1)),
+        ((0, 2), (0, 3)),
+        ((0, 4), (0, 5)),
+    ]
+    merging = [("SPAN", *span) for span in spans] + [
+        ("ALIGN", (2, 0), (-1, 0), "CENTER"),
+        ("VALIGN", (0, 0), (-1, -1), height),
+    ]
+    rules = [("LINEBELOW", (0, 1), (-1, 1), 1, "black")] if style == "book rules" else STYLES[style]
+    assert (
+        "Region | Sex | 2022 | 2022 | 2023 | 2023\nRegion | Sex | Staff | Share | Staff | Share\n"
+        "North | Men | 10 | 1.5 | 12 | 1.7\nNorth | Women | 11 | 2.5 | 13 | 2.7\n"
+        "South | Men | 20 | 3.5 | 22 | 3.7\nSouth | Women | 21 | 4.5 | 23 | 4.7"
+    ) in read(flowed_pdf(table(rows, [*rules, *merging]))).text
+
+
+@pytest.mark.parametrize("quarter_turns", [1, 2, 3])
+@pytest.mark.parametrize("turns_page", [False, True])
+def test_a_rotated_table_reads_like_any_other(quarter_turns, turns_page):
+    def draw(canvas):
+        canvas.setPageRotation(90 * quarter_turns * turns_page)
+        canvas.translate(300, 300)
+        canvas.rotate(90 * quarter_turns)
+        write(canvas, 0, 90, ["Table 1. Vans"])
+        flowable = table(DEPOTS, GRID)
+        flowable.wrapOn(canvas, 200, 200)
+        flowable.drawOn(canvas, 0, 0)
+
+    assert text_of(draw) == f"Table 1. Vans\n\n{lines_of(DEPOTS)}"
+
+
+def test_leaders_currency_signs_and_footnote_marks():
+    def draw(canvas):
+        rows = [
+            ["", "", "2023", "", "2022"],
+            ["Sales . . . . . . . . . .", "$", "1,200", "$", "900"],
+            ["Costs ..................", "", "45", "", "(30)"],
+        ]
+        place(canvas, rows, [72, 200, 230, 290, 320])
+        write(canvas, 241.2, 675.5, ["1"], size=6)
+
+    assert text_of(draw) == "| 2023 | 2022\nSales | $1,200 | $900\nCosts | 45¹ | (30)"
+
+
+def test_a_caption_under_the_table_goes_before_it():
+    text = read(flowed_pdf(PROSE, table(DEPOTS, BOOK_RULES), "Table 1: Vans in thousands", PROSE)).text
+    assert f"Table 1: Vans in thousands\n\n{lines_of(DEPOTS)}\n\nThe council" in text
+
+
+@pytest.mark.parametrize("style", ["grid", "book rules"])
+def test_a_table_of_words_keeps_its_wrapped_cells(style):
+    rows = [
+        ["Clause", "Duty", "Deadline"],
+        ["Notice", "The supplier tells the buyer\nof any delay.", "Within 5 days"],
+        ["Payment", "The buyer pays.", "30 days from\nthe invoice"],
+        ["Audit", "Either side may inspect\nthe books.", "Yearly"],
+    ]
+    look = [*STYLES[style], ("ALIGN", (0, 0), (-1, -1), "LEFT"), ("VALIGN", (0, 0), (-1, -1), "TOP")]
+    assert lines_of(rows) in read(flowed_pdf(PROSE, table(rows, look), PROSE)).text
+
+
+@pytest.mark.parametrize("style", ["grid", "bare"])
+def test_tables_in_columns_of_prose_leave_the_prose_whole(style):
+    blocks = [block for _ in range(3) for block in (PROSE * 4, table(DEPOTS, STYLES[style]))]
+    text = read(flowed_pdf(*blocks, columns=2)).text
+    assert (text.count(f"\n\n{lines_of(DEPOTS)}\n\n"), text.count(PROSE.strip())) == (3, 12)
+
+
+def test_lists_contents_and_prose_are_no_tables():
+    def draw(canvas):
+        place(
+            canvas,
+            [["1", "Introduction", "3"], ["2", "Methods", "5"], ["3", "Results", "12"]],
+            [72, 100, 480],
+            760,
+        )
+        place(canvas, [["1.", "Open the door"], ["2.", "Pay 12 pounds"], ["3.", "Leave"]], [72, 100], 640)
+        place(
+            canvas,
+            [["•", "Prices rose by 5"], ["•", "Wages rose by 3"], ["•", "Rents rose by 8"]],
+            [72, 100],
+            540,
+        )
+        write(canvas, 72, 440, ["Apples", "Pears", "Plums"])
+        write(canvas, 300, 440, ["Leeks", "Beans", "Peas"])
+
+    source = read(drawn_pdf(draw))
+    assert "|" not in source.text and not source.unsure_tables
+    assert re.search(r"Methods 5.*Pay 12 pounds.*Wages.*Plums\s+Leeks", source.text, re.DOTALL)
+
+
+def test_a_charts_labels_are_no_table_and_are_unsure():
+    def draw(canvas):
+        for tick in range(5):
+            place(canvas, [[str(100 * tick), str(5 * tick)]], [72, 400], 500 + 30 * tick)
+
+    source = read(drawn_pdf(draw))
+    assert "|" not in source.text and "300 15" in "".join(unsure_text(source))
+
+
+def test_every_row_of_a_long_table_is_checked_under_its_headings(standin):
+    rows = [
+        ["Depot", "2022", "2023"],
+        *(
+            [f"Depot {chr(65 + at // 26)}{chr(97 + at % 26)}", str(100 + at), str(300 + at)]
+            for at in range(90)
+        ),
+    ]
+    source = read_bytes("a.pdf", flowed_pdf("Table 1. Vans", table(rows, BOOK_RULES)))
+    assert lines_of(rows) in source.text and source.page_at(source.text.index("Depot Dl")) == 3
+    standin.judge = lambda *_: review("supported", "Depot Dl | 189 | 389")
+    right, wrong = xval.check(
+        source, ["Depot Dl had 389 vans in 2023.", "Depot Dl had 189 vans in 2023."]
+    ).claims
+    assert (right.final_verdict, wrong.final_verdict) == ("supported", None)
+
+
+def test_no_figure_from_an_unsure_row_clears_without_a_person(standin):
+    def draw(canvas):
+        rows = [
+            ["Depot", "Vans", "Cars"],
+            *([name, "1,000", "2,000"] for name in ("Marlow", "Leeds", "York", "Bath")),
+        ]
+        place(canvas, rows, [72, 200, 240])
+        place(canvas, [["Oakley", "12,345.67"]], [72, 212], 630)  # under both headings, and neither
+
+    source = read_bytes("a.pdf", drawn_pdf(draw))
+    (row,) = unsure_text(source)
+    assert row.startswith("Oakley | 12,345.67")
+    standin.judge = lambda _, claim: review(
+        "supported", row if "Oakley" in str(claim) else "Marlow | 1,000 | 2,000"
+    )
+    sure, unsure = xval.check(source, ["Marlow has 1,000 vans.", "Oakley has 12,345.67 vans."]).claims
+    assert (sure.final_verdict, unsure.final_verdict, unsure.reasons) == ("supported", None, ["table_unsure"])
+
+
+def test_figures_without_headings_are_unsure():
+    source = read(
+        drawn_pdf(
+            lambda canvas: place(canvas, [["Marlow", "10", "30"], ["Oakley", "5", "20"]], [72, 200, 260])
+        )
+    )
+    assert "".join(unsure_text(source)) == "Marlow | 10 | 30Oakley | 5 | 20"
