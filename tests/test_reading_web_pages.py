@@ -80,6 +80,7 @@ def test_what_is_left_out_is_named():
     [
         ("<tr><td>a<td style='text-decoration:line-through'>9<td>4", "a |  | 4"),
         ("<tfoot><tr><td>Sum<td>3</tfoot><tbody><tr><td rowspan=0>a<td>1<tr><td>2", "a | 1\na | 2\nSum | 3"),
+        ("<tr><td><h2>Town</h2><td>Size<tr><td>Avon<td>4", "Town | Size\nAvon | 4"),
         ("<tr><td>a<td><table><tr><td>3<td>0</table><td>4", "a | 3; 0 | 4"),
         (
             "<tr><td>North<td><table><tr><td>x<td>1<tr><td>y<td>2</table><td>3",

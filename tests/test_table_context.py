@@ -5,6 +5,7 @@ import pytest
 import xval
 from tests.sample_files import xlsx_bytes
 from tests.standin import review
+from xval.checkers.ondevice.library import Library
 from xval.core.source import Source
 from xval.core.tables.finding import line_at, table_at
 from xval.documents.grid import Spanning, grid_of
@@ -72,6 +73,25 @@ def test_a_row_takes_its_year_and_unit_from_its_further_labels(standin, claim, i
     source = "Region | Unit | Year | Sales\nNorth | $m | 2023 | 10\nNorth | $m | 2024 | 12"
     standin.judge = lambda call, _: review("supported", "North | $m | 2024 | 12")
     assert (xval.check(Source(source), [claim]).claims[0].final_verdict == "supported") is is_cleared
+
+
+def test_a_figure_that_rows_share_clears_nothing(standin, tmp_path):
+    path = tmp_path / "staff.html"
+    path.write_text(
+        "<table><tr><td>Town<td>Staff<tr><td>Avon<td rowspan=2>40<tr><td>Bray<tr><td>Cork<td>7</table>"
+    )
+    standin.judge = lambda call, claim: review(
+        "supported", "Avon | 40" if "Avon" in str(claim) else "Cork | 7"
+    )
+    shared, own = xval.check(xval.read_source(path), ["Avon has 40 staff.", "Cork has 7 staff."]).claims
+    assert (shared.final_verdict, own.final_verdict) == (None, "supported")
+
+
+def test_an_on_device_model_reads_a_row_with_headings_from_another_excerpt():
+    library = Library([HEAD + "\n", "Bray | 5 | 6\nCork | 7 | 8"])
+    assert (
+        library.read(library.with_lead_ins((len(library.sentences) - 1,))) == "Town: Cork; 2023: 7; 2024: 8."
+    )
 
 
 def test_an_escaped_bar_parts_no_cells():

@@ -18,7 +18,10 @@ _BLOCKS = {
     *("table", "caption", "tbody", "td", "tfoot", "th", "thead", "tr"),
 }
 _WIDEST_SPAN = 100
-_FRAME = ".//h1 | .//h2 | .//td[count(p) > 8 or .//table][string-length(normalize-space()) > 1000]"
+_HOLDS_PAGE = (
+    "self::*[.//h1 or .//h2][string-length(normalize-space()) > 1000]"
+    " | .//td[count(p) > 8 or .//table][string-length(normalize-space()) > 1000]"
+)
 _MOST_FRAME_ROWS = 5
 
 
@@ -127,7 +130,9 @@ def _cells(row: Any) -> list[Any]:
 def holds_data(table: Any) -> bool:
     """Other tables only lay out the page, and their paragraphs must stay apart."""
     divided = sum(len(_cells(row)) > 1 for row in _rows(table))
-    return divided > _MOST_FRAME_ROWS or (divided > 0 and not table.xpath(_FRAME))
+    if divided == 0 or (divided == 1 and table.xpath(".//h1 | .//h2")):
+        return False
+    return divided > _MOST_FRAME_ROWS or not table.xpath(_HOLDS_PAGE)
 
 
 def _grid(rows: list[Any]) -> Grid:

@@ -92,7 +92,9 @@ class Part:
         return [self.linked(link_id) for link_id, link in self.links.items() if link.kind == kind]
 
     def first(self, kind: str) -> "Part":
-        return next(iter(self.all(kind)), self.linked(None))
+        """Where no link names it, the part of the usual name beside this one."""
+        usual = posixpath.join(posixpath.dirname(self.name), f"{kind}.xml")
+        return next(iter(self.all(kind)), self._part(usual))
 
     def _part(self, name: str) -> "Part":
         return Part(self._archive, name, self._names)

@@ -25,7 +25,7 @@ _COMMENTS_NAME = re.compile(
 )
 _COMMENT_SIGNS = ".//*[contains(@class, 'author') or contains(@class, 'reply') or @itemprop='comment']"
 _NOTICE = re.compile(
-    r"©|ⓒ|copyright \W*\d|all rights reserved|licensed under|무단 ?(?:전재|복제)"
+    r"©|ⓒ|copyright \W*\d|all rights reserved|creative commons|무단 ?(?:전재|복제)"
     r"|\b(?:we|site|website) uses? cookies|쿠키를? 사용"
     r"|^(?:subscribe|sign up|follow us|share (?:this|on)|skip to)\b|\baccept (?:all )?cookies",
     re.IGNORECASE,
@@ -77,7 +77,7 @@ def _tidy(element: Any, place: _Place, prose: int) -> bool:
             trees.leave_out(element, LeftOut.COMMENTS)
         return True
     if _is_button(element) or _is_list_of_links(element, place):
-        element.drop_tree()
+        element.clear(keep_tail=True)
         return True
     is_menu = element.tag == "nav" or element.get("role") in _MENU_ROLES
     is_margin = place is not _Place.INSIDE and (
@@ -92,14 +92,12 @@ def _tidy(element: Any, place: _Place, prose: int) -> bool:
     dropped = [block for block in blocks if _is_links(block) or _is_notice(block)]
     if place is _Place.UNKNOWN:  # a headline may link to its own page
         dropped = [block for block in dropped if block.tag != "h1"]
-    dropped += element.xpath(
-        ".//a[@href][not(../text()[normalize-space()] or ancestor::table or ancestor::h1)]"
-        "[../p or ../div or ../nav or ../ul]"
-    )
+    holders = ".//self::*[p or div or nav or ul][not(text()[normalize-space()] or ancestor-or-self::table)]"
+    dropped += element.xpath(f"{holders}/a[@href]")  # links that stand alone between blocks
     for block in dropped:
         block.clear(keep_tail=True)
     if is_menu or not (_says_something(element) or (place is _Place.INSIDE and not dropped)):
-        element.drop_tree()
+        element.clear(keep_tail=True)
     return True
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from lxml import etree
+
 from xval.core.source import LeftOut
 from xval.documents.readers import trees
 from xval.documents.readers.symbols import as_drawn, is_symbol_font
@@ -41,8 +43,7 @@ def as_shown(page: Any, style_sheets: Sequence[str] = (), runs_scripts: bool = T
     ):  # a page means other things by them
         for name in (trees.LABEL, trees.LEFT_OUT):
             element.attrib.pop(name, None)
-    for element in list(page.iter(*_NEVER_SHOWN)):
-        element.drop_tree()
+    etree.strip_elements(page, *_NEVER_SHOWN, with_tail=False)
     for element in [*page.xpath("//*[@hidden]"), *styles]:
         if _is_hidden(element, styles.get(element, {})) and element.getparent() is not None:
             is_prose = len(element.text_content().split(maxsplit=8)) > 8
