@@ -11,6 +11,7 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
 from tests.sample_files import chart_slide, link, pptx_bytes, saved, with_parts, xlsx_bytes
+from xval.core.places import place_of
 from xval.core.source import LeftOut, Omission
 from xval.documents.readers import slides, workbook
 
@@ -124,5 +125,9 @@ def test_what_lies_over_a_sheet_is_read_or_named():
         "xl/worksheets/_rels/sheet1.xml.rels": link("v", "vmlDrawing", "../boxes.vml"),
     }
     source = workbook.read(with_parts(saved(book), changes))
-    assert source.text == "Sheet1\nPassed | ☐ | 1\nFailed | ☒ | 2\n\nProvisional.\n\nR&D is unaudited"
+    assert (
+        source.text
+        == "Sheet1\nPassed | ☐ | 1\nFailed | ☒ | 2\n\n[beside the rows]\n\nProvisional.\n\nR&D is unaudited"
+    )
+    assert place_of(source, source.text.index("Provisional")) == "sheet 1"
     assert source.left_out == (Omission(LeftOut.CHARTS, 1),)
