@@ -12,7 +12,7 @@ from xval.checkers.messages import Problem, Prompt, Reply, Request, Tokens
 from xval.checkers.pace import POLL_SECONDS, Pace, Turn, Wait, pace_of
 from xval.checkers.pauses import SHARED, pause_notice, pauses_at_once
 from xval.checkers.prices import most_tokens, usage_of
-from xval.checkers.providers import client_for
+from xval.checkers.providers import Client, client_for
 from xval.checkers.providers.failures import reply_to_error
 from xval.checkers.rendering import Renderer
 from xval.checkers.roster import Checker
@@ -54,7 +54,7 @@ class Gateway:
     seconds: float  # for a request with its retries, but without its waits for a turn
     may_leave: Callable[[Iterable[str], Sequence[Source]], bool]
     raise_if_halted: Callable[[], None] = lambda: None
-    tries: int = 4
+    tries: int = 4  # with one, a rate limit is not waited out either
     pauses: bool = True  # else what would pause the work is the request's failure
     waiting: Callable[[Checker, Request, Wait], None] = lambda *_: None  # may raise, to withdraw the request
     watch: Watch = field(default_factory=Watch)
@@ -75,6 +75,7 @@ class Gateway:
     def send(self, checker: Checker, request: Request) -> tuple[Reply, list[Attempt]]:
         """The last reply, which may be a failure, and a record of each try. Raises `HaltedError` to pause."""
         attempts: list[Attempt] = []
+        client = client_for(checker.provider, checker.key)  # loading an SDK must not use up a turn
         pace, seconds_left, faults, answers_before = pace_of(checker), self.seconds, 0, 0
         while True:
             turn = self._turn(pace, checker, request)
@@ -82,7 +83,7 @@ class Gateway:
             # A halt is shared before the turn ends, so that no request follows the one that met it.
             with pace.holding_turn(), self.watch.sharing_halts():
                 prompt = self.outgoing(request, checker)
-                reply, attempt, took = self._call(checker, prompt, seconds_left)
+                reply, attempt, took = self._call(client, checker, prompt, seconds_left)
                 attempts.append(attempt)
                 if self._is_to_wait(pace, turn, checker, reply):
                     continue
@@ -118,8 +119,9 @@ class Gateway:
                 self.waiting(checker, request, given)
             pace.rest(given)
 
-    def _call(self, checker: Checker, prompt: Prompt, seconds: float) -> tuple[Reply, Attempt, float]:
-        client = client_for(checker.provider, checker.key)
+    def _call(
+        self, client: Client, checker: Checker, prompt: Prompt, seconds: float
+    ) -> tuple[Reply, Attempt, float]:
         most = usage_of(checker, most_tokens(prompt))
         entry = self.ledger.reserve(checker, most, seconds)
         began = time.monotonic()

@@ -92,7 +92,7 @@ def _try(workspace: Workspace, checker: Checker) -> Diagnosis:
         lines.append("Its first reply had to be repaired.")
     limits = ", ".join(f"{amount:,} {unit}" for unit, amount in pace_of(checker).limits.items())
     lines.append(f"Limits: {limits}." if limits else "It named no limits.")
-    if warning := workspace.plans.warning(checker):
+    if not workspace.plans.can_ask and (warning := workspace.plans.warning(checker)):
         lines.append(str(warning))
     return Diagnosis(checker.name, True, " ".join(lines))
 
