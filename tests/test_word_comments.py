@@ -42,6 +42,7 @@ from tests.word_files import (
 from xval.core.errors import InputError
 from xval.core.queries.placing import Remark, Remarks
 from xval.core.source import Span
+from xval.documents.isolation import keeping_processes
 from xval.documents.writers.comments import with_comments
 from xval.workflows.files import read_draft
 from xval.workflows.reviewing import queries
@@ -134,6 +135,12 @@ PARTS = {
     '<w15:commentEx w15:paraId="00000008" w15:paraIdParent="00000007" w15:done="1"/>',
     "footnotes": f'<w:footnote w:id="2">{paragraph("The council had raised 900 pounds from them.")}</w:footnote>',
 }
+
+
+@pytest.fixture(autouse=True, scope="module")
+def one_parser_process():
+    with keeping_processes():
+        yield
 
 
 def checked(data, **options):
