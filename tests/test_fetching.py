@@ -277,10 +277,12 @@ def in_a_thread(work):
 
 def test_each_kind_of_refusal_is_named(site):
     site.serve("/", article(TRUE))
+    site.serve("/news/", article(TRUE))
     site.serve("/account/login", page("<p>Welcome back.</p>"))
     expected = {
         f"{site.url}/gone": Unavailable.DEAD_LINK,
         site.redirect("/2019/story", "/?from=404"): Unavailable.DEAD_LINK,
+        site.redirect("/news/2019/story", "/news/"): Unavailable.DEAD_LINK,
         site.serve("/plain", "Not found", headers=TEXT): Unavailable.DEAD_LINK,
         site.redirect("/members/story", "/account/login?next=1"): Unavailable.SIGN_IN,
         site.serve("/401", b"", 401): Unavailable.SIGN_IN,

@@ -41,7 +41,7 @@ class Code(Worded):
 
     PAGES_CHANGED = "pages_changed", "Pages that have changed since they were last fetched: {pages}."
     EVIDENCE_STANDS = "evidence_stands", "All the evidence that was quoted or marked there still stands."
-    EVIDENCE_GONE = "evidence_gone", "The evidence for “{claim}” no longer stands there: “{evidence}”"
+    EVIDENCE_GONE = "evidence_gone", "The evidence for “{claim}” no longer stands there."
     SITES_WILL_SEE = (
         "sites_will_see",
         "This check is confidential, but these sites will see which of their pages are fetched, and from where: "

@@ -32,9 +32,9 @@ _TEXT_TYPES = {
     "message/rfc822": "eml",
     "multipart/related": "mhtml",
 }
-_FRONT_PAGE = re.compile(
-    r"(?:/(?:[a-z]{2}(?:[-_][a-z]{2})?|kor|eng|(?:index|home|main|default)(?:\.\w+)?))*/?", re.I
-)
+_EDITION = r"(?:en|ko|kr|eng|kor|us|uk|de|fr|es|ja|zh|intl|global)(?:[-_][a-z]{2})?"
+_FRONT_PAGE = re.compile(rf"(?:/(?:{_EDITION}|(?:index|home|main|default)(?:\.\w+)?))*/?", re.IGNORECASE)
+_SECTION = re.compile(r"/[a-z]+/?")
 _SHORT_LINK = re.compile(r"/\w{3,12}")
 
 
@@ -53,9 +53,14 @@ def text_suffix(answer: Download) -> str:
 
 
 def fell_to_front_page(asked: URL, reached: URL) -> bool:
-    """Many sites answer for a page that is gone with their front page. A short link may well lead to one."""
-    is_short_link = _SHORT_LINK.fullmatch(asked.path) and _site(asked) != _site(reached)
-    return _is_front_page(reached) and not _is_front_page(asked) and not is_short_link
+    """Many sites answer for a page that is gone with their front page, or with that of its section."""
+    if _SHORT_LINK.fullmatch(asked.path) and _site(asked) != _site(reached):
+        return False  # which may well be meant to lead to one
+    if _SECTION.fullmatch(reached.path) and not reached.query:
+        _, in_section, within = asked.path.partition(f"{reached.path.rstrip('/')}/")
+        if in_section and re.search(r"[\d-]", within):
+            return True
+    return _is_front_page(reached) and not _is_front_page(asked)
 
 
 def suspected_at(asked: URL, reached: URL) -> Unavailable | None:

@@ -31,7 +31,7 @@ _REDIRECTS = 10
 _WAIT_FOR_A_TURN = 4  # times the time limit
 _CONNECT_SECONDS = 5  # before the host's next IP address is tried
 _HEADERS = {
-    "User-Agent": "Mozilla/5.0 (compatible; xval; checks a citation for an editor)",
+    "User-Agent": "Mozilla/5.0 (compatible; xval)",
     "Accept": "text/html,application/xhtml+xml,application/pdf,*/*;q=0.8",
     "Accept-Encoding": "gzip, deflate",
 }

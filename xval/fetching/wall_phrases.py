@@ -43,7 +43,7 @@ SIDE_FEATURE = _any(
 
 _WITHHELD = _any(
     r"\b(?:continue|keep|finish|carry on) reading(?! (?!th|with|for|by|and|now|you|please|sub|sign|log|at|on)\w)",
-    r"\bto (?:continue|proceed|read on)\b(?! the| your| our| reading)|\bto read(?: more| it)?\W*$|\bfree preview",
+    r"\bto (?:continue|proceed|read on|keep reading)\b(?! the| your| our)|\bto read(?: more| it)?\W*$|\bfree preview",
     rf"\b(?:buy|purchase|rent) (?:access to )?this {_THING}",
     rf"\b(?:read|view|see|access|unlock)\b.{{0,20}}\b(?:this|the (?:full|whole|entire|complete)) "
     rf"(?:\w+ )?(?:{_THING}|text)|\bthe (?:rest|remainder)\b|\bread more\b",
@@ -139,32 +139,40 @@ NOTICES: list[tuple[Unavailable, list[re.Pattern[str]]]] = [
 ]
 CUTTING = (Unavailable.PAYWALL, Unavailable.SIGN_IN)  # these may follow a teaser
 
+
+def _whole(*patterns: str) -> re.Pattern[str]:
+    return _any(rf"\W*(?:(?:sorry|oops|error|40\d)\W+)*(?:{'|'.join(patterns)})\W*")
+
+
 # Each is the whole of a title, or of a main heading.
 HEADINGS = {
-    cause: re.compile(rf"\W*(?:(?:sorry|oops|error|40\d)\W+)*(?:{pattern})\W*", re.IGNORECASE)
-    for cause, pattern in {
-        Unavailable.BOT_CHECK: "just a moment|one moment(?:, please)?|one more step|attention required|access denied"
-        "|forbidden|(?:security|robot|bot|browser) (?:check(?:point)?|verification)|human verification|(?:re)?captcha"
-        "|pardon our interruption|request (?:rejected|blocked)|too many requests|client challenge|ddos.guard"
-        "|잠시만 기다[리려].{0,6}|보안 ?(?:확인|검사)|접[근속] ?(?:차단|거부|제한)(?: 안내)?",
-        Unavailable.DEAD_LINK: rf"(?:http )?(?:404|410)(?: error| page| 오류| 에러)?|no such page|not found|{_THING} "
-        r"(?:unavailable"
-        rf"|not found|removed|deleted|missing|gone|not available|no longer available)|{_KOREAN_THING}"
-        r"(?:[을를] 찾을 수)? 없음",
-        Unavailable.PAYWALL: "subscribe(?: now| today| to [\\w ]{1,30})?|구독 ?(?:안내|신청|하기)",
-        Unavailable.SIGN_IN: "(?:member |user |account )?(?:sign|log)[ -]?(?:in|on)(?: to [\\w ]{1,30}| or "
-        "(?:sign up|register))?"
-        "|welcome back|single sign.on|unauthori[sz]ed|(?:통합 ?|회원 ?)?로그인",
-        Unavailable.COOKIE_WALL: "before you continue.{0,40}|(?:we (?:value|care about|respect) )?your privacy"
-        "(?: choices| settings| matters)?|(?:cookie|privacy) (?:consent|settings|preferences|wall)|consent"
-        "(?: required)?"
-        "|we use cookies|쿠키 ?(?:사용 ?)?(?:동의|설정|안내)|.{0,30}(?:계속|이동)하기 전에",
-        Unavailable.NEEDS_JAVASCRIPT: "loading|로딩 ?중|불러오는 중",
-        Unavailable.SITE_ERROR: "(?:50\\d\\W+)?(?:internal server error|bad gateway|service "
-        "(?:temporarily )?unavailable)"
-        "|error|(?:site )?(?:under |down for )?maintenance|we'll be (?:right )?back(?: soon)?|오류|"
-        "(?:서비스|시스템) ?점검 ?(?:안내|중)",
-    }.items()
+    Unavailable.BOT_CHECK: _whole(
+        r"just a moment|one moment(?:, please)?|one more step|attention required|access denied|forbidden",
+        r"(?:security|robot|bot|browser) (?:check(?:point)?|verification)|human verification|(?:re)?captcha",
+        r"pardon our interruption|request (?:rejected|blocked)|too many requests|client challenge|ddos.guard",
+        r"잠시만 기다[리려].{0,6}|보안 ?(?:확인|검사)|접[근속] ?(?:차단|거부|제한)(?: 안내)?",
+    ),
+    Unavailable.DEAD_LINK: _whole(
+        r"(?:http )?(?:404|410)(?: error| page| 오류| 에러)?|no such page|not found",
+        rf"{_THING} (?:unavailable|not found|removed|deleted|missing|gone|not available|no longer available)",
+        rf"{_KOREAN_THING}(?:[을를] 찾을 수)? 없음",
+    ),
+    Unavailable.PAYWALL: _whole(r"subscribe(?: now| today| to [\w ]{1,30})?|구독 ?(?:안내|신청|하기)"),
+    Unavailable.SIGN_IN: _whole(
+        r"(?:member |user |account )?(?:sign|log)[ -]?(?:in|on)(?: to [\w ]{1,30}| or (?:sign up|register))?",
+        r"welcome back|single sign.on|unauthori[sz]ed|(?:통합 ?|회원 ?)?로그인",
+    ),
+    Unavailable.COOKIE_WALL: _whole(
+        r"before you continue.{0,40}|(?:we (?:value|care about|respect) )?your privacy(?: choices| settings| matters)?",
+        r"(?:cookie|privacy) (?:consent|settings|preferences|wall)|consent(?: required)?|we use cookies",
+        r"쿠키 ?(?:사용 ?)?(?:동의|설정|안내)|.{0,30}(?:계속|이동)하기 전에",
+    ),
+    Unavailable.NEEDS_JAVASCRIPT: _whole(r"loading|로딩 ?중|불러오는 중"),
+    Unavailable.SITE_ERROR: _whole(
+        r"(?:50\d\W+)?(?:internal server error|bad gateway|service (?:temporarily )?unavailable)|error",
+        r"(?:site )?(?:under |down for )?maintenance|we'll be (?:right )?back(?: soon)?",
+        r"오류|(?:서비스|시스템) ?점검 ?(?:안내|중)",
+    ),
 }
 
 # These also stand around a page that is all there, so they name the cause only where it has no text.
@@ -194,8 +202,7 @@ SMALL_PRINT = _any(
 # Only on the challenge pages of these services, and not on the pages that they let through.
 CHALLENGE_MARKUP = re.compile(
     r"cf_chl_opt|cf-browser-verification|captcha-delivery\.com|px-captcha|Incapsula incident"
-    r"|_Incapsula_Resource\?\w+=\d"
-    r"|sec-if-cpt|awsWafCookie|anubis_challenge|validateCaptcha"
+    r"|_Incapsula_Resource\?\w+=\d|sec-if-cpt|awsWafCookie|anubis_challenge|validateCaptcha"
 )
 
 # A part of the address that a redirect led to.

@@ -52,7 +52,7 @@ def fetch_again(workspace: Workspace, version_id: int, report: Progress = lambda
         edited, {page_key(url): got for url, got in outcomes.items() if url not in held}
     )
     failed = [f"{url}: {why.words}" for url, why in outcomes.items() if isinstance(why, Unavailable)]
-    failures = ["These could not be fetched. An earlier snapshot is kept.", *failed] if failed else []
+    failures = ["These could not be fetched. Any earlier snapshot is kept.", *failed] if failed else []
 
     if {source.hash for source in edited.sources} == {source.hash for source in content.sources}:
         unchanged = (
@@ -86,8 +86,9 @@ def with_change_notes(workspace: Workspace, prepared: Prepared) -> Prepared:
         states = facts.of_version(db, previous.id) if changed else []
     if not changed:
         return prepared
+    # The old words are not quoted, since they must go when the old snapshot is deleted.
     gone = {
-        state.claim.id: notice(Code.EVIDENCE_GONE, claim=state.claim.claim, evidence=words)
+        state.claim.id: notice(Code.EVIDENCE_GONE, claim=state.claim.claim)
         for old, new in changed
         for state in states
         for words in {old.text[e.start : e.end] for e in _evidence(state) if e.source_hash == old.hash}
