@@ -34,7 +34,8 @@ function putInPlace({ start, plain }, markdown) {
   focused?.focus({ preventScroll: true });
 }
 
-export default function ({ data: [converted], setTriggerValue }) {
+export default function ({ parentElement, data: [converted], setTriggerValue }) {
+  parentElement.dataset.listening = "paste";
   send = (pasted) => setTriggerValue("pasted", pasted);
   if (waiting && converted?.id === waiting.id) {
     const pasted = waiting;
