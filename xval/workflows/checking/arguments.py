@@ -11,6 +11,7 @@ from xval.core.reading_notes import reading_notes
 from xval.core.source import Source
 from xval.workflows import files
 from xval.workflows.checking.submission import Submission
+from xval.workflows.checking.validation import checked_sources
 from xval.workflows.fetching import links
 from xval.workflows.fetching.reading import is_address
 from xval.workflows.workspace import Workspace
@@ -53,7 +54,7 @@ def submission_from(workspace: Workspace, given: Arguments, say: Say, *, dry_run
     submission = links.with_pages_fetched(workspace, submission, given.fetch_links and not dry_run, say, say)
     for address in links.wanted(submission, {}, cited=given.fetch_links and dry_run):
         say(notice(Code.WOULD_FETCH, address=address))
-    for source in submission.sources:
+    for source in checked_sources(submission.sources) if submission.sources else []:  # attachments too
         warnings = [note.words for note in reading_notes(source) if note.warns]
         for words in filter(None, [*warnings, files.recognition_advice(source)]):
             say(f"{source.name}: {words}")
