@@ -99,8 +99,12 @@ def serve(port: int | None, no_browser: bool) -> None:
 @batch_option
 @click.option("--dry-run", is_flag=True, help="Print what would be sent, and send nothing.")
 @click.option("--report", type=FILE, help="Also write the HTML report to this file.")
+@click.option("--queries", type=FILE, help="Also write the queries for the writer to this text file.")
+@click.option(
+    "--comments", type=FILE, help="Also write the draft to this .docx, with the queries as comments."
+)
 @json_option
-def check(dry_run: bool, report: Path | None, as_json: bool, **given: Any) -> None:
+def check(dry_run: bool, as_json: bool, **given: Any) -> None:
     """Check claims or a draft. Exits 0 for pass, 1 for revise, 3 for needs_review."""
     if sum(bool(given[name]) for name in ("claims", "claims_file", "draft_file")) != 1:
         raise click.UsageError("Give exactly one of --claim, --claims-file and --draft-file.")
@@ -112,8 +116,11 @@ def check(dry_run: bool, report: Path | None, as_json: bool, **given: Any) -> No
     from xval.workflows.checking.arguments import Arguments, submission_from
     from xval.workflows.checking.preparation import prepare
     from xval.workflows.fetching.changes import with_change_notes
+    from xval.workflows.reviewing.outputs import Outputs
     from xval.workflows.workspace import open_workspace
 
+    outputs = Outputs(*map(given.pop, Outputs._fields))
+    outputs.require_writable([*given["source_files"], given["claims_file"], given["draft_file"]])
     workspace = open_workspace()
     submission = submission_from(workspace, Arguments.of(given), printing.progress, dry_run=dry_run)
     if dry_run and not submission.sources:
@@ -123,11 +130,7 @@ def check(dry_run: bool, report: Path | None, as_json: bool, **given: Any) -> No
     if dry_run:
         return printing.outgoing(preview.outgoing(workspace, prepared))
     result = checking.check(workspace, prepared, printing.progress)
-    if report:
-        from xval.workflows.files import write_file
-        from xval.workflows.reviewing.report import report_html
-
-        write_file(report, [report_html(workspace, result.run_id)])
+    outputs.write(workspace, result.run_id, printing.progress)
     printing.result(result, workspace, as_json)
     sys.exit(EXIT_CODES[result.gate])
 
