@@ -238,7 +238,7 @@ def evaluate(
 
 @xval.command()
 def doctor() -> None:
-    """Try the database, and send one tiny request to each provider. Exits 4 if anything is wrong."""
+    """Try the database, and have each provider check one claim. Exits 4 if anything is wrong."""
     from xval.workflows.upkeep.doctor import diagnose
     from xval.workflows.workspace import open_workspace
 

@@ -5,7 +5,7 @@ from itertools import islice
 import streamlit as st
 
 from xval.checkers.roster import Checker
-from xval.ui import text
+from xval.ui import plan_question, text
 from xval.ui.desk.cards import name_of
 from xval.workflows.checking import preview
 from xval.workflows.checking.preparation import Prepared, default_lineup
@@ -28,6 +28,7 @@ def show_plan(workspace: Workspace, prepared: Prepared | None) -> None:
             "The models download on first use (1.5 to 2 GB). Your text stays on this computer, and checking is free."
         )
     text.notice(" ".join(lines), "warning" if notes else "info")
+    plan_question.ask(checkers)
 
 
 @st.dialog("What will be sent", width="large")

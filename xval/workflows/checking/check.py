@@ -12,11 +12,11 @@ from xval.core.checks import RunState, Version
 from xval.core.errors import SetupError
 from xval.core.log import Action, Step
 from xval.core.notices import Progress
-from xval.core.people import Person
 from xval.core.result import Result
 from xval.store import checks, claims, facts, index, spending
 from xval.store.database import Connection
 from xval.workflows.checking.intake import ask_failures_again, store_version
+from xval.workflows.checking.pausing import makers_workspace
 from xval.workflows.checking.preparation import Prepared
 from xval.workflows.checking.results import show_version
 from xval.workflows.checking.runner import execute
@@ -92,10 +92,11 @@ def cancel(workspace: Workspace, version_id: int) -> None:
 
 def resume_interrupted() -> None:
     """Go on with the versions that a stopped server left, each with its maker's keys."""
-    with open_workspace().database.read() as db:
+    workspace = open_workspace()
+    with workspace.database.read() as db:
         interrupted = checks.unguarded_running(db)
     for version in interrupted:
-        in_background(partial(execute, open_workspace(Person(version.person, version.name)), version.id))
+        in_background(partial(execute, makers_workspace(workspace, version), version.id))
 
 
 def load_sdks(workspace: Workspace) -> None:
