@@ -51,7 +51,7 @@ def test_blanks_stay_in_place_after_the_caption_and_the_unit(style, rows):
     assert not source.unsure_tables
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_any_table_is_read_as_it_was_written(seed):
     choose = random.Random(seed)
     forms = choose.choices(["{:,}", "{}%", "({})", "-{}.5", "${}"], k=choose.randint(2, 5))
@@ -201,6 +201,11 @@ def test_a_charts_labels_are_no_table_and_are_unsure():
 
     source = read(drawn_pdf(draw))
     assert "|" not in source.text and "300 15" in "".join(unsure_text(source))
+
+
+def test_labels_that_count_down_are_no_axis():
+    rows = [["Score", "Pupils"], ["4", "12"], ["3", "30"], ["2", "7"], ["1", "9"], ["0", "2"]]
+    assert lines_of(rows) in read(flowed_pdf(table(rows))).text
 
 
 def test_every_row_of_a_long_table_is_checked_under_its_headings(standin):

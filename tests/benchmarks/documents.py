@@ -1,4 +1,4 @@
-"""Real documents, the recall of passage search, and the time that long documents take."""
+"""Real documents and tables, the recall of passage search, and what long documents cost."""
 
 import json
 import random
@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.benchmarks.common import rows
+from tests.benchmarks.reading import costs, scores
 from tests.sample_files import docx_bytes, pdf_bytes
 from xval.core.anchoring import anchor
 from xval.core.errors import InputError
@@ -29,7 +30,9 @@ def expectations(folder):
             cause = (case["refuse"] or "").partition(": ")[2]
             yield bool(cause) and cause in str(error), str(error)
             continue
-        if case["refuse"]:
+        if (case["refuse"] or "").startswith("scanned"):
+            yield bool(source.recognised), f"{case['file']} was not recognised"
+        elif case["refuse"]:
             yield False, f"{case['file']} was not refused"
         for quote in case["quotes"]:
             spans = anchor(quote["text"], source.text).spans
@@ -133,9 +136,11 @@ def main(data):
     print(f"expected.json: {sum(holds for holds, _ in results)} of {len(results)} hold")
     for description in (description for holds, description in results if not holds):
         print(f"  fails: {description}")
+    scores(data.parent)
     recall(*joined(data, seed=3))
     recall(*amid_korean(data, seed=3))
     speed(data)
+    costs()
 
 
 if __name__ == "__main__":

@@ -17,19 +17,21 @@ _PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}[-–])?(\d{1,4})")
 
 
 def is_chart(bands: Sequence[Band]) -> bool:
-    """An axis counts down in even steps, and most of its numbers have nothing level with them but another axis."""
-    ticks = [
-        (band, float(match[0].replace(",", "")))
-        for band in bands
-        if (match := _TICK.match(band[0].text)) and band[0].is_amount
-    ]
-    steps = Counter(round(upper - lower, 9) for (_, upper), (_, lower) in pairwise(ticks))
-    step, count = steps.most_common(1)[0] if steps else (0, 0)
-    if step <= 0 or count < max(3, 0.7 * (len(ticks) - 1)):
+    """An axis counts down to 0 in even steps. Its numbers have little beside them, or else another axis."""
+    ticks = [band for band in bands if band[0].is_amount]
+    if not _counts_down([band[0] for band in ticks]):
         return False
-    widest = max(map(len, bands))
-    return sum(len(band) < max(3, widest / 2) for band, _ in ticks) > 0.6 * len(ticks) and any(
-        not value for _, value in ticks
+    usual = max(2, max(map(len, bands)) / 2)
+    return sum(len(band) < usual for band in ticks) > 0.5 * len(ticks) or _counts_down(
+        [band[-1] for band in ticks]
+    )
+
+
+def _counts_down(phrases: Sequence[Phrase]) -> bool:
+    values = [float(match[0].replace(",", "")) for one in phrases if (match := _TICK.match(one.text))]
+    steps = Counter(round(upper - lower, 9) for upper, lower in pairwise(values))
+    return 0 in values and any(
+        step > 0 and count >= max(3, 0.7 * steps.total()) for step, count in steps.items()
     )
 
 
@@ -58,29 +60,27 @@ def is_table(
         return len(rows) == 1 and len(with_figures) > 1 and opens_page and _is_spread(full[0])
     if with_figures:
         names = set(headings[-1].cells[1:]) - {""}
+        if len(with_figures) > 1:
+            return len(names) > 1
         return (
-            len(names) > 1
-            if len(with_figures) > 1
-            else all(headings[-1].cells)
+            all(headings[-1].cells)
             and len(names) == len(columns) - 1
             and len(rows) == 1
             and _is_spread(full[0])
         )
-    # Words alone make a table only under headings, and in columns of which none is a list's numbers.
-    worded = [
-        own for own in by_column if len(own) > 0.5 * len(full) and median(len(one.text) for one in own) > 3
-    ]
+    return bool(headings) and len(full) > 1 and _is_table_of_words(headings[-1], rows, by_column)
+
+
+def _is_table_of_words(headings: Row, rows: Sequence[Lines], by_column: list[list[Phrase]]) -> bool:
+    """Lists and columns of prose line up too, but they have no headings and are not drawn row by row."""
     order = [[one.phrase.words[0].line for one in row.entries] for row in rows]
-    if any(max(upper) > min(lower) for upper, lower in pairwise(order)):  # columns of prose, or lists
+    if not all(headings.cells[1:]) or any(max(upper) > min(lower) for upper, lower in pairwise(order)):
         return False
-    is_headed = bool(headings) and all(headings[-1].cells[1:])
-    stands_out = is_headed and headings[-1].bold and not full[0].entries[-1].phrase.bold
-    return (
-        is_headed
-        and len(full) > 1
-        and len(worded) > (1 if stands_out else 2)
-        and all(map(_is_aligned, worded))
-    )
+    worded = [
+        own for own in by_column if len(own) > 0.4 * len(rows) and median(len(one.text) for one in own) > 3
+    ]
+    stands_out = headings.bold and not rows[-1].entries[-1].phrase.bold
+    return len(worded) > (1 if stands_out else 2) and all(map(_is_aligned, worded))
 
 
 def is_unsure(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns) -> bool:
@@ -104,9 +104,11 @@ def is_unsure(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns) 
 
 
 def is_stray(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns) -> bool:
-    """A first row without a label may hold the headings, though they are numbers."""
+    """A first row that is bold or has no label may hold the headings, though they are numbers."""
     amounts = {one.first for row in rows for one in row.entries if one.first and one.phrase.is_amount}
-    return not headings and not columns.is_ruled and len(amounts) > 1 and not rows[0].entries[0].first
+    first = rows[0].entries[0]
+    may_head = len(rows) > 1 and (first.first or (first.phrase.bold and not rows[1].entries[0].phrase.bold))
+    return not headings and not columns.is_ruled and len(amounts) > 1 and not may_head
 
 
 def is_unsure_row(row: Lines) -> bool:
