@@ -12,7 +12,7 @@ from lxml import etree
 
 from xval.core.errors import InputError
 from xval.core.source import LeftOut, Source
-from xval.documents.layout import Layout
+from xval.documents.layout import Layout, require_short_enough
 from xval.documents.readers import markup
 from xval.documents.readers.web_page import as_shown, parsed
 from xval.documents.text import decoded_page
@@ -40,11 +40,7 @@ def read(data: bytes) -> Source:
         if "html" not in items[id].get("media-type", "html"):
             layout.leave_out(LeftOut.PICTURES, posixpath.basename(path))
             continue
-        page = parsed(
-            _SELF_CLOSED.sub(
-                lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", decoded_page(archive.read(path)).text
-            )
-        )
+        page = _chapter(archive.read(path))
         links = page.xpath("//link[@rel='stylesheet']/@href")
         markup.write(
             layout, as_shown(page, [style_sheet(_beside(path, link)) for link in links], runs_scripts=False)
@@ -54,6 +50,14 @@ def read(data: bytes) -> Source:
         for name in ("title", "publisher", "date")
     )
     return layout.source(title=title, publisher=publisher, date=date[:10])
+
+
+def _chapter(xhtml: bytes) -> Any:
+    page = parsed(
+        _SELF_CLOSED.sub(lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", decoded_page(xhtml).text)
+    )
+    require_short_enough(int(page.xpath("string-length(normalize-space(//body))")))  # before the slow part
+    return page
 
 
 def _xml(archive: zipfile.ZipFile, path: str) -> Any:

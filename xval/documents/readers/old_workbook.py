@@ -13,7 +13,7 @@ from xval.core.source import LeftOut, Source
 from xval.documents.formats import PASSWORD
 from xval.documents.grid import Merge
 from xval.documents.layout import raised
-from xval.documents.readers import symbols
+from xval.documents.readers import symbols, trees
 from xval.documents.readers.cell_formats import built_in_format, displayed
 from xval.documents.readers.sheets import Sheet, rows_of, source_of
 
@@ -78,7 +78,7 @@ def _displayed(book: Any, stored: Any, row: int, column: int, sheet: Sheet) -> s
         if not font.struck_out:
             pieces.append(raised(drawn) if font.escapement == 1 else drawn)
         elif drawn.strip():
-            sheet.left_out.append(LeftOut.STRUCK_TEXT)
+            sheet.left_out.append((LeftOut.STRUCK_TEXT, xlrd.cellname(row, column)))
     return "".join(pieces)
 
 
@@ -95,16 +95,16 @@ def _drawings(data: bytes) -> list[Sheet]:
             continue
         elif record == _OBJECT:
             kind, mark = body[4], ""
-            found[-1].left_out += [_LEFT_OUT[kind]] if kind in _LEFT_OUT else []
+            found[-1].left_out += [(_LEFT_OUT[kind], "")] if kind in _LEFT_OUT else []
             if kind in _CHECK_BOXES:
                 is_on = any(state in body for state in (b"\x12\0\x08\0\x01", b"\x0a\0\x0c\0\x01"))
                 mark = f"{symbols.CHECKED if is_on else symbols.UNCHECKED} "
         elif record == _OBJECT_TEXT and kind not in _LEFT_OUT:
             (unread,) = struct.unpack_from("<H", body, 10)
-            found[-1].text_boxes.append(mark)
+            trees.add(found[-1].beside, "p", mark)
         elif record == _CONTINUE and unread > 0:
             text = body[1:].decode("utf-16-le" if body[0] else "latin-1", "replace")
-            found[-1].text_boxes[-1] += text
+            trees.add_text(found[-1].beside[-1], text)
             unread -= (len(body) - 1) // (2 if body[0] else 1)
     return found
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from xval.core.places import BESIDE_ROWS
 from xval.core.source import LeftOut, Source
 from xval.documents.grid import Merge, fill_merged
 from xval.documents.layout import Layout
+from xval.documents.readers import markup, trees
 
 
 @dataclass
@@ -15,8 +17,10 @@ class Sheet:
     is_hidden: bool = False
     rows: dict[int, list[str]] = field(default_factory=dict)  # by their numbers, from 1
     merges: list[Merge] = field(default_factory=list)
-    text_boxes: list[str] = field(default_factory=list)
-    left_out: list[LeftOut] = field(default_factory=list)
+    beside: Any = field(default_factory=trees.new_tree)  # text boxes, charts, and page headers and footers
+    left_out: list[tuple[LeftOut, str]] = field(
+        default_factory=list
+    )  # each with its cell, where that is known
 
 
 def source_of(sheets: Iterable[Sheet]) -> Source:
@@ -28,14 +32,15 @@ def source_of(sheets: Iterable[Sheet]) -> Source:
             continue
         layout.heading(sheet.name.strip() or "Sheet")
         unsure = fill_merged(sheet.rows, sheet.merges)
-        layout.sheet(sheet.rows.items(), unsure)
-        if boxes := [text for text in sheet.text_boxes if text.strip()]:
-            layout.paragraph("\n\n".join([BESIDE_ROWS, *boxes]))
-        for kind in sheet.left_out:
-            layout.leave_out(kind)
+        layout.sheet(sorted(sheet.rows.items()), unsure)
+        for kind, cell in sheet.left_out:
+            layout.leave_out(kind, f"{sheet.name}!{cell}" if cell else "")
+        if sheet.beside.text_content().strip():
+            layout.paragraph(BESIDE_ROWS)
+        markup.write(layout, sheet.beside)
     return layout.source(page_unit="sheet")
 
 
 def rows_of(sheets: Iterable[Sheet]) -> Iterator[tuple[str, Iterable[tuple[int, list[str]]]]]:
     """Each visible sheet's name and numbered rows."""
-    return ((sheet.name, sheet.rows.items()) for sheet in sheets if not sheet.is_hidden)
+    return ((sheet.name, sorted(sheet.rows.items())) for sheet in sheets if not sheet.is_hidden)

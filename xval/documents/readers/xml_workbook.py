@@ -49,7 +49,7 @@ def _sheets(data: bytes) -> Iterator[Sheet]:
             if any(cells):
                 sheet.rows[number] = cells
             number += int(row.get(f"{_SS}Span", 0))
-        sheet.left_out += [LeftOut.COMMENTS for _ in stored.iter(f"{_SS}Comment")]
+        sheet.left_out += [(LeftOut.COMMENTS, "") for _ in stored.iter(f"{_SS}Comment")]
         yield sheet
 
 
@@ -58,10 +58,10 @@ def _displayed(cell: Any, styles: dict[str, Any], sheet: Sheet) -> str:
     if value is None:
         return ""
     if style.find(f"{_SS}Font[@{_SS}StrikeThrough='1']") is not None:
-        sheet.left_out.append(LeftOut.STRUCK_TEXT)
+        sheet.left_out.append((LeftOut.STRUCK_TEXT, ""))
         return ""
     for struck in list(value.iter("{*}S")):
-        sheet.left_out.append(LeftOut.STRUCK_TEXT)
+        sheet.left_out.append((LeftOut.STRUCK_TEXT, ""))
         struck.clear(keep_tail=True)
     for words in (each for lifted in value.iter("{*}Sup") for each in lifted.iter()):
         words.text = raised(words.text or "")

@@ -13,6 +13,7 @@ from xval.documents.text import decoded, decoded_page
 KINDS = ("text/plain", "text/html", "text/rtf")
 
 _QUOTED = re.compile(r"(?:> ?)*+")
+_DEEPEST_MARKED = 10
 _QUOTATIONS = "//blockquote[@type='cite' or contains(@class, 'quote')]"
 
 
@@ -54,17 +55,20 @@ def _write_html(layout: Layout, html: str) -> None:
     from xval.documents.readers.web_page import as_shown, parsed
 
     page = as_shown(parsed(html), runs_scripts=False)
-    for quotation in page.xpath(_QUOTATIONS):
-        _mark_as_quoted(quotation)
+    _mark_quotations(page)
     markup.write(layout, page)
 
 
-def _mark_as_quoted(quotation: Any) -> None:
-    """A quotation within it gets a second mark when its own turn comes."""
-    for block in quotation.iter("blockquote", "div", "p", "li"):
-        opening = takewhile(lambda child: not markup.is_block(child), block)
-        has_words = (block.text or "").strip() or any(
-            (each.text_content() + (each.tail or "")).strip() for each in opening
-        )
-        if has_words and next(block.iterancestors("td"), None) is None:
-            block.text = f">{'' if (block.text or '').startswith('>') else ' '}{block.text or ''}"
+def _mark_quotations(page: Any) -> None:
+    quotations, depths = set(page.xpath(_QUOTATIONS)), dict[Any, int]()
+    for element in page.iter("*"):
+        depth = depths[element] = depths.get(element.getparent(), 0) + (element in quotations)
+        if depth and element.tag in ("blockquote", "div", "p", "li") and _opens_with_words(element):
+            element.text = f"{'>' * min(depth, _DEEPEST_MARKED)} {element.text or ''}"
+
+
+def _opens_with_words(block: Any) -> bool:
+    """In a table's cell, a mark would read as "more than"."""
+    opening = takewhile(lambda child: not markup.is_block(child), block)
+    words = (block.text or "") + "".join(each.text_content() + (each.tail or "") for each in opening)
+    return bool(words.strip()) and next(block.iterancestors("td", "th"), None) is None

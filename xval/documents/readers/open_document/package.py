@@ -9,6 +9,7 @@ from lxml import etree
 
 from xval.core.errors import InputError
 from xval.documents.formats import PASSWORD
+from xval.documents.layout import require_short_enough
 
 _OASIS = "urn:oasis:names:tc:opendocument:xmlns:"
 _NAMESPACES = {
@@ -67,6 +68,7 @@ class Package:
             raise InputError(PASSWORD)
         content, self.styles = self.part("content.xml"), self.part("styles.xml")
         self.body = content.find(named("office:body"))[0]
+        require_short_enough(int(self.body.xpath("string-length(normalize-space())")))  # before the slow part
         kinds = map(named, ("style:style", "text:list-style", "style:font-face"))
         self._definitions = {
             (attribute(each, "style:family") or tag_of(each), attribute(each, "style:name")): each

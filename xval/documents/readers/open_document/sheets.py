@@ -46,22 +46,18 @@ class _Reader:
         for column in table.iter(named("table:table-column")):
             repeats = min(count(column, "table:number-columns-repeated"), _WIDEST - len(column_styles))
             column_styles += [attribute(column, "table:default-cell-style-name")] * repeats
-        floating, number = trees.new_tree(), 1
+        number = 1
         for shapes in table.iterchildren(named("table:shapes")):
-            self._content.write(shapes, Place(floating))
+            self._content.write(shapes, Place(sheet.beside))
         for row in rows_of(table):
             repeats = count(row, "table:number-rows-repeated")
-            if cells := self._cells(row, number, column_styles, sheet, floating):
+            if cells := self._cells(row, number, column_styles, sheet):
                 self._size += repeats * (len(cells) + sum(map(len, cells)))
                 require_short_enough(self._size)
                 sheet.rows |= {number + step: list(cells) for step in range(repeats)}
             number += repeats
-        sheet.left_out += [LeftOut(kind) for kind in floating.xpath(f".//@{trees.LEFT_OUT}")]
-        sheet.text_boxes.append(_text(floating))
 
-    def _cells(
-        self, row: Any, number: int, column_styles: list[str], sheet: Sheet, floating: Any
-    ) -> list[str]:
+    def _cells(self, row: Any, number: int, column_styles: list[str], sheet: Sheet) -> list[str]:
         cells: list[str] = []
         column = 0
         for cell in row:
@@ -72,8 +68,8 @@ class _Reader:
             style = attribute(cell, "table:style-name") or "".join(column_styles[column : column + 1])
             for child in cell:
                 place = Place(root, self._package.look(Look(), "table-cell", style))
-                self._content.write_whole(child, place if tag_of(child) == "text:p" else Place(floating))
-            sheet.left_out += [LeftOut(each.get(trees.LEFT_OUT)) for each in root.iter("span")]
+                self._content.write_whole(child, place if tag_of(child) == "text:p" else Place(sheet.beside))
+            sheet.left_out += [(LeftOut(each.get(trees.LEFT_OUT)), "") for each in root.iter("span")]
             if len(root) and tag_of(cell) == "table:table-cell" and (text := _text(root)):
                 if re.match(r"\d\d?[/.-]\d\d?[/.-]\d+$", text):  # the order of day and month is the saver's
                     text = attribute(cell, "office:date-value")[:10] or text
