@@ -246,3 +246,17 @@ def test_a_short_claim_under_a_header_is_no_title():
         claims_from_file("a.csv", "\n".join(["claim", "Record turnout", *ENGLISH]).encode())[0]
         == "Record turnout"
     )
+
+
+@pytest.mark.parametrize(
+    "above", ["Claims,2024-03-01", "주장 목록,작성: 사회부,", "Desk,Metro\nDate,2024-03-01\n"]
+)
+def test_a_title_of_two_cells_is_no_header(above):
+    rows = [["No.", "Wording", "Desk"], *zip("123", ENGLISH, BESIDE["Desk"], strict=True)]
+    found = files.claims_from_file("a.csv", f"{above}\n{as_csv(rows)}".encode())
+    assert (found.column, found.claims) == ("Wording", ENGLISH)
+
+
+def test_under_a_lone_header_a_comma_parts_nothing():
+    claims = ["서울,부산은 늘었다.", "대구,울산은 줄었다."]
+    assert claims_from_file("a.csv", "\n".join(["주장", *claims]).encode()) == claims

@@ -51,6 +51,11 @@ def may_name_claims(header: str) -> bool:
     return bool(_LIKELY.fullmatch(header_key(header)))
 
 
+def is_only_a_header(text: str) -> bool:
+    """As "Claim" is, whereas "Claims" may be the title above a header."""
+    return (names_claims(text) or may_name_claims(text)) and not header_key(text).endswith(("s", "목록"))
+
+
 def names_an_aside(header: str) -> bool:
     return bool(_ASIDE.fullmatch(header_key(header)))
 
@@ -78,8 +83,7 @@ def leading_labels(texts: Sequence[str]) -> int:
     start = texts[: min(HEADER_WITHIN, len(texts) - 1)]
     headers = [at for at, text in enumerate(start) if names_claims(text) or may_name_claims(text)]
     labels = headers[0] + 1 if headers and sum(map(is_sentence, texts[: headers[0]])) < 2 else 0
-    # "Claim" can only be the header, whereas "Claims" may be the title above one.
-    is_settled = labels > 0 and not header_key(texts[labels - 1]).endswith(("s", "목록"))
+    is_settled = labels > 0 and is_only_a_header(texts[labels - 1])
     stands_out = not is_settled and _are_sentences(texts[labels : labels + 200])
     while labels < len(start) and _is_label(texts[labels], stands_out):
         labels += 1

@@ -8,6 +8,7 @@ from statistics import median
 from xval.documents import delimited
 from xval.documents.claim_cells import (
     has_words,
+    is_only_a_header,
     is_sentence,
     is_statement,
     leading_labels,
@@ -26,8 +27,11 @@ def rows_of_text(text: str, column: str | None) -> list[Row]:
     for table in find_tables(text, lambda cells: _is_named_header(cells, column)):
         return [*table.above, *table.rows]
     rows = list(delimited.guess_rows(text))
-    widths = {len(row.cells) for row in rows[:_SAMPLE_ROWS] if is_statement(" ".join(row.cells))}
-    if len(widths) > 1 and min(widths) == 1 and all(has_words(row.cells[0]) for row in rows[:_SAMPLE_ROWS]):
+    sample = rows[:_SAMPLE_ROWS]
+    widths = {len(row.cells) for row in sample if is_statement(" ".join(row.cells))}
+    is_uneven = len(widths) > 1 and min(widths) == 1
+    has_one_header = bool(rows) and len(rows[0].cells) == 1 and is_only_a_header(rows[0].cells[0])
+    if (is_uneven or has_one_header) and all(has_words(row.cells[0]) for row in sample):
         return list(delimited.rows(text, delimited.ONE_COLUMN))  # the commas are the sentences' own
     return rows
 
@@ -35,26 +39,30 @@ def rows_of_text(text: str, column: str | None) -> list[Row]:
 def table_of(rows: list[Row], column: str | None) -> Table:
     """Without its title. A table that has no header gets an empty one."""
     start = rows[:HEADER_WITHIN]
-    for at, row in enumerate(start):
-        if _is_named_header(row.cells, column) and not _is_category(
-            row, rows[at + 1 : _SAMPLE_ROWS] or rows[:at]
-        ):
-            return Table(row.cells, rows[at + 1 :])
     divided = [at for at, row in enumerate(start) if _is_divided(row.cells)]
     below = rows[divided[0] if divided else 0 :][:_SAMPLE_ROWS]
-    width = Counter(len(row.cells) for row in below).most_common(1)[0][0]
+    width = Counter(len(row.cells) for row in reversed(below)).most_common(1)[0][0]
     wordiest = max(range(width), key=lambda at: _weight(texts_in(below[1:] or below, at)))
+    headers = [at for at in divided if _is_header(rows[at], rows[at + 1 : at + _SAMPLE_ROWS], wordiest)]
+    for at in divided:
+        row, rest = rows[at], rows[at + 1 :]
+        is_title = at + 1 in headers and filled(rest[0]) > filled(
+            row
+        )  # "Claims | March", over a wider header
+        if _is_named_header(row.cells, column) and not is_title and not _is_category(row, rest or rows[:at]):
+            return Table(row.cells, rest)
     if not divided or len(divided) * 2 < len(start) - divided[0]:
         return _list(rows, wordiest)  # perhaps with a remark here and there
     # Above the rows stand a title, perhaps a few lines such as "Desk | Metro", and last the header.
-    header = None
+    header, fullest = None, max(map(filled, below))
     for at in divided:
-        if _is_header(rows[at], rows[at + 1 : at + _SAMPLE_ROWS], wordiest):
+        text = cell(rows[at], wordiest)
+        if at in headers:
             header = at if header is None or filled(rows[at]) >= filled(rows[header]) else header
         elif (
-            header is not None
-            or len(cell(rows[at], wordiest).split()) > 2
-            or is_statement(cell(rows[at], wordiest))
+            len(text.split()) > 2
+            or is_statement(text)
+            or (header is not None and filled(rows[header]) == fullest)
         ):
             break
     if header is not None:

@@ -5,7 +5,6 @@ from typing import Any
 
 from lxml import etree
 
-from xval.core.places import BESIDE_ROWS
 from xval.core.source import LeftOut
 from xval.documents.readers import trees
 from xval.documents.readers.office.graphics import GRAPHICS, add_graphic
@@ -34,8 +33,6 @@ def overlays(sheet: Part, margins: list[str]) -> Any:
         for section in re.split(r"(?<!&)&[LCR]", margin):
             trees.add(footer, "p", _MARGIN_CODE.sub(lambda code: code[1] or "", section))
     trees.drop_repeated_margins(tree)
-    if tree.text_content().strip():
-        tree.text = BESIDE_ROWS
     return tree
 
 
