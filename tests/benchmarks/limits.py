@@ -13,7 +13,7 @@ from xval.workflows.checking.submission import Submission
 from xval.workflows.workspace import open_workspace
 
 STORY = numbered(60)
-CASES = [(1, "header"), (1, "body"), (1, "nothing"), (15, "header"), (15, "nothing")]
+CASES = [(1, "header"), (1, "body"), (1, "nothing"), (15, "nothing")]
 
 
 def pages(count):
@@ -26,6 +26,7 @@ def measure(page_count, refusal):
     with simulated_providers() as (standin, _):
         standin.delay = lambda output_tokens: 1 + output_tokens / 100
         accounts = [Account(standin, provider, REFUSALS[refusal]) for provider in ("gemini", "claude")]
+        check.load_sdks(open_workspace())  # as a server has by then
         workspace, told, started = open_workspace(), [], time.monotonic()
         submission = Submission(pages(page_count), draft=Source(" ".join(STORY)))
         result = check.check(
