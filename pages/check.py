@@ -1,9 +1,8 @@
 import streamlit as st
 
-from xval.core.clock import readable
 from xval.core.errors import EmptyInputError, XvalError
 from xval.ui import check_form, check_plan, conflicts, session, text, version_view
-from xval.workflows.checking import check, examples, results
+from xval.workflows.checking import check, examples
 from xval.workflows.fetching.changes import with_change_notes
 from xval.workflows.threads import in_background
 
@@ -17,13 +16,17 @@ base = check_form.version_being_edited(workspace)
 with st.container(horizontal=True, vertical_alignment="center"):
     if base:
         st.header(f"Edit version {base.version.number}")
-        st.button("Stop editing", on_click=check_form.clear)
+        st.button("Discard the edit", on_click=check_form.discard)
     else:
         st.header("Check claims against a source")
         for language in examples.LANGUAGES:
             st.button(f"{language.capitalize()} example", on_click=check_form.load_example, args=[language])
+        st.button("Empty the form", on_click=check_form.discard, type="tertiary")
 
+check_form.offer_forms_put_aside(workspace)
 check_form.inputs(workspace, base)
+with text.errors_shown():
+    check_form.save(workspace)
 
 with st.container(horizontal=True, vertical_alignment="bottom", key="form_buttons"):
     run = st.button("Run check", "run_check", type="primary")
@@ -44,6 +47,7 @@ except XvalError as error:
         problem = f"{error} What you entered is kept."
 
 with messages, text.errors_shown():
+    check_form.save(workspace, all_drawn=True)  # again, with the pages that were just fetched
     if problem:
         text.notice(problem, "error")
     else:
@@ -54,21 +58,12 @@ with messages, text.errors_shown():
         st.query_params.from_dict(
             {"run": str(check.start(workspace, with_change_notes(workspace, prepared)))}
         )
-        check_form.note_saved()
+        check_form.note_saved(workspace)
         st.rerun()
     if prepared and look:
         check_plan.show_outgoing(workspace, prepared)
 
-if recent := results.recent_checks(workspace):
-    with st.expander("Recent checks"):
-        for earlier in recent:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.page_link(
-                    "pages/check.py",
-                    label=readable(earlier.created_at),
-                    query_params={"run": str(earlier.id)},
-                )
-                st.text(earlier.title)
+st.page_link("pages/drafts.py", label="Find an earlier check")
 
 if not st.session_state.get("sdks_loading"):
     st.session_state["sdks_loading"] = True

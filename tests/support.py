@@ -8,7 +8,7 @@ from dataclasses import replace
 import xval
 from xval.core.people import Person, Role
 from xval.core.verdicts import Verdict
-from xval.store import checks
+from xval.store import checks, overview
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import prepare
 from xval.workflows.checking.results import show_version, view_of
@@ -87,7 +87,8 @@ def view(result, name=""):
 def latest_views(workspace):
     """Of every check that the person may see, without their having looked at it."""
     with workspace.database.read() as db:
-        return [view_of(db, each) for each in checks.latest_versions(db, workspace.person, 100)]
+        rows = overview.rows(db, workspace.person, overview.Wanted(), 100)
+        return [view_of(db, checks.unguarded(db, row.version_id)) for row in rows]
 
 
 def current(result, name=""):

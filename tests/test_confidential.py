@@ -35,7 +35,6 @@ from xval.core.people import Person, Role
 from xval.workflows.asking.setup import plan
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import prepare
-from xval.workflows.checking.results import recent_checks
 from xval.workflows.checking.submission import Submission
 from xval.workflows.measuring.evaluate import Setup, plan_evaluation
 from xval.workflows.measuring.quality import measure
@@ -59,7 +58,7 @@ def acting_as(monkeypatch):
 def all_seen_by(name):
     workspace = workspace_of(name)
     lists = (
-        recent_checks(workspace),
+        [view.version for view in latest_views(workspace)],
         library.stored_sources(workspace),
         rows(name=name, with_confidential=True),
     )
@@ -259,7 +258,7 @@ def test_the_mark_reaches_earlier_copies_and_versions(standin, acting_as):
     check_one("Something else.", MEMO, confidential=True)
     version(xval.Source(TRUE, confidential=True))
     standin.calls.clear()
-    assert "Zebulon" not in all_seen_by("Other") and not recent_checks(workspace_of("Other"))
+    assert "Zebulon" not in all_seen_by("Other") and not latest_views(workspace_of("Other"))
     assert (rows(name="Owner"), len(rows(name="Owner", with_confidential=True))) == ([], 2)
     with pytest.raises(InputError, match="no labelled case"):
         plan_evaluation(workspace_of("Owner"), Setup())
@@ -376,7 +375,7 @@ def test_sharing_names_the_person_follows_the_claim_and_can_be_taken_back(acting
         act("Other", claim, Action.SHARE, share_with="Third")
     on_screen = desk("Other", claim)
     decide("Other", claim, "supported")
-    assert not recent_checks(workspace_of("Other"))
+    assert not latest_views(workspace_of("Other"))
     act("Owner", claim, Action.UNSHARE, "", share_with="other")
     for attempt in (
         lambda: desk("Other", claim),
@@ -412,7 +411,7 @@ def test_under_sign_in_a_claim_is_passed_only_to_someone_on_the_team(
 def test_a_person_is_no_more_than_an_editor_unless_told_and_nameless_work_is_the_admins():
     result = xval.check(MEMO, [SECRET], confidential=True)
     for nobody in (Person(), Person.named("A")):
-        assert nobody.role == Role.EDITOR and not recent_checks(open_workspace(nobody))
+        assert nobody.role == Role.EDITOR and not latest_views(open_workspace(nobody))
     assert view(result, "Admin").version.confidential
 
 

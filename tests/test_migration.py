@@ -27,7 +27,7 @@ from xval.core.errors import InputError, StoreError
 from xval.store import database, migrations
 from xval.store.migrations import format_2
 from xval.workflows.asking import ask
-from xval.workflows.checking.results import recent_checks, show_version
+from xval.workflows.checking.results import show_version
 from xval.workflows.measuring.quality import measure
 from xval.workflows.reviewing.desk import open_case, queue_sizes
 from xval.workflows.upkeep import library
@@ -110,8 +110,12 @@ def test_the_migrated_schema_is_that_of_a_new_database(old, tmp_path):
 
 def test_confidential_work_stays_confidential_and_shared_as_it_was(standin, local):
     other, shared = workspace_of("Other"), latest("Zebulon took the money in cash.").claims
-    assert "Zebulon" not in str(recent_checks(other) + library.stored_sources(other))
-    assert "Quillon" not in str(recent_checks(other) + library.stored_sources(other))
+    assert "Zebulon" not in str(
+        [view.version for view in latest_views(other)] + library.stored_sources(other)
+    )
+    assert "Quillon" not in str(
+        [view.version for view in latest_views(other)] + library.stored_sources(other)
+    )
     assert desk("Expert", shared[1]).claim.reasons == ["referred"]
     for name, claim in [("Expert", shared[0]), ("Other", shared[1])]:
         with pytest.raises(InputError, match="confidential"):

@@ -84,11 +84,6 @@ def versions(db: Connection, check_id: int, person: Person) -> list[Version]:
     return _select_visible(db, person, "check_id = :check ORDER BY number", {"check": check_id})
 
 
-def latest_versions(db: Connection, person: Person, limit: int) -> list[Version]:
-    """Of each check, the last version that the person may see. The newest first."""
-    return [unguarded(db, row.version_id) for row in overview.rows(db, person, overview.Wanted(), limit)]
-
-
 def named(db: Connection, person: Person, name: str) -> Version | None:
     """The latest version of the person's check of that name."""
     sql = """SELECT max(versions.id) FROM checks JOIN versions ON check_id = checks.id

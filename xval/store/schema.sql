@@ -295,6 +295,21 @@ CREATE TABLE steps_read (
     PRIMARY KEY (step_id, person)
 ) STRICT, WITHOUT ROWID;
 
+-- What a browser has entered and not yet run.
+CREATE TABLE forms (
+    token TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,
+    saved_at TEXT NOT NULL,
+    label TEXT NOT NULL,
+    editing INTEGER REFERENCES versions ON DELETE CASCADE
+) STRICT;
+CREATE TABLE form_parts (
+    token TEXT NOT NULL REFERENCES forms ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (token, name)
+) STRICT;
+
 -- Valid answers, as the model gave them. The case is there so that deletion reaches them.
 CREATE TABLE answers (
     key TEXT PRIMARY KEY,

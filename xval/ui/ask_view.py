@@ -3,10 +3,10 @@
 import streamlit as st
 
 from xval.core.ask.models import AskDecision, AskResult, Choice
+from xval.core.checks import Options
 from xval.core.clock import readable
 from xval.core.markup import escape
 from xval.core.people import Role
-from xval.settings import listed
 from xval.ui import ask_cards, check_form, session, text
 from xval.workflows.asking import ask
 from xval.workflows.asking import decisions as ask_decisions
@@ -116,8 +116,7 @@ def _decide(shown: AskResult, choice: Choice, picked: int = 0) -> None:
 
 def _offer_check(stored: ask.Stored, answer: str, key: str) -> None:
     if st.button("Check against a source", key):
-        check_form.start_with_draft(ask.as_draft(stored.question, answer))
         # What was hidden from the providers here stays hidden there.
-        terms = [*listed(st.session_state.get("mask_terms", "")), *stored.options.mask_terms]
-        st.session_state["mask_terms"] = ", ".join(dict.fromkeys(terms))
+        options = Options(mask_terms=list(stored.options.mask_terms))
+        check_form.start_with_draft(ask.as_draft(stored.question, answer), options)
         st.switch_page("pages/check.py")

@@ -5,10 +5,11 @@ from concurrent.futures import Future, wait
 from typing import Any, TypeVar, cast
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from xval.core.errors import HaltedError
 from xval.core.notices import Code, Notice, Progress, notice
+from xval.ui import held_files
+from xval.ui.held_files import Upload
 from xval.workflows.threads import in_background
 
 _T = TypeVar("_T")
@@ -36,13 +37,13 @@ class _Reading:
         self.progress = progress
 
 
-def outcome(file: UploadedFile, reader: Reader[_T], encoding: str | None, column: str | None) -> _T:
+def outcome(file: Upload, reader: Reader[_T], encoding: str | None, column: str | None) -> _T:
     """What the reader gives or raises for these choices. Shows progress while it waits."""
     readings = _readings()
     reading = readings.get(file.file_id)
     if reading is None or reading.choices != (encoding, column):
         new = reading = readings[file.file_id] = _Reading((encoding, column))
-        in_background(lambda: new.run(reader, file.name, file.getvalue(), encoding))
+        in_background(lambda: new.run(reader, file.name, file.data, encoding))
     bar = st.empty()
     while wait([reading.outcome], _POLL_SECONDS).not_done:
         values = reading.progress.values if reading.progress else {}
@@ -60,9 +61,7 @@ def has(file_id: str) -> bool:
 
 def _readings() -> dict[str, _Reading]:
     """By the id of each upload. One that has left the form is stopped and forgotten."""
-    state = st.session_state
-    present = [*(state.get("source_files") or []), state.get("draft_file"), state.get("claims_file")]
-    readings: dict[str, _Reading] = state.setdefault("readings", {})
-    for gone in readings.keys() - {file.file_id for file in present if file}:
+    readings: dict[str, _Reading] = st.session_state.setdefault("readings", {})
+    for gone in readings.keys() - {file.file_id for file in held_files.of()}:
         readings.pop(gone).is_wanted = False
     return readings

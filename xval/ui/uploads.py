@@ -5,12 +5,12 @@ from typing import TypeVar, cast
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from xval.core.errors import InputError
 from xval.core.reading_notes import reading_notes
 from xval.core.source import Source
 from xval.ui import text, upload_readings
+from xval.ui.held_files import Upload
 from xval.ui.upload_readings import Reader
 from xval.workflows import files
 
@@ -21,7 +21,7 @@ _ATTACHED = "/"  # between an e-mail's key and the number of its attachment
 _T = TypeVar("_T")
 
 
-def sources_in(uploaded: list[UploadedFile]) -> dict[str, Source]:
+def sources_in(uploaded: list[Upload]) -> dict[str, Source]:
     """Each file and each attachment, under a key for its widgets. One InputError names all that are unreadable."""
     sources: dict[str, Source] = {}
     refusals = []
@@ -35,7 +35,7 @@ def sources_in(uploaded: list[UploadedFile]) -> dict[str, Source]:
     return sources
 
 
-def draft_in(file: UploadedFile) -> Source:
+def draft_in(file: Upload) -> Source:
     draft = _read(file, files.read_draft)
     if draft.recognised:
         text.notice(
@@ -46,7 +46,7 @@ def draft_in(file: UploadedFile) -> Source:
     return draft
 
 
-def claims_in(file: UploadedFile, beside_run: DeltaGenerator) -> list[str]:
+def claims_in(file: Upload, beside_run: DeltaGenerator) -> list[str]:
     """Shows the claims, and in `beside_run` the column that they come from."""
     column = _chosen("column", file.file_id)
     try:
@@ -91,7 +91,7 @@ def _with_attachments(key: str, source: Source) -> Iterator[tuple[str, Source]]:
         yield from _with_attachments(f"{key}{_ATTACHED}{number}", attachment)
 
 
-def _read(file: UploadedFile, reader: Reader[_T], column: str | None = None) -> _T:
+def _read(file: Upload, reader: Reader[_T], column: str | None = None) -> _T:
     """Beside a refusal that another encoding may lift, the encodings are offered."""
     encoding = _chosen("encoding", file.file_id)
     try:

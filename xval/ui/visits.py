@@ -1,4 +1,4 @@
-"""Keys that were entered for a visit. They stay in the server's memory, for the browser that entered them."""
+"""What belongs to one browser: its unsent forms, and the keys entered for a visit, which stay in memory."""
 
 import secrets
 import time
@@ -8,6 +8,7 @@ import streamlit as st
 from xval.ui import access
 
 _COOKIE = "xval_visit"
+_BROWSER_COOKIE = "xval_browser"
 _IDLE_SECONDS = 12 * 3_600
 
 _keys: dict[str, dict[str, str]] = {}
@@ -29,6 +30,19 @@ def remember_browser() -> None:
     if not access.has_sign_in():
         cookie = f"{_COOKIE}={_visit()}; path=/; samesite=strict"
         st.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
+
+
+def browser() -> str:
+    """Whose unsent forms this tab sees: the signed-in person's, or without sign-in, this browser's."""
+    if access.has_sign_in():
+        return access.visitor().id
+    known = st.context.cookies.get(_BROWSER_COOKIE, "")
+    return str(st.session_state.setdefault("browser", known if known.isalnum() else secrets.token_hex(16)))
+
+
+def browser_cookie_script() -> str:
+    cookie = f"{_BROWSER_COOKIE}={browser()}; path=/; max-age=31536000; samesite=strict"
+    return "" if access.has_sign_in() else f'document.cookie = "{cookie}";'
 
 
 def _visit() -> str:

@@ -1,18 +1,26 @@
 """The fields: sources, claims or a draft, and options."""
 
+from pathlib import Path
+
 import streamlit as st
 
+from xval.checkers import ondevice
+from xval.checkers.providers import PROVIDERS
 from xval.core.checks import Author
+from xval.ui import held_files, visits
 from xval.ui.check_form import rich_paste
-from xval.ui.check_form.state import CLAIMS, DRAFT, Base, add_pasted_text, pasted_keys
-from xval.workflows import files
+from xval.ui.check_form.contents import CLAIMS, DRAFT, add_pasted_text, pasted_keys
+from xval.ui.check_form.state import Base
+from xval.ui.desk.cards import name_of
 from xval.workflows.upkeep import library
 from xval.workflows.workspace import Workspace
+
+_TYPING_PAUSE = Path(__file__).with_name("typing_pause.js").read_text(encoding="utf-8")
 
 
 def inputs(workspace: Workspace, base: Base | None) -> None:
     """What is typed in them survives errors and visits to other pages."""
-    left, right = st.columns(2, gap="medium")
+    left, right = st.container(key="check_form").columns(2, gap="medium")
     with left:
         _sources(workspace, base)
     with right:
@@ -20,6 +28,10 @@ def inputs(workspace: Workspace, base: Base | None) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             _options(base)
     rich_paste.listen()
+    with st.container(key="form_scripts"):
+        st.html(
+            f"<script>{visits.browser_cookie_script()}{_TYPING_PAUSE}</script>", unsafe_allow_javascript=True
+        )
 
 
 def _sources(workspace: Workspace, base: Base | None) -> None:
@@ -32,7 +44,7 @@ def _sources(workspace: Workspace, base: Base | None) -> None:
             placeholder="Paste the source's text here, or web addresses, one a line",
             persist_state="session",
         )
-    st.file_uploader("Source files", files.SUFFIXES, accept_multiple_files=True, key="source_files")
+    held_files.uploader("Source files", "source_files", several=True)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Paste another text", key="paste_another", type="tertiary", on_click=add_pasted_text)
         if names := _stored_source_names(workspace, base):
@@ -48,7 +60,6 @@ def _sources(workspace: Workspace, base: Base | None) -> None:
 
 
 def _what_to_check(base: Base | None) -> None:
-    st.session_state.setdefault("mode", CLAIMS)
     mode = st.radio(
         "What to check",
         [CLAIMS, DRAFT],
@@ -71,7 +82,7 @@ def _what_to_check(base: Base | None) -> None:
         label_visibility="collapsed",
         persist_state="session",
     )
-    st.file_uploader(f"{mode} file", [*files.SUFFIXES], key=f"{mode.lower()}_file")
+    held_files.uploader(f"{mode} file", f"{mode.lower()}_file")
 
 
 def _options(base: Base | None) -> None:
@@ -97,7 +108,17 @@ def _options(base: Base | None) -> None:
             help="Separated by commas.",
             persist_state="session",
         )
-        st.text_input("Checkers", key="checkers", placeholder="gemini,claude", persist_state="session")
+        st.multiselect(
+            "Checkers",
+            dict.fromkeys([*PROVIDERS, *ondevice.MODELS, *st.session_state["checkers"]]),
+            format_func=lambda spec: spec if ":" in spec else name_of(spec),
+            key="checkers",
+            max_selections=2,
+            accept_new_options=True,
+            placeholder="The usual two",
+            help="For another model, type it as in claude:claude-haiku-4-5.",
+            persist_state="session",
+        )
         st.selectbox(
             "Who wrote the draft",
             list(Author),

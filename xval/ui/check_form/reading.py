@@ -8,9 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 from xval.core.checks import Author, Options
 from xval.core.source import Source
 from xval.settings import listed
-from xval.ui import uploads
+from xval.ui import held_files, uploads
+from xval.ui.check_form.contents import CLAIMS, DRAFT, pasted_keys
 from xval.ui.check_form.details import described
-from xval.ui.check_form.state import CLAIMS, DRAFT, Base, pasted_keys
+from xval.ui.check_form.state import Base
 from xval.workflows import files
 from xval.workflows.checking.submission import Submission
 from xval.workflows.fetching.links import addresses_in
@@ -36,13 +37,15 @@ def submission(workspace: Workspace, base: Base | None, beside_run: DeltaGenerat
         for hash in state.get("picked", [])
     ]
     given += [(key, Source(state[key]), False) for key in pasted_keys() if state[key].strip()]
-    given += [(key, source, True) for key, source in uploads.sources_in(state["source_files"]).items()]
+    given += [
+        (key, source, True) for key, source in uploads.sources_in(held_files.of("source_files")).items()
+    ]
     unique = {source.hash: (key, source, uploaded) for key, source, uploaded in given}
     addresses = {hash: source for hash, (_, source, _) in unique.items() if addresses_in(source.text)}
     texts = (item for hash, item in unique.items() if hash not in addresses)
     sources = [*(_listed(number, *item) for number, item in enumerate(texts, 1)), *addresses.values()]
 
-    upload = state.get(f"{state['mode'].lower()}_file")
+    upload = next(iter(held_files.of(f"{state['mode'].lower()}_file")), None)
     entered = Submission(sources, options=options)
     if base:
         entered = replace(

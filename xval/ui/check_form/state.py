@@ -1,4 +1,4 @@
-"""What the form holds from one run of the page to the next, and the version that it is an edit of."""
+"""Which form a tab is on: a new check or an edit of a version, fresh or brought back."""
 
 from typing import NamedTuple
 
@@ -6,14 +6,16 @@ import streamlit as st
 
 from xval.core.checks import Options, Version
 from xval.core.errors import InputError
-from xval.ui import session
-from xval.ui.check_form import pages
+from xval.ui import session, text
+from xval.ui.check_form import contents, keeping
+from xval.ui.check_form.keeping import Keeping
 from xval.workflows.checking import examples
 from xval.workflows.checking.submission import Submission
+from xval.workflows.checking.unsent import Form
 from xval.workflows.reviewing.editing import for_editing
 from xval.workflows.workspace import Workspace
 
-CLAIMS, DRAFT = "Claims", "Draft"
+_ASIDE_SHOWN = 3
 
 
 class Base(NamedTuple):
@@ -28,72 +30,101 @@ class Base(NamedTuple):
 
 
 def version_being_edited(workspace: Workspace) -> Base | None:
-    """It is in the link, so that a reload fills the form again, and in the session, for coming back."""
-    state = st.session_state
-    if state.pop("edit_saved", False):
-        _reset()
-    version_id = session.number_in_link("edit") or state.get("editing")
-    if not version_id:
+    """Opens the form that the link asks for, or else the one that this tab or this browser was on."""
+    if st.session_state.pop("form_sent", False):
+        clear()
+    wanted, form = session.number_in_link("edit"), keeping.current()
+    if form is None or (wanted and wanted != form.editing):
+        _open(workspace, wanted)
+    return _base_of(workspace, keeping.current())
+
+
+def _base_of(workspace: Workspace, form: Keeping | None) -> Base | None:
+    if form is None or not form.editing:
         return None
     try:
-        base = Base(*for_editing(workspace, version_id))
+        base = Base(*for_editing(workspace, form.editing))
     except InputError:
-        state.pop("editing", None)  # the text stays, and can be checked anew
+        form.editing = None  # the text stays, and can be checked anew
         st.query_params.pop("edit", None)
         raise
-    if state.get("editing") != version_id:
-        _fill(base.version.options, base.version.draft_text, base.listed_claims, base.version.source_hashes)
-        state["sources_shown"] = base.content.sources
-    state["editing"], st.query_params["edit"] = version_id, str(version_id)
+    if st.session_state.get("sources_shown_for") is not form:
+        st.session_state.update(sources_shown=base.content.sources, sources_shown_for=form)
+    st.query_params["edit"] = str(form.editing)
     return base
 
 
-def note_saved() -> None:
-    """After an edit the form starts empty, so that its text cannot become a second check by mistake."""
-    st.session_state["edit_saved"] = bool(st.session_state.pop("editing", None))
+def note_saved(workspace: Workspace) -> None:
+    """The form then starts empty, so that its text cannot become a second check by mistake."""
+    _discard(workspace)
+    st.session_state.update(form_sent=True, keeping=Keeping())
 
 
 def clear() -> None:
-    _reset()
+    """Starts an empty form. What was in the last one is put aside."""
+    st.session_state.pop("form_sent", None)
+    contents.fill(Options())
+    keeping.begin(Keeping())
     st.query_params.pop("edit", None)
 
 
-def start_with_draft(draft: str) -> None:
-    if st.session_state.pop("edit_saved", False) or "editing" in st.session_state:
-        _reset()
-    st.session_state.update(mode=DRAFT, draft=draft)
+def discard() -> None:
+    _discard(session.workspace())
+    clear()
 
 
-def pasted_keys() -> list[str]:
-    """Of the fields for pasted sources."""
-    return ["source", *(f"source-{n}" for n in range(2, st.session_state.get("pasted_texts", 1) + 1))]
-
-
-def add_pasted_text() -> None:
-    st.session_state["pasted_texts"] = len(pasted_keys()) + 1
-
-
-def _reset() -> None:
-    _fill(Options(), None, "", [])
-    st.session_state.pop("editing", None)
-
-
-def _fill(options: Options, draft: str | None, claims: str, picked: list[str]) -> None:
-    st.session_state.update(
-        mode=CLAIMS if draft is None else DRAFT,
-        draft=draft or "",
-        claims=claims,
-        picked=picked,
-        source_names={},
-        checkers=",".join(options.checkers),
-        mask_terms=", ".join(options.mask_terms),
-        **options.model_dump(include={"high_risk", "confidential", "author"}),
-    )
-    for key in pasted_keys():
-        st.session_state.update({key: "", f"secret-{key}": False})
-    st.session_state["pasted_texts"] = 1
-    pages.forget()
+def start_with_draft(draft: str, options: Options) -> None:
+    clear()
+    contents.fill(options, draft)
 
 
 def load_example(language: str) -> None:
-    st.session_state.update(examples.example(language)._asdict(), picked=[])
+    clear()
+    st.session_state.update(examples.example(language)._asdict())
+    keeping.begin(Keeping(just_filled=True))
+
+
+def offer_forms_put_aside(workspace: Workspace) -> None:
+    for form in keeping.put_aside(workspace)[:_ASIDE_SHOWN]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.minor(
+                f"An edit is not saved yet: “{form.label}”"
+                if form.editing
+                else f"Not checked yet: “{form.label}”"
+            )
+            st.button(
+                "Bring it back", f"back-{form.token}", on_click=_bring_back, args=[form], type="tertiary"
+            )
+            st.button(
+                "Discard it", f"discard-{form.token}", on_click=_discard_other, args=[form], type="tertiary"
+            )
+
+
+def _open(workspace: Workspace, version_id: int | None) -> None:
+    base = Base(*for_editing(workspace, version_id)) if version_id else None
+    check_id = base and base.version.check_id
+    forms = [keeping.in_link(workspace), *keeping.put_aside(workspace)]
+    if any(keeping.resume(workspace, form) for form in forms if form and form.check_id == check_id):
+        return
+    if base:
+        version = base.version
+        contents.fill(version.options, version.draft_text, base.listed_claims, tuple(version.source_hashes))
+    else:
+        contents.fill(Options())
+    keeping.begin(Keeping(version_id, just_filled=bool(base)))
+
+
+def _bring_back(form: Form) -> None:
+    st.query_params.pop("edit", None)
+    with text.errors_shown():
+        keeping.resume(session.workspace(), form)
+
+
+def _discard_other(form: Form) -> None:
+    with text.errors_shown():
+        keeping.discard(session.workspace(), form.token)
+
+
+def _discard(workspace: Workspace) -> None:
+    if (form := keeping.current()) and form.token:
+        keeping.discard(workspace, form.token)

@@ -79,11 +79,6 @@ def claims_under_way(workspace: Workspace, version_id: int) -> int:
         return claims.progress(db, version_id)[1] if running else 0
 
 
-def recent_checks(workspace: Workspace) -> list[Version]:
-    with workspace.database.read() as db:
-        return checks.latest_versions(db, workspace.person, limit=12)
-
-
 def view_of(db: Connection, version: Version, after_request: int = 0, earlier: View | None = None) -> View:
     """The usage counts the requests past the id `after_request`."""
     stamps = facts.stamps(db, version.id)

@@ -12,6 +12,7 @@ from xval.core.settlement import ClaimState
 from xval.store import cases, checks, claims, erasing, facts, index, labels, log, questions, sources
 from xval.store.database import Connection
 from xval.store.sources import Listing
+from xval.workflows.checking import unsent
 from xval.workflows.workspace import Workspace
 
 _CASES_AT_ONCE = 100
@@ -93,6 +94,7 @@ def past_retention(workspace: Workspace, days: int) -> Expired:
 
 
 def apply_retention(workspace: Workspace) -> None:
+    unsent.expire(workspace)
     expired = past_retention(workspace, workspace.settings.retention_days)
     if expired.sources:
         delete_sources(workspace, expired.sources)

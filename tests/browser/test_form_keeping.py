@@ -1,0 +1,77 @@
+"""The form keeps what it is given."""
+
+from playwright.sync_api import expect
+
+import xval
+from tests.browser.harness import button, fill, idle, run_check, upload
+from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, latest_views, wait_until, workspace_of
+
+
+def field(page, label):
+    return page.get_by_role("textbox", name=label, exact=True)
+
+
+def stored(what):
+    with workspace_of("").database.read() as db:
+        return [row[0] for row in db.execute(f"SELECT {what}")]
+
+
+def test_text_uploads_and_marks_outlast_other_pages_a_reload_and_a_restart(visit, server):
+    server.simulate_on_device_models()
+    page = visit()
+    upload(page, "Source files", "minutes.txt", SOURCE.encode())
+    page.get_by_text("Confidential source").click()
+    fill(page, "Title", "The minutes")
+    field(page, "Claims").fill(TRUE)  # and the field is not left
+    wait_until(lambda: stored("label FROM forms") == [TRUE])
+
+    def is_all_there():
+        expect(field(page, "Claims")).to_have_value(TRUE)
+        expect(field(page, "Title")).to_have_value("The minutes")
+        expect(page.get_by_role("checkbox", name="Confidential source")).to_be_checked()
+        expect(page.get_by_text("minutes.txt", exact=True)).to_have_count(1)
+
+    page.get_by_role("link", name="Settings").click()
+    expect(button(page, "Save settings")).to_be_visible()
+    page.get_by_role("link", name="Check", exact=True).click()
+    is_all_there()
+    page.reload()
+    is_all_there()
+    stranger = visit("/?" + page.url.partition("?")[2])
+    expect(field(stranger, "Claims")).to_have_value("")
+
+    server.stop()
+    server.simulate_on_device_models()
+    page.goto(server.url)
+    is_all_there()
+    run_check(page)
+    (view,) = latest_views(workspace_of("Editor One"))
+    assert (view.result.confidential, view.result.sources[0].name) == (True, "The minutes")
+    assert stored("token FROM forms") == []
+
+
+def test_an_example_or_an_edit_puts_typed_text_aside_and_an_edit_stays_an_edit(visit):
+    first = xval.check_draft(SOURCE, FALSE)
+    page = visit()
+    fill(page, "Claims", ALSO_TRUE)
+    button(page, "English example").click()
+    expect(field(page, "Claims")).not_to_have_value(ALSO_TRUE)
+    button(page, "Bring it back").click()
+    expect(field(page, "Claims")).to_have_value(ALSO_TRUE)
+
+    page.goto(f"{page.url.partition('?')[0]}?edit={first.run_id}")
+    expect(field(page, "Draft")).to_have_value(FALSE)
+    idle(page)
+    assert stored("label FROM forms") == [ALSO_TRUE]
+    fill(page, "Draft", TRUE)
+    wait_until(lambda: TRUE in stored("label FROM forms"))
+    page.reload()
+    expect(field(page, "Draft")).to_have_value(TRUE)
+    run_check(page)
+    assert [view.version.number for view in latest_views(workspace_of(""))] == [2]
+
+    page.get_by_role("link", name="Drafts").click()
+    page.get_by_role("link", name="Find an earlier check").wait_for(state="hidden")
+    page.get_by_role("link", name="Check", exact=True).click()
+    button(page, "Discard it").click()
+    wait_until(lambda: stored("token FROM forms") == [])

@@ -1,0 +1,57 @@
+"""Forms that were filled in and not yet run. Each is a few named parts: its fields, its files, its fetched pages."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from xval.core.clock import now
+from xval.store import erasing
+from xval.store.database import Connection, as_list
+
+
+class Form(NamedTuple):
+    token: str
+    label: str
+    editing: int | None  # the version that it is an edit of
+    check_id: int | None = None  # of that version
+
+
+def save(db: Connection, owner: str, form: Form, changed: Mapping[str, bytes], names: Iterable[str]) -> bool:
+    """`names` are those of all its parts. Returns whether it is whole: not if it was discarded meanwhile."""
+    db.execute(
+        """INSERT INTO forms VALUES (?1, ?2, ?3, ?4, (SELECT id FROM versions WHERE id = ?5)) ON CONFLICT DO UPDATE
+           SET saved_at = ?3, label = ?4, editing = excluded.editing""",
+        [form.token, owner, now(), form.label, form.editing],
+    )
+    db.executemany(
+        "INSERT OR REPLACE INTO form_parts VALUES (?, ?, ?)",
+        ((form.token, *part) for part in changed.items()),
+    )
+    wanted = list(names)
+    sql = "DELETE FROM form_parts WHERE token = ? AND name NOT IN (SELECT value FROM json_each(?))"
+    db.execute(sql, [form.token, as_list(wanted)])
+    return bool(
+        db.execute("SELECT count(*) FROM form_parts WHERE token = ?", [form.token]).fetchone()[0]
+        == len(wanted)
+    )
+
+
+def of(db: Connection, owner: str) -> list[Form]:
+    """The latest first."""
+    sql = """SELECT token, label, editing, check_id FROM forms LEFT JOIN versions ON versions.id = editing
+             WHERE owner = ? ORDER BY saved_at DESC, forms.rowid DESC"""
+    return [Form(*row) for row in db.execute(sql, [owner])]
+
+
+def parts(db: Connection, owner: str, token: str) -> dict[str, bytes]:
+    sql = """SELECT name, content FROM forms JOIN form_parts USING (token)
+             WHERE owner = ? AND token = ? ORDER BY form_parts.rowid"""
+    return dict(db.execute(sql, [owner, token]).fetchall())
+
+
+def discard(db: Connection, owner: str, token: str) -> None:
+    db.execute("DELETE FROM forms WHERE owner = ? AND token = ?", [owner, token])
+
+
+def discard_older(db: Connection, moment: str) -> None:
+    if db.execute("DELETE FROM forms WHERE saved_at < ?", [moment]).rowcount:
+        erasing.note_deletion(db)
