@@ -3,7 +3,7 @@ import streamlit as st
 from xval.core.ask.models import NO_SOURCE, AskOptions
 from xval.core.errors import EmptyInputError, XvalError
 from xval.settings import listed
-from xval.ui import ask_lists, ask_view, session, text
+from xval.ui import ask_lists, ask_view, plan_question, session, text
 from xval.workflows.asking import ask
 from xval.workflows.asking.setup import choose_models, plan
 from xval.workflows.upkeep.preferences import masking_in_words, month_in_words
@@ -50,6 +50,7 @@ except XvalError as error:
         text.notice(str(error), "error" if run or look else "warning")
 else:
     text.notice(f"{ask.plan_in_words(planned)} {month_in_words(workspace)}. {masking_in_words(workspace)}")
+    plan_question.ask([*planned.answerers, planned.judge])
     if run:
         st.query_params.from_dict({"question": str(ask.start(workspace, planned))})
         st.rerun()

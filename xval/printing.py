@@ -32,7 +32,7 @@ def progress(message: object) -> None:
 def plan(workspace: Workspace, prepared: Prepared) -> None:
     checkers = " and ".join(checker.spec for checker in prepared.checkers)
     progress(f"Checkers: {checkers}. Estimated cost: {preview.estimate(workspace, prepared).cost_in_words}.")
-    for note in prepared.notes:
+    for note in [*prepared.notes, *filter(None, map(workspace.plans.warning, prepared.checkers))]:
         progress(note)
     for source in filter(None, [*prepared.sources, prepared.draft]):
         for about in reading_notes(source):

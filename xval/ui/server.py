@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from xval.core.errors import XvalError
 from xval.ui import access, downloads
-from xval.workflows.checking import check
+from xval.workflows.checking import check, resuming
 from xval.workflows.dataset.accepting import finish_imports
 from xval.workflows.threads import in_background
 from xval.workflows.upkeep import deleting
@@ -40,6 +40,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     # Each query hands the interpreter to a busy run. By default, getting it back takes 5 ms every time.
     sys.setswitchinterval(0.0003)
     in_background(check.resume_interrupted)
+    in_background(resuming.keep_resuming)
     in_background(_keep_up)
     yield
 
