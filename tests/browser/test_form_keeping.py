@@ -32,7 +32,7 @@ def test_text_uploads_and_marks_outlast_other_pages_a_reload_and_a_restart(visit
         expect(page.get_by_text("minutes.txt", exact=True)).to_have_count(1)
 
     page.get_by_role("link", name="Settings").click()
-    expect(button(page, "Save settings")).to_be_visible()
+    expect(page.get_by_role("heading", name="Settings")).to_be_visible()
     page.get_by_role("link", name="Check", exact=True).click()
     is_all_there()
     page.reload()

@@ -42,7 +42,8 @@ def uploader(label: str, slot: str, *, several: bool = False) -> None:
                     "Remove",
                     f"remove-{upload.file_id}",
                     type="tertiary",
-                    on_click=_remove, args=[upload.file_id],
+                    on_click=_remove,
+                    args=[upload.file_id],
                 )
 
 

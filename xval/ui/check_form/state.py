@@ -34,13 +34,13 @@ def version_being_edited(workspace: Workspace) -> Base | None:
     if st.session_state.pop("form_sent", False):
         clear()
     wanted, form = session.number_in_link("edit"), keeping.current()
-    if form is None or (wanted and wanted != form.editing):
+    if form is None or wanted not in (None, form.editing):
         _open(workspace, wanted)
     return _base_of(workspace, keeping.current())
 
 
 def _base_of(workspace: Workspace, form: Keeping | None) -> Base | None:
-    if form is None or not form.editing:
+    if form is None or form.editing is None:
         return None
     try:
         base = Base(*for_editing(workspace, form.editing))
