@@ -319,6 +319,18 @@ CREATE TABLE answers (
 ) STRICT;
 CREATE INDEX answers_by_case ON answers (case_id);
 
+-- What the checkers are given of the sources for a claim, so that both get the same, also after a pause or an edit.
+CREATE TABLE readings (
+    claim TEXT NOT NULL,  -- a digest of its words, context and citations
+    sources TEXT NOT NULL,  -- a digest of their hashes
+    case_id INTEGER NOT NULL REFERENCES cases ON DELETE CASCADE,
+    planned_at TEXT NOT NULL,
+    reading TEXT NOT NULL,
+    UNIQUE (claim, sources)
+) STRICT;
+CREATE INDEX readings_by_case ON readings (case_id);
+CREATE INDEX readings_by_time ON readings (planned_at);
+
 CREATE TABLE batches (
     id TEXT PRIMARY KEY,
     purpose TEXT NOT NULL,
