@@ -37,6 +37,7 @@ class Request:
     feedback: Feedback | None = field(default=None, repr=False)
     effort: int = 0  # 0 to 2: low, medium, high
     max_tokens: int = 4_000
+    shares_prefix: bool = True  # with other requests, so that it is worth the price of caching it
 
     @property
     def texts(self) -> Iterator[str]:
@@ -60,6 +61,7 @@ class Prompt:
     schema: type[BaseModel]
     effort: str
     max_tokens: int
+    shares_prefix: bool = True
 
     @property
     def texts(self) -> list[str]:

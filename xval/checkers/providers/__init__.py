@@ -5,11 +5,11 @@ import os
 import re
 import threading
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
 from importlib import import_module
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from xval.checkers.messages import Prompt, Reply
 from xval.core.checks import Author
@@ -32,6 +32,14 @@ class BatchClient(Protocol):
         """The replies by id, without errored and expired items. None while the batch is running."""
 
 
+class TokenSizes(NamedTuple):
+    """The bytes of UTF-8 that a token holds."""
+
+    prose: float = 4.2  # in Latin letters
+    other_scripts: float = 4.0
+    figures: float = 1.2  # digits, and the marks and spaces between them
+
+
 @dataclass(frozen=True, kw_only=True)
 class Provider:
     name: str  # of its module, and in a checker's spec
@@ -42,6 +50,11 @@ class Provider:
     price_list: str
     key_variable: str
     url_variable: str
+    token_sizes: TokenSizes = field(default_factory=TokenSizes)
+    # The prompt cache
+    cache_from_tokens: int = 1_024
+    cache_seconds: int = 300  # since a prefix was last used
+    cache_is_sure: bool = True  # else a prefix that was just sent may be charged in full again
     # From this size of prefix on, one small request goes first so that the rest read it from the
     # cache. Gemini's cache is best effort, so the wait pays only with a long source.
     warm_from_tokens: int = 1_024
@@ -86,6 +99,8 @@ GEMINI = Provider(
     price_list="google",
     key_variable="GEMINI_API_KEY",
     url_variable="GOOGLE_GEMINI_BASE_URL",
+    cache_from_tokens=4_096,
+    cache_is_sure=False,
     warm_from_tokens=8_000,
     plan_variable="XVAL_GEMINI_PLAN",
     effort_models="(?!gemini-2)",  # in a batch; the Interactions API takes it for all
@@ -99,6 +114,7 @@ CLAUDE = Provider(
     price_list="anthropic",
     key_variable="ANTHROPIC_API_KEY",
     url_variable="ANTHROPIC_BASE_URL",
+    token_sizes=TokenSizes(2.8, 2.3, 1.1),
     limit_headers=("anthropic-ratelimit-requests-limit", "anthropic-ratelimit-input-tokens-limit"),
     counts_cached_tokens=False,
     effort_models="(?!claude-(haiku-4|sonnet-4-5|3))",

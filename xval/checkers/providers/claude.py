@@ -58,7 +58,7 @@ class Client:
 
 def _parameters(model: str, prompt: Prompt) -> dict[str, Any]:
     content: list[dict[str, Any]] = [{"type": "text", "text": text} for text in prompt.texts]
-    if prompt.prefix:
+    if prompt.prefix and prompt.shares_prefix:
         content[0]["cache_control"] = {"type": "ephemeral"}
     output: dict[str, Any] = {
         "format": {"type": "json_schema", "schema": anthropic.transform_schema(prompt.schema)}

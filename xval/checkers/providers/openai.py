@@ -75,8 +75,9 @@ def _parameters(model: str, prompt: Prompt) -> dict[str, Any]:
     if OPENAI.takes_effort(model):
         parameters["reasoning_effort"] = prompt.effort
     if OPENAI.takes_breakpoints(model) and prompt.prefix:
-        content[0]["prompt_cache_breakpoint"] = {"mode": "explicit"}
         parameters["prompt_cache_options"] = {"mode": "explicit"}
+        if prompt.shares_prefix:
+            content[0]["prompt_cache_breakpoint"] = {"mode": "explicit"}
     if OPENAI.serving(model).is_local:
         parameters["max_tokens"] = prompt.max_tokens  # Ollama knows only the older name
     return parameters
