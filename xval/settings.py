@@ -58,15 +58,15 @@ class Settings(BaseModel, frozen=True, allow_inf_nan=False, str_strip_whitespace
 
     gemini_model: str = Field("gemini-3.8-flash", min_length=1, title="Gemini model")
     gemini_stronger_model: str = Field("", title="Stronger Gemini model, tried once when repairs fail")
-    gemini_claims_per_request: int = Field(8, ge=1, le=8, title="Claims in a Gemini request")
+    gemini_claims_per_request: int = Field(6, ge=1, le=8, title="Claims in a Gemini request")
     gemini_concurrency: int = Field(10, ge=1, le=100, title="Gemini requests at once")
     claude_model: str = Field("claude-sonnet-5", min_length=1, title="Claude model")
     claude_stronger_model: str = Field("", title="Stronger Claude model, tried once when repairs fail")
-    claude_claims_per_request: int = Field(4, ge=1, le=8, title="Claims in a Claude request")
+    claude_claims_per_request: int = Field(6, ge=1, le=8, title="Claims in a Claude request")
     claude_concurrency: int = Field(10, ge=1, le=100, title="Claude requests at once")
     openai_model: str = Field("gpt-6.2-sol", min_length=1, title="OpenAI model")
     openai_stronger_model: str = Field("", title="Stronger OpenAI model, tried once when repairs fail")
-    openai_claims_per_request: int = Field(5, ge=1, le=8, title="Claims in an OpenAI request")
+    openai_claims_per_request: int = Field(6, ge=1, le=8, title="Claims in an OpenAI request")
     openai_concurrency: int = Field(10, ge=1, le=100, title="OpenAI requests at once")
 
 
