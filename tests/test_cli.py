@@ -71,7 +71,7 @@ def test_a_draft_against_several_files_with_pages_and_a_report(standin, source, 
         tmp_path / "r.html",
     )
     assert done.returncode == 0 and "(quote found in the source, page 2)" in done.stdout
-    assert "b.pdf, page 2" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "[2] page 2" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
 def test_an_ambiguous_column_is_named_and_a_dry_run_sends_nothing(standin, source, tmp_path):

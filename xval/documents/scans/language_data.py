@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -12,7 +13,8 @@ from platformdirs import user_data_path
 HOW_TO_GET = (
     "Text recognition (OCR) needs Tesseract's language data, which is not installed. "
     "Run `make ocr` in xval's folder, or put eng.traineddata and Hangul.traineddata from "
-    "github.com/tesseract-ocr/tessdata_fast in a folder and name it in TESSDATA_PREFIX."
+    "github.com/tesseract-ocr/tessdata_fast in a folder and name it in TESSDATA_PREFIX. "
+    "On a Mac it also needs macOS 15 or later."
 )
 
 _OWN_FOLDER = user_data_path("xval-tessdata", appauthor=False)
@@ -31,6 +33,8 @@ ENGLISH = "eng"
 
 def folder() -> Path | None:
     """The folder that holds the data for both languages. If TESSDATA_PREFIX is set, only that one counts."""
+    if not find_spec("tesserocr"):
+        return None
     named = os.environ.get("TESSDATA_PREFIX")
     folders = [Path(named)] if named else map(Path, _USUAL_FOLDERS)
     return next((each for each in folders if _holds(each, ENGLISH) and korean_in(each)), None)

@@ -50,7 +50,7 @@ def _base_of(workspace: Workspace, form: Keeping | None) -> Base | None:
         raise
     if st.session_state.get("sources_shown_for") is not form:
         st.session_state.update(sources_shown=base.content.sources, sources_shown_for=form)
-    st.query_params["edit"] = str(form.editing)
+    st.query_params["edit"] = str(base.version.id)
     return base
 
 
