@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import threading
 
 from playwright.sync_api import expect
@@ -64,7 +65,7 @@ def test_results_fill_in_as_they_arrive_and_the_run_outlives_its_tab(visit, stan
 def test_text_stays_text_on_every_page_and_nothing_is_fetched(visit, standin, server):
     awkward = (
         "3~5년, 10~20% US$5 or 6$ <script>alert(1)</script> "
-        + "![x](http://localhost:1/x.png) <img src=//localhost:1/y> **b**"
+        + "![x](//localhost:1/x.png) <img src=//localhost:1/y> **b**"
     )
     standin.judge = lambda call, _: review(
         "supported",
@@ -77,7 +78,7 @@ def test_text_stays_text_on_every_page_and_nothing_is_fetched(visit, standin, se
     page.reload()
     fill(page, "Source", awkward)
     page.get_by_role("radiogroup").get_by_text("Draft").click()
-    fill(page, "Draft", awkward)
+    fill(page, "Draft", re.sub(r"[\[<*]", r"\\\g<0>", awkward))  # a draft is Markdown
     run_check(page)
     for place in (".claim", ".sentence", ".text", ".seat1 .explanation"):
         expect(page.locator(f".xval-desk {place}")).to_have_text(awkward)
@@ -112,9 +113,9 @@ def test_a_pdf_and_a_spreadsheet_lead_to_the_highlighted_page(visit, standin):
     fill(page, "Publisher", "The harbour board")
     upload(page, "Claims file", "claims.csv", f"Left;Right\n{UNKNOWN};{TRUE}\n".encode())
     expect(page.get_by_role("alert")).to_contain_text("More than one column")
-    page.get_by_role("combobox", name="Which column").scroll_into_view_if_needed()
+    page.get_by_role("combobox", name="Claims are in the column").scroll_into_view_if_needed()
     idle(page)
-    page.get_by_role("combobox", name="Which column").click()
+    page.get_by_role("combobox", name="Claims are in the column").click()
     page.get_by_role("option", name="Right").click()
     idle(page)
     button(page, "See what will be sent").click()
