@@ -34,12 +34,16 @@ function putInPlace({ start, plain }, markdown) {
   focused?.focus({ preventScroll: true });
 }
 
-export default function ({ parentElement, data: [converted], setTriggerValue }) {
+export default function ({ parentElement, data: [converted], setStateValue }) {
   parentElement.dataset.listening = "paste";
-  send = (pasted) => setTriggerValue("pasted", pasted);
-  if (waiting && converted?.id === waiting.id) {
+  send = (pasted) => setStateValue("pasted", pasted);
+  if (waiting && converted.id === waiting.id) {
     const pasted = waiting;
     waiting = null;
-    setTimeout(() => putInPlace(pasted, converted.markdown)); // not while React is drawing
+    // Not while React is drawing.
+    setTimeout(() => {
+      putInPlace(pasted, converted.markdown);
+      if (!waiting) send({ id: pasted.id, html: "" }); // or the HTML would go along with every rerun
+    });
   }
 }

@@ -13,16 +13,15 @@ _component = st.components.v2.component(
 
 
 def listen() -> None:
-    # In a list, since Streamlit would load pandas to search a mapping for tables.
-    _component(key="rich_paste", data=[st.session_state.get("converted")], on_pasted_change=_convert)
-    if problem := st.session_state.pop("paste_problem", None):
-        text.notice(f"The text was pasted without its links. {problem}", "warning")
-
-
-def _convert() -> None:
-    if pasted := st.session_state["rich_paste"]["pasted"]:
+    """The paste is the component's state and no event, since a rerun that cuts in would lose an event."""
+    pasted = (st.session_state.get("rich_paste") or {}).get("pasted")
+    converted = st.session_state.setdefault("converted", {})
+    if pasted and pasted["html"] and pasted["id"] != converted.get("id"):
         try:
-            markdown = files.pasted_as_markdown(pasted["html"])
-            st.session_state["converted"] = {"id": pasted["id"], "markdown": markdown}
+            converted.update(id=pasted["id"], markdown=files.pasted_as_markdown(pasted["html"]), problem="")
         except Exception as error:
-            st.session_state["paste_problem"] = text.explained(error)
+            converted.update(id=pasted["id"], markdown="", problem=text.explained(error))
+    # In a list, since Streamlit would load pandas to search a mapping for tables.
+    _component(key="rich_paste", data=[converted], on_pasted_change=lambda: None)
+    if pasted and converted.get("problem"):
+        text.notice(f"The text was pasted without its links. {converted['problem']}", "warning")
