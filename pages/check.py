@@ -51,7 +51,7 @@ with messages, text.errors_shown():
     if problem:
         text.notice(problem, "error")
     else:
-        check_plan.show_plan(workspace, prepared)
+        check_plan.show_plan(workspace, prepared, st.session_state["confidential"])
     if prepared and prepared.private:
         workspace.person.require_name()  # or it would be everyone's at this computer
     if prepared and run:

@@ -5,6 +5,7 @@ from itertools import islice
 import streamlit as st
 
 from xval.checkers.roster import Checker
+from xval.core.notices import Code
 from xval.ui import plan_question, text
 from xval.ui.desk.cards import name_of
 from xval.workflows.checking import preview
@@ -13,7 +14,9 @@ from xval.workflows.upkeep.preferences import masking_in_words, month_in_words
 from xval.workflows.workspace import Workspace
 
 
-def show_plan(workspace: Workspace, prepared: Prepared | None) -> None:
+def show_plan(workspace: Workspace, prepared: Prepared | None, confidential: bool) -> None:
+    if confidential and not prepared:
+        return text.notice(Code.CONFIDENTIAL.words)
     if prepared and prepared.unchanged and prepared.given.base_id:
         return text.notice("Nothing has changed, so this makes no new version.")
     checkers, notes = (prepared.checkers, prepared.notes) if prepared else default_lineup(workspace)

@@ -33,6 +33,7 @@ def with_pages(workspace: Workspace, given: Submission, run: bool, places: Place
         if address not in kept.drafts and asked and kept.may_fetch(workspace, given, [address]):
             with places.notices, st.spinner("Fetching the draft"):
                 kept.drafts[address] = fetch(address, as_draft=True)
+            cited = cited and run  # the button that only fetches had counted this one page
         if address in kept.drafts:
             given = replace(given, draft=kept.drafts[address])
             with places.listing.expander("The draft, as it was fetched"):
