@@ -100,3 +100,53 @@ def test_cells_keep_their_columns(rows, text):
 def test_a_figure_under_two_headings_is_unsure():
     source = read("<table><tr><td><td>2023<td>2024<tr><td>a<td colspan=2>6<tr><td>b<td>1<td>2</table>")
     assert [source.text[start:end] for start, end in source.unsure_tables] == ["a | 6 |"]
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<!doctype html><title>T</title><article>Body 7.</article>", "Body 7."),
+        ("<html><body><p>One.</p></body></html><p>Two.", "One.\n\nTwo."),
+        ("<head><title/><script src='a'/></head><p><a href=/news/>One</a>.", "One."),
+        (
+            "<table><thead><th>a<th>b</thead><tr><form><td>c<td>1</form></tr><td>d<td>2</table>",
+            "a | b\nc | 1\nd | 2",
+        ),
+        ("<table>In 000s<tr><td><font>a<td><b>1<tr><td><div>b<td>2</table>", "In 000s\n\na | 1\nb | 2"),
+        ("<div hidden id='S:0'><p>The fee is 45.</p></div>", "The fee is 45."),
+        ("<x-a><template shadowrootmode=open><p>The fee is 45.</p></template></x-a>", "The fee is 45."),
+        (f"<body><div id=app></div><noscript>{'It rose. ' * 30}</noscript>", ("It rose. " * 30).strip()),
+        ("<p>It costs <button>45 dollars</button>now.", "It costs 45 dollars now."),
+    ],
+)
+def test_no_text_is_lost_to_the_way_a_page_is_built(html, text):
+    assert read(html).text == text
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<style>p{display:flex}</style><p><b>Marlow</b><b>3</b><b>0</b>", "Marlow 3 0"),
+        ("<style>b{display:inline-block}</style><p><b>Marlow</b><b>3</b><b>0</b>", "Marlow 3 0"),
+        ("<p><i style='margin:0 1em'>3</i>0 <i style='float:right'>4</i>1", "3 0 4 1"),
+        ("<pre>a 1<br>2  b 10<sup>6</sup></pre>", "a 1\n2  b 10⁶"),
+        ("<table><tr><td>a<td>1<br>200<tr><td>b<td>1 200</table>", "a | 1; 200\nb | 1 200"),
+        ("<div class=row><span>3</span><span>0</span></div>", "3 0"),
+        ("<p>3<img src=a.png>0 <a href=/1>1</a><a href=/2>2</a>", "3 0 1 2"),
+        ("<style>.key{display:none}</style><p><span class=key>7001</span>45", "45"),
+        ("<p class=a><span class=b style='margin:4px 0'>in 20</span><span class=c>24</span>", "in 2024"),
+        ("<style>b{float:left}</style><p><b>T</b>he <i>20</i>24", "The 2024"),
+        ("<p>2019<sup>1–3</sup> 10<sup>1.5</sup> 12<sup>1)</sup> 4<sup>th</sup>", "2019¹⁻³ 10¹.⁵ 12¹) 4th"),
+        (
+            "<style>.t{display:table}.t>*{display:table-row}i{display:table-cell}</style>"
+            "<div class=t><div><i>a</i><i>1</i><i>2</i></div><div><i>b</i><i></i><i>3</i></div></div>",
+            "a | 1 | 2\nb |  | 3",
+        ),
+    ],
+)
+def test_figures_join_only_where_a_browser_joins_them(html, text):
+    assert read(html).text == text
+
+
+def test_a_name_alone_drops_no_list():
+    assert "No injuries" in read(f"{STORY}<div class=social><ul><li>No injuries<li>No fines</ul></div>").text

@@ -15,7 +15,11 @@ from xval.core.tables.cells import is_amount
 _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _CONTROL = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1f\ufeff\ufffe\uffff\ud800-\udfff]")
 _BLANK_LINES = re.compile(r"\n\s*\n")
-_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_MARK = re.compile(
+    r"[\s,+−–-]++|[\s,+−–-]*+\d(?:[\W\d]|[^\W\d]{1,2}+(?![^\W\d]))*+"
+)  # 6, -3, 1.5, 2–4, 1), 3a
+_STACKED = re.compile(r"(?<=\d)[^\S\n]*+\n\s*+(?=\d{3}(?!\d))")
 _LONG_GAP = 50
 _MOST_NAMES = 20
 _LONGEST_NAME = 80
@@ -27,7 +31,7 @@ def clean(text: str) -> str:
 
 def raised(text: str) -> str:
     """Superscript figures stay raised, or 10⁶ would read as 106."""
-    return text.translate(_RAISED) if re.fullmatch(r"[\d\s,+−-]+", text) else text
+    return text.translate(_RAISED) if _MARK.fullmatch(text) else text
 
 
 def require_short_enough(characters: int) -> None:
@@ -38,9 +42,14 @@ def require_short_enough(characters: int) -> None:
         )
 
 
+def one_line(text: str) -> str:
+    """Figures that stood on two lines are kept apart, or 1 above 200 would read as "1 200"."""
+    return " ".join((_STACKED.sub("; ", text) if "\n" in text else text).split())
+
+
 def row_line(cells: Sequence[str]) -> str:
     """Blank cells keep their place. A bar within a cell is written wide, so that it parts nothing."""
-    line = clean(" | ".join([" ".join(cell.split()).replace("|", "｜") for cell in cells])).strip()
+    line = clean(" | ".join([one_line(cell).replace("|", "｜") for cell in cells])).strip()
     return line if line.strip("| ") else ""
 
 

@@ -2,7 +2,6 @@
 
 import io
 import posixpath
-import re
 import zipfile
 from functools import cache, partial
 from typing import Any
@@ -16,9 +15,6 @@ from xval.documents.layout import Layout, require_short_enough
 from xval.documents.readers import markup
 from xval.documents.readers.web_page import as_shown, parsed
 from xval.documents.text import decoded_page
-
-# XHTML's <title/> or <a id="x"/> would stay open in HTML, and swallow what follows.
-_SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img|input|col|meta|link)\b)([A-Za-z][\w:-]*+)([^<>]*+)(?<=/)>")
 
 
 def read(data: bytes) -> Source:
@@ -53,9 +49,7 @@ def read(data: bytes) -> Source:
 
 
 def _chapter(xhtml: bytes) -> Any:
-    page = parsed(
-        _SELF_CLOSED.sub(lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", decoded_page(xhtml).text)
-    )
+    page = parsed(decoded_page(xhtml).text)
     require_short_enough(int(page.xpath("string-length(normalize-space(//body))")))  # before the slow part
     return page
 

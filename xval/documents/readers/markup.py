@@ -6,7 +6,7 @@ from typing import Any
 
 from xval.core.source import LeftOut
 from xval.documents.grid import Grid, Spanning, grid_of
-from xval.documents.layout import Layout, raised
+from xval.documents.layout import Layout, one_line, raised
 from xval.documents.readers.trees import LABEL, LEFT_OUT
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -56,17 +56,17 @@ def _write(layout: Layout, root: Any) -> None:
             if block.tag in HEADINGS:
                 layout.heading(_text(block))
             elif block.tag == "pre":
-                layout.paragraph("".join(block.itertext()))
+                layout.paragraph(_text(block, keeps_lines=True))
             elif block.tag == "table" and holds_data(block):
                 _write_table(layout, block)
             else:
                 _write(layout, block)
 
 
-def _pieces(element: Any) -> Iterator[Any]:
+def _pieces(element: Any, keeps_lines: bool = False) -> Iterator[Any]:
     """The element's running text, interrupted by its blocks."""
     if element.text:
-        yield _unwrapped(element.text)
+        yield element.text if keeps_lines else _unwrapped(element.text)
     for child in element:
         tag = child.tag
         if tag in _BLOCKS:
@@ -76,21 +76,24 @@ def _pieces(element: Any) -> Iterator[Any]:
         elif tag == "sup":
             yield raised(_text(child))
         elif isinstance(tag, str):
-            yield from _pieces(child)
+            yield from _pieces(child, keeps_lines)
         if child.tail:
-            yield _unwrapped(child.tail)
+            yield child.tail if keeps_lines else _unwrapped(child.tail)
 
 
 def _unwrapped(text: str) -> str:
     return text.replace("\n", " ").replace("\r", " ").replace("\t", " ")
 
 
-def _text(element: Any) -> str:
+def _text(element: Any, keeps_lines: bool = False) -> str:
     if element.tag == "table":  # within a cell, and too small for a grid of its own
         return "; ".join(
             filter(None, (_text(cell).strip() for row in _rows(element) for cell in _cells(row)))
         )
-    return "".join(piece if isinstance(piece, str) else f" {_text(piece)} " for piece in _pieces(element))
+    pieces = _pieces(element, keeps_lines)
+    return "".join(
+        piece if isinstance(piece, str) else f"\n{_text(piece, keeps_lines)}\n" for piece in pieces
+    )
 
 
 def _write_table(layout: Layout, table: Any) -> None:
@@ -98,7 +101,7 @@ def _write_table(layout: Layout, table: Any) -> None:
     rows = _rows(table)
     inner = [(number, found) for number, row in enumerate(rows) for found in _take_inner_tables(row)]
     for caption in table.xpath("caption | p | div[not(.//tr)]"):
-        layout.paragraph(_text(caption))
+        layout.paragraph(one_line(_text(caption)))
     outer = _grid(rows)
     layout.table(outer.rows, outer.unsure_rows)
     for number, found in inner:
@@ -144,7 +147,7 @@ def _grid(rows: list[Any]) -> Grid:
             listed.append(
                 [
                     Spanning(
-                        " ".join(_text(cell).split()),
+                        one_line(_text(cell)),
                         min(_span(cell, "rowspan") or rest, rest),
                         min(_span(cell, "colspan") or 1, _WIDEST_SPAN),
                     )

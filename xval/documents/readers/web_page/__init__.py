@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-import lxml.html
-
 from xval.core.source import Source
-from xval.documents.layout import Layout, clean
+from xval.documents.layout import Layout
 from xval.documents.readers import markup
 from xval.documents.readers.web_page.details import details_of
 from xval.documents.readers.web_page.furniture import drop_furniture
+from xval.documents.readers.web_page.parsing import parsed
 from xval.documents.readers.web_page.showing import as_shown
 
 __all__ = ["as_shown", "parsed", "read", "tree"]
@@ -27,8 +26,3 @@ def read(data: bytes, style_sheets: Sequence[str] = ()) -> Source:
 def tree(data: bytes) -> Any:
     """The tree that `read` takes its text from."""
     return drop_furniture(as_shown(parsed(data.decode())))
-
-
-def parsed(html: str) -> Any:
-    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    return lxml.html.document_fromstring(clean(html).encode() + b"<p></p>", parser)

@@ -18,7 +18,7 @@ def details_of(tree: Any) -> dict[str, str]:
     urls = tree.xpath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
     details = {
         "title": tree.xpath("string(//meta[@property='og:title']/@content)")
-        or tree.xpath("string(//head/title)"),
+        or tree.xpath("string(//title[not(ancestor::svg)])"),
         "publisher": tree.xpath("string(//meta[@property='og:site_name']/@content)"),
         "date": next(iter(dates), ""),
         "url": next((url for url in urls if url.startswith(("http://", "https://"))), ""),

@@ -1,4 +1,4 @@
-"""What a browser draws that is not in a page's text: the values of forms, list numbers and formulas."""
+"""What a browser draws that is not in a page's text: the values of forms, list numbers, formulas and grids."""
 
 import re
 from typing import Any
@@ -19,6 +19,11 @@ _LIST_STYLES = {
     **{"hangul": "ganada", "hangul-consonant": "chosung", "korean-hangul-formal": "koreanCounting"},
 }
 _OWN_NUMBER = re.compile(r"\s*(?:[(\[]?(?:\d{1,3}|[a-z가나다라마바사])[.)\]]\s|[①-⑳])")
+# By an element's role or its `display`.
+_TABLE_TAGS = {
+    **{"table": "table", "grid": "table", "row": "tr", "table-row": "tr"},
+    **{"cell": "td", "gridcell": "td", "table-cell": "td", "columnheader": "th", "rowheader": "th"},
+}
 _FORMULA_SIGNS = {"mfrac": "/", "msup": "^", "msub": "_", "msubsup": "_^"}
 
 
@@ -26,6 +31,9 @@ def fill_in_forms(page: Any) -> None:
     for field in list(page.iter("input", "select", "textarea", "button")):
         # The question of a folded answer is often a button.
         if field.tag == "button" and field.xpath("@aria-expanded or parent::h2 or parent::h3 or parent::h4"):
+            continue
+        if field.tag == "button" and re.search(r"\d|(?:\S+\s+){4}\S", field.text_content()[:200]):
+            field.tail = f" {field.tail or ''}"  # it says more than "Send"
             continue
         value = _value(field)
         field.clear(keep_tail=True)
@@ -48,6 +56,23 @@ def number_lists(page: Any, styles: dict[Any, Style]) -> None:
 def write_out_formulas(page: Any) -> None:
     for formula in list(page.iter("math")):
         formula.text, formula[:] = f" {_formula(formula)} ", []
+
+
+def make_tables(page: Any, styles: dict[Any, Style]) -> None:
+    """Of boxes that are laid out as one, if that leaves none of their text outside a cell."""
+
+    def tag_for(box: Any) -> str | None:
+        display = styles.get(box, {}).get("display", "")
+        return _TABLE_TAGS.get(box.get("role") or (display if display.startswith("table") else ""))
+
+    for table in [box for box in page.iter("div", "section", "ul") if tag_for(box) == "table"]:
+        rows = [box for box in table.iterdescendants("div", "span", "li") if tag_for(box) == "tr"]
+        cells = [cell for row in rows for cell in row if tag_for(cell) in ("td", "th")]
+        if rows and "".join(table.text_content().split()) == "".join(
+            "".join(cell.text_content().split()) for cell in cells
+        ):
+            for box in (table, *rows, *cells):
+                box.tag = tag_for(box)
 
 
 def _value(field: Any) -> str:

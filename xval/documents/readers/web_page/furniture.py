@@ -27,7 +27,7 @@ _COMMENT_SIGNS = ".//*[contains(@class, 'author') or contains(@class, 'reply') o
 _NOTICE = re.compile(
     r"©|ⓒ|copyright \W*\d|all rights reserved|creative commons|무단 ?(?:전재|복제)"
     r"|\b(?:we|site|website) uses? cookies|쿠키를? 사용"
-    r"|^(?:subscribe|sign up|follow us|share (?:this|on)|skip to)\b|\baccept (?:all )?cookies",
+    r"|^(?:subscribe(?! for)|sign up|follow us|share (?:this|on)|skip to)\b|\baccept (?:all )?cookies",
     re.IGNORECASE,
 )
 _LONGEST_NOTICE = 400
@@ -96,7 +96,8 @@ def _tidy(element: Any, place: _Place, prose: int) -> bool:
     dropped += element.xpath(f"{holders}/a[@href]")  # links that stand alone between blocks
     for block in dropped:
         block.clear(keep_tail=True)
-    if is_menu or not (_says_something(element) or (place is _Place.INSIDE and not dropped)):
+    has_only_a_name = not dropped and not is_margin and place is not _Place.OUTSIDE
+    if is_menu or not (has_only_a_name or _says_something(element)):
         element.clear(keep_tail=True)
     return True
 

@@ -9,8 +9,9 @@ from lxml import etree
 from xval.core.source import LeftOut
 from xval.documents.readers import trees
 from xval.documents.readers.symbols import as_drawn, is_symbol_font
-from xval.documents.readers.web_page.drawn import fill_in_forms, number_lists, write_out_formulas
-from xval.documents.readers.web_page.styles import Style, is_raised, styles_of
+from xval.documents.readers.web_page.drawn import fill_in_forms, make_tables, number_lists, write_out_formulas
+from xval.documents.readers.web_page.seams import part_figures, seams
+from xval.documents.readers.web_page.styles import Style, is_raised, spreads_children, styles_of
 
 _NEVER_SHOWN = ("head", "title", "script", "style", "template", "noscript", "datalist", "rp", "rt")
 _STRUCK_TAGS = ("del", "s", "strike")
@@ -27,8 +28,6 @@ _UNREAD = {
     "video": LeftOut.MEDIA,
     "audio": LeftOut.MEDIA,
 }
-_TABLE_ROLES = {"table": "table", "grid": "table", "row": "tr", "cell": "td", "gridcell": "td"}
-_TABLE_ROLES |= {"columnheader": "th", "rowheader": "th"}
 _LARGEST_ICON = 48
 
 
@@ -37,7 +36,9 @@ def as_shown(page: Any, style_sheets: Sequence[str] = (), runs_scripts: bool = T
 
     In a book or an e-mail no scripts run, so what a style sheet hides stays hidden.
     """
-    styles = styles_of(page, style_sheets, runs_scripts)
+    styles = styles_of(page, style_sheets, runs_scripts, needs_gaps=any(seams(page)))
+    if runs_scripts:
+        _show_deferred(page)
     for element in page.xpath(
         f"//*[@{trees.LABEL} or @{trees.LEFT_OUT}]"
     ):  # a page means other things by them
@@ -48,22 +49,36 @@ def as_shown(page: Any, style_sheets: Sequence[str] = (), runs_scripts: bool = T
         if _is_hidden(element, styles.get(element, {})) and element.getparent() is not None:
             is_prose = len(element.text_content().split(maxsplit=8)) > 8
             _replace(element, LeftOut.HIDDEN_PARTS if is_prose else None)
+    # The mark of a note is often raised by a style sheet that was not saved, and must not join a figure.
+    for mark in page.xpath("//a[starts-with(@href, '#')][not(* or ancestor::sup)]"):
+        if re.fullmatch(r"\d{1,3}", mark.text or ""):
+            mark.text = f"[{mark.text}]"
+    # What is folded away right beside a figure is a key for sorting, or the figure of another view.
+    for seam in [seam for seam in seams(page) if seam.joins_digits]:
+        for element in seam.crossed:
+            if styles.get(element, {}).get("display") == "folded" and len(element.text_content()) < 40:
+                _replace(element, LeftOut.HIDDEN_PARTS)
+                del styles[element]
+    part_figures(page, styles, lacks_style_sheets=runs_scripts)
     for element in list(page.iter(*_UNREAD)):
         _replace(element, None if _is_icon(element) else _UNREAD[element.tag], _name(element))
     fill_in_forms(page)
     write_out_formulas(page)
     _apply_looks(page, styles)
     number_lists(page, styles)
-    # The mark of a note is often raised by a style sheet that was not saved, and must not join a figure.
-    for mark in page.xpath("//a[starts-with(@href, '#')][not(* or ancestor::sup)]"):
-        if re.fullmatch(r"\d{1,3}", mark.text or ""):
-            mark.text = f"[{mark.text}]"
-    for element in page.xpath("//*[@role][self::div or self::span]"):
-        if (tag := _TABLE_ROLES.get(element.get("role"))) and (
-            tag == "table" or element.xpath("ancestor::table")
-        ):
-            element.tag = tag
+    make_tables(page, styles)
     return page
+
+
+def _show_deferred(page: Any) -> None:
+    """Content that a script or the browser puts in its place, or that stands in for what a script would write."""
+    for element in page.xpath("//div[@hidden][starts-with(@id, 'S:')] | //template[@shadowrootmode]"):
+        element.tag = "div"
+        element.attrib.clear()
+    stand_ins = page.xpath("//body//noscript[string-length(normalize-space()) > 200]")
+    if stand_ins and not page.xpath("//p[not(ancestor::noscript)][string-length(normalize-space()) > 100]"):
+        for element in stand_ins:
+            element.tag = "div"
 
 
 def _apply_looks(page: Any, styles: dict[Any, Style]) -> None:
@@ -81,7 +96,7 @@ def _apply_looks(page: Any, styles: dict[Any, Style]) -> None:
             fonts[element] = font
         if element.tag in ("span", "small", "font") and is_raised(style):
             element.tag = "sup"
-        elif element.tag == "span" and style.get("display") in ("block", "inline-block", "table-cell"):
+        elif style.get("display") in ("block", "table-cell") or spreads_children(styles.get(parent, {})):
             element.tail = f" {element.tail or ''}"
     for element, font in fonts.items():
         element.text = as_drawn(element.text or "", font)

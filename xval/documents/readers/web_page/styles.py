@@ -1,4 +1,4 @@
-"""The few CSS properties that change what a page says: struck-out and raised text, symbol fonts and list numbers."""
+"""The few CSS properties that change what a page says: struck and raised text, symbols, list numbers and gaps."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,35 +9,42 @@ import tinycss2
 
 Style = dict[str, str]
 
+_GAPS = tuple(f"{box}{side}" for box in ("margin", "padding") for side in ("", "-left", "-right"))
 _PROPERTIES = {
     "text-decoration": "decoration",
     "text-decoration-line": "decoration",
     "list-style": "list",
     "list-style-type": "list",
     "font-family": "font",
-    **{name: name for name in ("vertical-align", "top", "font-size")},
+    **{name: name for name in ("vertical-align", "top", "font-size", "display", "float", "position")},
+    **{name: name for name in _GAPS},
 }
-_HIDING = {name: name for name in ("display", "visibility")}
+_HIDING = {"visibility": "visibility"}
 _LIFT = re.compile(r"-0?\.[2-9]\d*em")
 _SMALL = re.compile(r"0?\.[4-8]\d*em|[4-8]\d(?:\.\d+)?%|smaller")
 _DECLARATION = re.compile(r"(?:^|;)\s*+([\w-]++)\s*+:([^;!]*+)(!?)")
 _CHANGES_WORDS = re.compile(
     r"line-through|font-family\s*:\s*[\"']?(?:symbol|w(?:ing|eb)dings)|align\s*:\s*(?:super|(?:text-)?top)"
-    r"|top\s*:\s*-0?\.\d+em",
+    r"|top\s*:\s*-0?\.\d+em|display\s*:\s*table-row\b",
     re.I,
 )
 
 
-def styles_of(page: Any, style_sheets: Iterable[str], runs_scripts: bool) -> dict[Any, Style]:
-    """For each element that has any. Where scripts run, one click may show what a style sheet hides."""
+def styles_of(
+    page: Any, style_sheets: Iterable[str], runs_scripts: bool, needs_gaps: bool
+) -> dict[Any, Style]:
+    """For each element that has any. Where scripts run, one click may show what a style sheet hides: it is "folded"."""
     sheets = [*style_sheets, *page.xpath("//style[not(@media='print')]/text()")]
     has_numbers = page.find(".//ol") is not None
     styles: dict[Any, Style] = {}
     if any(
-        not runs_scripts or _CHANGES_WORDS.search(css) or (has_numbers and "list-style" in css)
+        not runs_scripts or needs_gaps or _CHANGES_WORDS.search(css) or (has_numbers and "list-style" in css)
         for css in sheets
     ):
         styles = dict(_from_sheets(page, sheets, _PROPERTIES if runs_scripts else _PROPERTIES | _HIDING))
+    for style in styles.values() if runs_scripts else ():
+        if style.get("display") == "none":
+            style["display"] = "folded"
     for element in page.xpath("//*[@style]"):
         if own := _declared(element.get("style"), _PROPERTIES | _HIDING):
             styles[element] = styles.get(element, {}) | {name: value for _, name, value in own}
@@ -52,6 +59,30 @@ def is_raised(style: Style) -> bool:
     return style.get("vertical-align") == "super" or (
         is_high and bool(_SMALL.fullmatch(style.get("font-size", "")))
     )
+
+
+def stands_apart(style: Style) -> bool:
+    """Whether there is room between the element and the text beside it."""
+    return (
+        style.get("display", "inline") not in ("inline", "contents", "none")
+        or style.get("float") in ("left", "right")
+        or style.get("position") in ("absolute", "fixed")
+        or any(
+            re.search(r"(?<![-\d.])0*\.?0*[1-9]", _sideways(name, style[name]))
+            for name in _GAPS
+            if name in style
+        )
+    )
+
+
+def spreads_children(style: Style) -> bool:
+    return style.get("display", "").endswith(("flex", "grid"))
+
+
+def _sideways(name: str, value: str) -> str:
+    """A short form gives the top, right, bottom and left in turn."""
+    sides = value.split()
+    return value if "-" in name else " ".join(sides[1::2] or sides)
 
 
 def _from_sheets(page: Any, sheets: list[str], properties: dict[str, str]) -> Iterator[tuple[Any, Style]]:
