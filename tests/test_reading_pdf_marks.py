@@ -131,3 +131,25 @@ def test_what_is_left_out_is_named():
     assert source.left_out == tuple(
         Omission(kind, 1) for kind in (LeftOut.PICTURES, LeftOut.ATTACHMENTS, LeftOut.COMMENTS)
     )
+
+
+def test_struck_text_is_named():
+    source = read(flowed_pdf("It is <strike>ninety one</strike> 45, not <strike>9</strike>."))
+    assert source.left_out == (Omission(LeftOut.STRUCK_TEXT, 2),)
+
+
+def test_drawn_check_boxes_are_read_and_a_legend_is_none():
+    def draw(canvas):
+        for y, label in ((700, "It passed."), (670, "It failed."), (640, "It closed."), (610, "Sales")):
+            canvas.rect(72, y - 1, 10, 10, fill=label == "Sales")
+            write(canvas, 88, y, [label])
+        canvas.lines([(72, 669, 82, 679), (72, 679, 82, 669)])
+        canvas.rect(74.5, 641.5, 5, 5, stroke=0, fill=1)
+        canvas.rect(300, 300, 10, 10)
+
+    assert " ".join(read(drawn_pdf(draw)).text.split()) == "☐ It passed. ☒ It failed. ☒ It closed. Sales"
+
+
+def test_a_raised_figure_joins_no_other():
+    text = read(flowed_pdf("In 2019<super>1–3</super> it rose. <super>4</super>2020 was worse.")).text
+    assert "In 2019¹⁻³ it rose." in text and "42020" not in text

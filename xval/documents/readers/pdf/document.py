@@ -54,6 +54,7 @@ def read(data: bytes) -> Source:
             left_out += _artwork(reader.drawing)
         left_out += reader.annotations.left_out
         pages.append(reader.page())
+        left_out[LeftOut.STRUCK_TEXT] += reader.struck_passages
         page.close()
     source = source_of(pages)
     bounds = [*source.page_starts, len(source.text)]

@@ -1,6 +1,6 @@
 """What is drawn on a page beside its text: lines and pictures, and the fonts in use."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from ctypes import c_float, c_int, c_uint
 from itertools import pairwise, repeat
 from typing import Any
@@ -14,6 +14,7 @@ from xval.documents.readers.pdf.page import Box, Rule
 _THICKEST = 3.2
 _SLANT = 0.7
 _MOST_PATHS = 30_000  # more make a map or a drawing
+_LARGEST_MARK = 26
 _MOST_SEGMENTS = 5_000
 _CORNERS = 12  # the points of a box's four round corners
 
@@ -23,6 +24,9 @@ class Drawing:
         self.fonts: set[int] = set()
         self.pictures: list[Box] = []
         self.curves = 0  # paths that are not made of level and upright lines
+        self.squares: list[Box] = []  # outlined, empty, and as small as a check box
+        self.ticks: list[Box] = []  # small strokes on a slant
+        self.blots: list[Box] = []  # small filled shapes
         self.dashes: list[tuple[Rule, int]] = []  # each straight piece, with its path
         self._floats, self._modes = native.Results(c_float, 6), native.Results(c_int, 2)
         count = pdfium.FPDFPage_CountObjects(page.raw)
@@ -30,9 +34,12 @@ class Drawing:
         self.rules = _joined([rule for rule, _ in self.dashes])
 
     def is_visible(self, path: int) -> bool:
-        colour = native.Results(c_uint, 4)
         native.draw_mode(path, *self._modes.slots)
-        (native.stroke_colour if self._modes.values[1] else native.fill_colour)(path, *colour.slots)
+        return self._is_dark(native.stroke_colour if self._modes.values[1] else native.fill_colour, path)
+
+    def _is_dark(self, get_colour: Callable[..., Any], path: int) -> bool:
+        colour = native.Results(c_uint, 4)
+        get_colour(path, *colour.slots)
         *channels, opacity = colour.values
         return bool(opacity > 60 and min(channels) < 200)
 
@@ -65,10 +72,13 @@ class Drawing:
 
     def _rules_of(self, path: int, matrix: Any) -> list[Rule]:
         """A rule is a stroke or a thin bar. The edge of a shaded area is none."""
-        if rule := _bar(self._bounds(path, matrix)):
+        if rule := _bar(bounds := self._bounds(path, matrix)):
             return [rule]
         native.draw_mode(path, *self._modes.slots)
         stroked, count = self._modes.values[1], native.count_segments(path)
+        is_small = max(bounds.right - bounds.left, bounds.top - bounds.bottom) < _LARGEST_MARK
+        if is_small and self._modes.values[0] and self._is_dark(native.fill_colour, path):
+            self.blots.append(bounds)
         if count <= 5 and not stroked:
             return []
         rules, bends = [], 0
@@ -79,6 +89,10 @@ class Drawing:
                 break
             rules += edges if stroked else [_bar(Box.around(points))]
         self.curves += bool(bends)
+        if is_small and stroked and bends:
+            self.ticks.append(bounds)
+        elif is_small and stroked and len(rules) >= 4 and _is_check_box_sized(bounds):
+            self.squares.append(bounds)
         return [rule for rule in rules if rule]
 
     def _outlines(self, path: int, count: int, outer: Any) -> Iterator[list[tuple[float, float]]]:
@@ -95,6 +109,11 @@ class Drawing:
             points.append((a * x + c * y + e, b * x + d * y + f))
         if points:
             yield points
+
+
+def _is_check_box_sized(box: Box) -> bool:
+    width, height = box.right - box.left, box.top - box.bottom
+    return 6 < width < 19 and abs(width - height) < 0.12 * width
 
 
 def _bar(box: Box, thickest: float = _THICKEST) -> Rule | None:

@@ -14,7 +14,7 @@ from xval.documents.readers.pdf.gauge import Gauge
 from xval.documents.readers.pdf.page import Line
 
 _LINE = re.compile(rf"[^\s{HYPHEN}{STRUCK}][^\r\n{HYPHEN}]*{HYPHEN}?")
-_FIGURES = re.compile(r"\d[.,]?[-−]?\d[\d.,−-]*")
+_FIGURES = re.compile(r"\d[.,]?[-−]?\d[\d.,−–-]*")
 _BEFORE_HANGUL = re.compile(r"[^가-힣\s] ?(?=[가-힣])")
 _GONE = re.compile(rf"(?<= ){STRUCK}[{STRUCK} ]*|{STRUCK}+")
 _NOTE_MARK = re.compile(r"^\d{1,3}(?=[^\W\d])|(?<=[a-z]{3})\d{1,3}\b")
@@ -88,15 +88,16 @@ def lines(textpage: Any, text: str, gauge: Gauge) -> list[Line]:
 def _with_raised_figures(words: str, indexes: Sequence[int], gauge: Gauge) -> str:
     def with_exponent(figures: re.Match[str]) -> str:
         start, marks = figures.start(), figures[0]
-        base = gauge.style(indexes[start])
-
-        def is_raised(at: int) -> bool:
-            own = gauge.style(indexes[start + at])
-            return own.size < 0.9 * base.size and own.baseline > base.baseline + 0.15 * base.size
-
-        if not is_raised(len(marks.rstrip(".,−-")) - 1):
+        if gauge.style(indexes[start]) is gauge.style(indexes[figures.end() - 1]):
             return marks
-        return "".join(raised(mark) if is_raised(at) else mark for at, mark in enumerate(marks))
+        styles = [gauge.style(index) for index in indexes[start : figures.end()]]
+        base = max(styles, key=lambda style: style.size)
+        return "".join(
+            raised(mark)
+            if own.size < 0.9 * base.size and own.baseline > base.baseline + 0.15 * base.size
+            else mark
+            for mark, own in zip(marks, styles, strict=True)
+        )
 
     def set_apart(mark: re.Match[str]) -> str:
         """A footnote's number must not become part of the word that it touches."""

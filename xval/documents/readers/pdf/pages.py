@@ -7,6 +7,7 @@ from typing import Any
 
 from xval.documents.readers.pdf.annotations import Annotations, annotations_of
 from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, characters
+from xval.documents.readers.pdf.check_boxes import drawn_check_boxes
 from xval.documents.readers.pdf.drawing import Drawing
 from xval.documents.readers.pdf.fields import with_fields
 from xval.documents.readers.pdf.gauge import Gauge
@@ -30,6 +31,7 @@ class PageReader:
         self.drawing = Drawing(page)
         self.annotations: Annotations = annotations_of(page)
         self.text = characters(self.textpage, self.drawing.fonts)
+        self.struck_passages = 0  # known once the page is read
         self._height = page.get_height() or 1
 
     def page(self) -> Page:
@@ -81,7 +83,10 @@ class PageReader:
         gauge, notes, drawing = Gauge(self.textpage), self.annotations, self.drawing
         printed = lines(self.textpage, self.text, gauge)
         is_marked = (
-            notes.fields or notes.struck or may_be_struck(printed, [dash for dash, _ in drawing.dashes])
+            notes.fields
+            or notes.struck
+            or drawing.squares
+            or may_be_struck(printed, [dash for dash, _ in drawing.dashes])
         )
         if not is_marked and not may_hold_table(printed, drawing.rules):
             return printed, []
@@ -91,7 +96,9 @@ class PageReader:
             text = "".join(STRUCK if at in struck else mark for at, mark in enumerate(self.text))
             printed = lines(self.textpage, text, gauge)
             words = glyphs.words(text, printed)
-        return printed, with_fields(words, notes.fields) if notes.fields else words
+            self.struck_passages = len(re.findall(rf"{STRUCK}[{STRUCK}\s]*", text))
+        fields = [*notes.fields, *drawn_check_boxes(drawing, words, notes)]
+        return printed, with_fields(words, fields) if fields else words
 
     def _tables(self, words: Sequence[Word]) -> list[Table]:
         return [
