@@ -228,3 +228,8 @@ def test_refusals():
             read_pages(data, is_picture=True)
     with pytest.raises(InputError, match="300 pages"):
         read_pages(pdf_bytes([""] * (limits.PAGES + 1)), progress=lambda *_: pytest.fail("refused too late"))
+
+
+def test_typeset_pages_are_read_beside_too_many_scans():
+    source = read_pages(pdf_bytes(["The fee is 45 dollars.", *[""] * (limits.PAGES + 1)]))
+    assert (source.text, len(source.unread_pages)) == ("The fee is 45 dollars.", limits.PAGES + 1)

@@ -10,7 +10,7 @@ import pypdfium2.raw as pdfium
 from PIL import Image
 
 from xval.documents.scans.detection import Origin, origin_of, scan_pixels
-from xval.documents.scans.limits import RECOGNISED_PIXELS, require_few_pages
+from xval.documents.scans.limits import PAGES, RECOGNISED_PIXELS
 from xval.documents.scans.pictures import page_of, saved
 from xval.documents.scans.text_layer import add_layer, layer_of
 
@@ -25,14 +25,15 @@ class Layer(NamedTuple):
 
 
 def not_blank(pdf: bytes, numbers: Sequence[int]) -> list[int]:
-    """Raises InputError as soon as there are too many."""
+    """It stops at the first page past the limit."""
     document, found = pypdfium2.PdfDocument(pdf), []
     for number in numbers:
         page = document[number - 1]
         if pdfium.FPDFPage_CountObjects(page.raw):
             found.append(number)
-            require_few_pages(len(found))
         page.close()
+        if len(found) > PAGES:
+            break
     return found
 
 

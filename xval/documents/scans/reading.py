@@ -11,6 +11,7 @@ from xval.core.errors import InputError
 from xval.core.source import Source
 from xval.documents.isolation import AT_A_TIME, by_name, isolated, keeping_processes
 from xval.documents.scans import language_data
+from xval.documents.scans.limits import PAGES, require_few_pages
 
 Progress = Callable[[int, int], None]  # the pages that are done, and those that need recognition
 
@@ -28,6 +29,9 @@ def read_pages(data: bytes, *, is_picture: bool = False, progress: Progress | No
     pdf = isolated(by_name, "xval.documents.scans.pictures:as_pdf", data) if is_picture else data
     source = _read(pdf)
     numbers = _step("not_blank", pdf, source.unread_pages) if source.unread_pages else []
+    if len(numbers) > PAGES and len(source.unread_pages) < len(source.page_starts):
+        return source  # with its typeset pages, and the others named as unread
+    require_few_pages(len(numbers))
     folder = language_data.folder()
     if numbers and folder and (layers := _recognise(pdf, numbers, folder, progress or (lambda *_: None))):
         source = _read(_step("with_layers", pdf, layers))
