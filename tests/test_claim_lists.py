@@ -2,9 +2,11 @@ import csv
 import io
 import random
 
+import openpyxl
 import pytest
+from openpyxl.styles import Font
 
-from tests.sample_files import docx_bytes, xlsx_bytes
+from tests.sample_files import docx_bytes, saved, xlsx_bytes
 from xval.core.errors import InputError
 from xval.workflows import files
 from xval.workflows.files import AmbiguousColumnError, claims_from_text
@@ -260,3 +262,10 @@ def test_a_title_of_two_cells_is_no_header(above):
 def test_under_a_lone_header_a_comma_parts_nothing():
     claims = ["서울,부산은 늘었다.", "대구,울산은 줄었다."]
     assert claims_from_file("a.csv", "\n".join(["주장", *claims]).encode()) == claims
+
+
+def test_a_struck_claim_is_left_out_with_a_word():
+    book = openpyxl.load_workbook(io.BytesIO(xlsx_bytes([["claim"], *([claim] for claim in CLAIMS)])))
+    book.active["A2"].font = Font(strike=True)
+    found = files.claims_from_file("list.xlsx", saved(book))
+    assert (found.claims, found.words) == (CLAIMS[1:], "Struck-out text was left out.")

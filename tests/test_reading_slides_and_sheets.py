@@ -3,9 +3,11 @@ import io
 
 import openpyxl
 import pptx
+import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.chart import BarChart, Reference
+from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
@@ -14,6 +16,7 @@ from tests.sample_files import chart_slide, link, pptx_bytes, saved, with_parts,
 from xval.core.places import place_of
 from xval.core.source import LeftOut, Omission
 from xval.documents.readers import slides, workbook
+from xval.documents.readers.cell_formats import displayed
 
 
 def deck_of(*titles_and_bodies):
@@ -131,3 +134,33 @@ def test_what_lies_over_a_sheet_is_read_or_named():
     )
     assert place_of(source, source.text.index("Provisional")) == "sheet 1"
     assert source.left_out == (Omission(LeftOut.CHARTS, 1),)
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (120_000, '0"."0,"만"', "12.0만"),
+        (1_234_567, "#\\ ###\\ ##0", "1 234 567"),
+        (45, "@", "45"),
+        (45, 'G/표준"명"', "45명"),
+        (-56, "#,##0;[Red]#,##0", "-56"),
+        (-56, "0;[Red](0)", "(56)"),
+        (0, "#,###", "0"),
+        (12, "0 bps", "12"),
+        (43_891, "mmm-yy", "2020-03"),
+        (43_891, 'yyyy"년"', "2020년"),
+        (43_891.5, "m/d/yy h:mm AM/PM", "2020-03-01 12:00"),
+        (-1, "m/d/yy", "-1"),
+        (1e12, "m/d/yy", "1000000000000"),
+    ],
+)
+def test_a_number_format_changes_no_figure(value, number_format, shown):
+    assert displayed(value, number_format) == shown
+
+
+def test_rows_that_a_rule_may_strike_out_go_to_a_person():
+    book = book_of([["Item", "Fee"], ["Toll", 90], ["Parking", 45]])
+    book.active.conditional_formatting.add("A2:B2", FormulaRule(["$B2>50"], font=Font(strike=True)))
+    book.active.conditional_formatting.add("A3:B3", FormulaRule(["$B3>50"], font=Font(bold=True)))
+    source = workbook.read(saved(book))
+    assert [source.text[start:end] for start, end in source.unsure_tables] == ["Toll | 90"]

@@ -33,6 +33,7 @@ class ClaimList:
     columns: tuple[str, ...] = ()  # all that can be chosen
     skipped: tuple[str, ...] = ()  # the title, and other text that was taken for no claim
     encoding: str = ""
+    has_struck_text: bool = False
 
     @property
     def words(self) -> str:
@@ -42,6 +43,8 @@ class ClaimList:
             shown = [f'"{text[:80]}"' for text in self.skipped[:_MOST_SKIPPED_SHOWN]]
             more = ["…"] if self.skipped[_MOST_SKIPPED_SHOWN:] else []
             sentences.append(f"Not taken as claims: {', '.join(shown + more)}.")
+        if self.has_struck_text:
+            sentences.append("Struck-out text was left out.")
         return " ".join(sentences)
 
 

@@ -4,16 +4,17 @@ import re
 from dataclasses import replace
 
 from xval.core.errors import InputError
-from xval.core.source import Source
+from xval.core.source import LeftOut, Source
 from xval.documents import delimited
 from xval.documents.claim_cells import leading_labels, names_claims
 from xval.documents.claim_columns import AmbiguousColumnError, ClaimList, claims_in_tables
 from xval.documents.claim_headers import rows_of_text
 from xval.documents.delimited import Row
 from xval.documents.formats import kind_of, naming
+from xval.documents.isolation import isolated
 from xval.documents.layout import clean
 from xval.documents.reading import read_bytes
-from xval.documents.tables import WORKBOOKS, load, sheets_of
+from xval.documents.tables import WORKBOOKS, workbook_rows
 from xval.documents.text import decoded
 
 EVERY_LINE = "Every line of the file"  # the choice beside a document's columns
@@ -52,7 +53,8 @@ def claims_from_file(
     with naming(name):
         kind = kind_of(name, data)
         if kind in WORKBOOKS:
-            return claims_in_tables(sheets_of(load(name, data)), column)
+            sheets, has_struck_text = isolated(workbook_rows, kind, data)
+            return replace(claims_in_tables(sheets, column), has_struck_text=has_struck_text)
         if kind in ("csv", "text"):
             text, codec = decoded(data, encoding)
             if kind == "csv" or _is_delimited(text, column):
@@ -64,7 +66,9 @@ def claims_from_file(
                 "The file is a scan or a picture, and text recognition can change a claim's digits. "
                 "Type or paste the claims, or use the file that it was made from."
             )
-        return replace(_claims_in_document(source, column), encoding=source.encoding)
+        has_struck_text = any(omission.kind == LeftOut.STRUCK_TEXT for omission in source.left_out)
+        found = _claims_in_document(source, column)
+        return replace(found, encoding=source.encoding, has_struck_text=has_struck_text)
 
 
 def _claims_in_delimited(text: str, column: str | None, encoding: str) -> ClaimList:

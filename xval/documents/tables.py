@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from xval.core.errors import InputError
+from xval.core.source import LeftOut
 from xval.documents import delimited
 from xval.documents.delimited import Row
 from xval.documents.formats import kind_of, naming
@@ -67,7 +68,7 @@ def load(name: str, data: bytes) -> str | list[list[Row]]:
         return decode(data)
     if kind not in WORKBOOKS:
         raise InputError("The file is not a table. Save it as CSV or as an Excel workbook (.xlsx).")
-    return isolated(_workbook_rows, kind, data)
+    return isolated(workbook_rows, kind, data)[0]
 
 
 def sheets_of(content: str | list[list[Row]]) -> list[list[Row]]:
@@ -165,12 +166,16 @@ def _rows_have(numbers: Sequence[int]) -> str:
     return f"Row {listed} has" if len(numbers) == 1 else f"Rows {listed}{more} have"
 
 
-def _workbook_rows(kind: str, data: bytes) -> list[list[Row]]:
-    found = []
-    for _, sheet in import_module(f"xval.documents.readers.{WORKBOOKS[kind]}").sheets(data):
-        rows = [Row(number, cells) for number, cells in sheet]
+def workbook_rows(kind: str, data: bytes) -> tuple[list[list[Row]], bool]:
+    """Each visible sheet's rows, and whether struck-out text was left out of them. Call it in isolation."""
+    found, has_struck_text = [], False
+    for sheet in import_module(f"xval.documents.readers.{WORKBOOKS[kind]}").sheets(data):
+        if sheet.is_hidden:
+            continue
+        has_struck_text |= any(what == LeftOut.STRUCK_TEXT for what, _ in sheet.left_out)
+        rows = [Row(number, cells) for number, cells in sorted(sheet.rows.items())]
         width = max((len(row.cells) for row in rows), default=0)
         for row in rows[:HEADER_WITHIN]:  # a cell outside the header's columns breaks nothing in a workbook
             row.cells.extend([""] * (width - len(row.cells)))
         found.append(rows)
-    return found
+    return found, has_struck_text

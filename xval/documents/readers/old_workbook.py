@@ -1,7 +1,7 @@
 """Workbooks of Excel 97 to 2003 (.xls), with cells as they are displayed: 12.5%, not 0.125."""
 
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -15,7 +15,7 @@ from xval.documents.grid import Merge
 from xval.documents.layout import raised
 from xval.documents.readers import symbols, trees
 from xval.documents.readers.cell_formats import built_in_format, displayed
-from xval.documents.readers.sheets import Sheet, rows_of, source_of
+from xval.documents.readers.sheets import Sheet, source_of
 
 _BEGIN, _END, _OBJECT, _OBJECT_TEXT, _CONTINUE = 0x809, 0x0A, 0x5D, 0x1B6, 0x3C  # kinds of record
 _LEFT_OUT = {5: LeftOut.CHARTS, 8: LeftOut.PICTURES, 25: LeftOut.COMMENTS}  # by the kind of object
@@ -24,14 +24,10 @@ _WORKSHEET = 0x10
 
 
 def read(data: bytes) -> Source:
-    return source_of(_sheets(data))
+    return source_of(sheets(data))
 
 
-def sheets(data: bytes) -> Iterator[tuple[str, Iterable[tuple[int, list[str]]]]]:
-    return rows_of(_sheets(data))
-
-
-def _sheets(data: bytes) -> Iterator[Sheet]:
+def sheets(data: bytes) -> Iterator[Sheet]:
     try:
         book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True)
     except xlrd.XLRDError as error:

@@ -1,6 +1,6 @@
 """A workbook's sheets, however they were stored, and the source that they make."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +17,7 @@ class Sheet:
     is_hidden: bool = False
     rows: dict[int, list[str]] = field(default_factory=dict)  # by their numbers, from 1
     merges: list[Merge] = field(default_factory=list)
+    unsure_rows: set[int] = field(default_factory=set)
     beside: Any = field(default_factory=trees.new_tree)  # text boxes, charts, and page headers and footers
     left_out: list[tuple[LeftOut, str]] = field(
         default_factory=list
@@ -31,7 +32,7 @@ def source_of(sheets: Iterable[Sheet]) -> Source:
             layout.leave_out(LeftOut.HIDDEN_PARTS, sheet.name)
             continue
         layout.heading(sheet.name.strip() or "Sheet")
-        unsure = fill_merged(sheet.rows, sheet.merges)
+        unsure = fill_merged(sheet.rows, sheet.merges) | sheet.unsure_rows
         layout.sheet(sorted(sheet.rows.items()), unsure)
         for kind, cell in sheet.left_out:
             layout.leave_out(kind, f"{sheet.name}!{cell}" if cell else "")
@@ -39,8 +40,3 @@ def source_of(sheets: Iterable[Sheet]) -> Source:
             layout.paragraph(BESIDE_ROWS)
         markup.write(layout, sheet.beside)
     return layout.source(page_unit="sheet")
-
-
-def rows_of(sheets: Iterable[Sheet]) -> Iterator[tuple[str, Iterable[tuple[int, list[str]]]]]:
-    """Each visible sheet's name and numbered rows."""
-    return ((sheet.name, sorted(sheet.rows.items())) for sheet in sheets if not sheet.is_hidden)

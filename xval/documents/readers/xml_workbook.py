@@ -1,7 +1,7 @@
 """Excel 2003's XML, which databases and web sites export under the name .xls."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from lxml import etree
@@ -10,7 +10,7 @@ from xval.core.source import LeftOut, Source
 from xval.documents.grid import Merge
 from xval.documents.layout import raised, require_short_enough
 from xval.documents.readers.cell_formats import displayed
-from xval.documents.readers.sheets import Sheet, rows_of, source_of
+from xval.documents.readers.sheets import Sheet, source_of
 from xval.documents.text import decoded_page
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
@@ -21,14 +21,10 @@ _NAMED_FORMATS = {
 
 
 def read(data: bytes) -> Source:
-    return source_of(_sheets(data))
+    return source_of(sheets(data))
 
 
-def sheets(data: bytes) -> Iterator[tuple[str, Iterable[tuple[int, list[str]]]]]:
-    return rows_of(_sheets(data))
-
-
-def _sheets(data: bytes) -> Iterator[Sheet]:
+def sheets(data: bytes) -> Iterator[Sheet]:
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False)
     book = etree.fromstring(decoded_page(data).text.lstrip().encode(), parser)
     styles = {style.get(f"{_SS}ID"): style for style in book.iter(f"{_SS}Style")}

@@ -1,7 +1,7 @@
 """OpenDocument spreadsheets (.ods), which store each cell as it is displayed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from xval.core.source import LeftOut, Source
@@ -11,17 +11,16 @@ from xval.documents.readers import markup, trees
 from xval.documents.readers.open_document.content import Content, Place, rows_of
 from xval.documents.readers.open_document.package import Look, Package, attribute, count, named, tag_of
 from xval.documents.readers.sheets import Sheet, source_of
-from xval.documents.readers.sheets import rows_of as numbered_rows
 
 _WIDEST = 16_384
 
 
 def read(data: bytes) -> Source:
-    return source_of(_Reader(data).sheets())
+    return source_of(sheets(data))
 
 
-def sheets(data: bytes) -> Iterator[tuple[str, Iterable[tuple[int, list[str]]]]]:
-    return numbered_rows(_Reader(data).sheets())
+def sheets(data: bytes) -> Iterator[Sheet]:
+    return _Reader(data).sheets()
 
 
 class _Reader:

@@ -35,6 +35,9 @@ class Sheet:
     merges: list[Merge] = field(default_factory=list)
     margins: list[str] = field(default_factory=list)  # page headers and footers, with their codes
     left_out: list[tuple[LeftOut, str]] = field(default_factory=list)  # each with its cell
+    maybe_struck: set[int] = field(
+        default_factory=set
+    )  # rows under a rule that strikes, if its formula holds
 
 
 class Cells:
@@ -45,6 +48,11 @@ class Cells:
         )
         styles = book.first("styles").root
         fonts = {str(number): _font(font) for number, font in enumerate(styles.iterfind("{*}fonts/{*}font"))}
+        self._striking = {
+            str(number)
+            for number, look in enumerate(styles.iterfind("{*}dxfs/{*}dxf"))
+            if any(_font(font).is_struck for font in look.iterchildren("{*}font"))
+        }
         formats = {
             own.get("numFmtId"): own.get("formatCode") for own in styles.iterfind("{*}numFmts/{*}numFmt")
         }
@@ -60,13 +68,18 @@ class Cells:
         if not part.exists:
             raise ValueError("The workbook lacks one of its sheets")
         sheet, number, length = Sheet(), 0, 0
-        for element in _streamed(part, "{*}row", "{*}mergeCell", "{*}headerFooter"):
+        for element in _streamed(
+            part, "{*}row", "{*}mergeCell", "{*}headerFooter", "{*}conditionalFormatting"
+        ):
             if tag_of(element) == "row":
                 number = int(element.get("r") or number + 1)
                 if cells := self._row(element, sheet):
                     sheet.rows[number] = cells
                     length += len(cells) + sum(map(len, cells))
                     require_short_enough(length)
+            elif tag_of(element) == "conditionalFormatting":
+                if any(rule.get("dxfId") in self._striking for rule in element):
+                    sheet.maybe_struck.update(_rows_in(element.get("sqref", ""), number))
             elif merged := _RANGE.fullmatch(element.get("ref", "")):
                 left, top, right, bottom = merged.groups()
                 sheet.merges.append(Merge(int(top), _column(left), int(bottom), _column(right)))
@@ -122,6 +135,13 @@ def _streamed(part: Part, *tags: str) -> Iterator[Any]:
         element.clear()
         while element.getprevious() is not None:
             del element.getparent()[0]
+
+
+def _rows_in(ranges: str, last_row: int) -> Iterator[int]:
+    """Of ranges such as "B2:C9 E4 G:G"."""
+    for cells in ranges.split():
+        rows = [int(number) for number in re.findall(r"\d+", cells)] or [1, last_row]
+        yield from range(rows[0], min(rows[-1], last_row) + 1)
 
 
 def _runs(item: Any) -> Runs:
