@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import xval
-from tests.support import SOURCE, TRUE, current, decide, numbered, workspace_of
+from tests.support import SOURCE, TRUE, current, decide, numbered, view, workspace_of
 from tests.test_dataset import exported, imported
 from tests.test_whole_history import assert_index_is_as_rebuilt
 from xval.core.source import Span
@@ -66,3 +66,11 @@ def test_an_exported_scan_is_still_a_scan_when_it_is_imported(standin, monkeypat
     monkeypatch.setenv("XVAL_HOME", str(tmp_path / "elsewhere"))
     imported(rows)
     assert xval.check(OLD.text, ["Tolls ended after the flood."]).claims[0].reasons == ["recognised_text"]
+
+
+def test_an_uploaded_copy_leaves_a_snapshot_its_address_and_date(standin):
+    snapshot = xval.Source(SOURCE, url="https://a.example/b", fetched_at="2027-01-02T10:00:00+00:00")
+    first = xval.check(snapshot, [TRUE])
+    xval.check(xval.Source(SOURCE, "copy.txt"), ["Tolls ended after the flood."])
+    (stored,) = view(first).sources.values()
+    assert (stored.url, stored.fetched_at) == (snapshot.url, snapshot.fetched_at)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -84,6 +84,13 @@ def save(
     if mask_terms:
         update(db, "source_uses", id, {"mask_terms": as_list(sorted({*json.loads(terms), *mask_terms}))})
     if any(getattr(source, name) for name in _DESCRIPTION):
+        known = load(db, source.hash, private_to)
+        if (
+            known.fetched_at and not source.fetched_at
+        ):  # a copy of a snapshot does not undo where it came from
+            source = replace(
+                source, url=known.url, fetched_at=known.fetched_at, archived_at=known.archived_at
+            )
         (latest,) = db.execute(
             "SELECT max(described) FROM source_uses WHERE hash = ?", [source.hash]
         ).fetchone()
