@@ -21,6 +21,8 @@ def page(text, charset):
         ("It’s 5", "cp1252"),
         ("Sales in Daegu (대구) rose by 5% in the year to March.", "cp949"),
         ("대구", "cp949"),
+        ("똠방각하는 어제저녁에 돌아왔다.", "cp949"),
+        (RUSSIAN, "cp1251"),
         ("Sales rose.", "utf-16-le"),
     ],
 )

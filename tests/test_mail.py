@@ -170,3 +170,11 @@ def test_spaces_at_the_ends_of_lines_change_nothing():
     mail = eml_bytes("See the file.", [("b.txt", b"It rose.")])
     spaced = b"\n".join(line and line + b"  " for line in mail.split(b"\n"))
     assert read_bytes("a.eml", spaced).attachments[0].text == "It rose."
+
+
+def test_plain_text_is_read_where_the_html_is_only_a_picture():
+    mail = (
+        b"From: a@example.com\nContent-Type: multipart/alternative; boundary=b\n\n--b\n\nThe fee is 45.\n"
+        b"--b\nContent-Type: text/html\n\n<style>p{}</style><p>&nbsp;<img src=cid:a></p>\n--b--"
+    )
+    assert body(read_bytes("a.eml", mail)) == "The fee is 45."

@@ -2,6 +2,8 @@
 
 import pytest
 from PIL import Image
+from reportlab.graphics.charts.barcharts import VerticalBarChart
+from reportlab.graphics.shapes import Drawing
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfdoc
 from reportlab.pdfbase.pdfmetrics import Font, registerFont, stringWidth
@@ -153,3 +155,45 @@ def test_drawn_check_boxes_are_read_and_a_legend_is_none():
 def test_a_raised_figure_joins_no_other():
     text = read(flowed_pdf("In 2019<super>1–3</super> it rose. <super>4</super>2020 was worse.")).text
     assert "In 2019¹⁻³ it rose." in text and "42020" not in text
+
+
+def test_text_that_is_cropped_away_is_left_out_and_named():
+    def draw(canvas):
+        write(canvas, 72, 700, ["The fee is 45."])
+        write(canvas, 400, 600, ["The fee is 90."])
+        canvas.setCropBox((0, 0, 300, 800))
+
+    source = read(drawn_pdf(draw))
+    assert (source.text, source.left_out) == ("The fee is 45.", (Omission(LeftOut.HIDDEN_PARTS, 1),))
+
+
+def test_a_figure_printed_over_another_does_not_join_it():
+    def draw(canvas):
+        write(canvas, 72, 400, [FEE[:13]])
+        write(canvas, START + 1, 400, ["45"])
+
+    assert read(drawn_pdf(draw)).text == "The fee is 90 45"
+
+
+def test_a_charts_figures_make_no_table_and_go_to_a_person():
+    def draw(canvas):
+        chart, holder = VerticalBarChart(), Drawing(400, 200)
+        chart.width, chart.height, chart.data = 300, 150, [(13, 5, 20), (14, 6, 21)]
+        chart.barLabelFormat, chart.barLabels.nudge = "%d", 7
+        chart.categoryAxis.categoryNames = ["2021", "2022", "2023"]
+        holder.add(chart)
+        holder.drawOn(canvas, 72, 400)
+
+    source = read(drawn_pdf(draw))
+    unsure = " ".join(source.text[start:end] for start, end in source.unsure_tables)
+    assert "|" not in source.text and unsure.split() == source.text.split()
+
+
+def test_round_boxes_are_read_as_a_browser_prints_them():
+    def draw(canvas):
+        for y, label in ((700, "Yes"), (670, "No")):
+            canvas.circle(77, y + 4, 5)
+            write(canvas, 88, y, [label])
+        canvas.circle(77, 674, 3.2, stroke=0, fill=1)
+
+    assert read(drawn_pdf(draw)).text.split() == ["☐", "Yes", "☒", "No"]

@@ -251,3 +251,33 @@ def test_figures_without_headings_are_unsure():
         )
     )
     assert "".join(unsure_text(source)) == "Marlow | 10 | 30Oakley | 5 | 20"
+
+
+DUTIES = [
+    ["Body", "Duty", "Status"],
+    *([f"Agency {name}", "Inspects the ports", "Open"] for name in "ABCDE" * 10),
+]
+
+
+def test_a_narrow_unruled_table_of_words_keeps_its_rows():
+    def draw(canvas):
+        for left, heading in zip((72, 135, 235), DUTIES[0], strict=True):
+            write(canvas, left, 714, [heading], font="Helvetica-Bold")
+        place(canvas, DUTIES[1:6], (72, 135, 235))
+
+    assert text_of(draw) == lines_of(DUTIES[:6])
+
+
+def test_a_table_of_words_keeps_its_plain_headings_past_a_page_break():
+    plain = [*GRID, ("FONT", (0, 0), (-1, -1), "Helvetica")]
+    assert lines_of(DUTIES) in read(flowed_pdf(table(DUTIES, plain))).text
+
+
+def test_a_figure_merged_over_two_ruled_columns_is_unsure():
+    rows = [*DEPOTS, ["Eton", "5", "15", ""]]
+    source = read(flowed_pdf(table(rows, [*GRID, ("SPAN", (2, 4), (3, 4))], colWidths=70)))
+    assert [line[:4] for line in unsure_text(source)] == ["Eton"]
+
+
+def test_figures_that_are_drawn_apart_do_not_join_however_close():
+    assert text_of(lambda canvas: place(canvas, [["Vans 3", "0"]], (72, 104.4))) == "Vans 3 0"

@@ -164,3 +164,9 @@ def test_rows_that_a_rule_may_strike_out_go_to_a_person():
     book.active.conditional_formatting.add("A3:B3", FormulaRule(["$B3>50"], font=Font(bold=True)))
     source = workbook.read(saved(book))
     assert [source.text[start:end] for start, end in source.unsure_tables] == ["Toll | 90"]
+
+
+def test_a_picture_that_fills_a_shape_is_named():
+    deck = deck_of(("Sales", "Up"))
+    deck.slides[0].placeholders[1]._element.spPr.append(parse_xml(f"<a:blipFill {nsdecls('a')}/>"))
+    assert slides.read(saved(deck)).left_out == (Omission(LeftOut.PICTURES, 1),)

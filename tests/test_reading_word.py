@@ -67,6 +67,7 @@ CHOICES = '<w:ddList><w:result w:val="1"/><w:listEntry w:val="red"/><w:listEntry
         (field("FORMCHECKBOX", form='<w:checkBox><w:default w:val="0"/></w:checkBox>'), "☐"),
         (field("FORMDROPDOWN", form=CHOICES), "blue"),
         (field(r'SYMBOL 109 \f "Symbol" \s 10'), "μ"),
+        (field("LISTNUM LegalDefault"), "[?]"),
         (field('XE "an index entry"'), ""),
         (control(BOX.format(1), run("☐")), "☒"),
         (control(BOX.format(0), '<w:r><w:sym w:font="Wingdings" w:char="F0A8"/></w:r>'), "☐"),

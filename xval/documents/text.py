@@ -103,11 +103,11 @@ def _legacy_candidates(data: bytes) -> list[str]:
     """On a word or two the library errs both ways: "It’s" as "It뭩", and "원" as "¿ø"."""
     if not re.search(rb"[\xa1-\xfe]{2}", data):
         return ["cp1252"]
-    return (
-        ["cp949"]
-        if _fits(data, "euc-kr") and re.search("[가-힣]", data.decode("euc-kr"))
-        else ["cp949", "cp1252"]
-    )
+    if _fits(data, "euc-kr") and re.search("[가-힣]", data.decode("euc-kr")):
+        return ["cp949"]
+    # No Western word is made of accented letters alone.
+    is_cyrillic = len(re.findall(rb"[\x81-\xff]{5,}", data[:65_536])) > 1 + data[:65_536].count(b" ") // 10
+    return ["cp949", "cp1251" if is_cyrillic else "cp1252"]
 
 
 def _codec(label: str | None) -> str | None:

@@ -36,7 +36,7 @@ class _Letters:
 class _Page:
     def __init__(self, page: Any, source: Source, whole: _Letters, number: int) -> None:
         self.textpage = page.get_textpage()
-        self.text = characters(self.textpage, ())
+        self.text = characters(self.textpage, {})
         self._own, self._whole = _Letters(self.text), whole
         # A footnote may have been moved past the end of its page, out of a sentence's way.
         ends = [*source.page_starts[number + 2 : number + 3], len(source.text)]

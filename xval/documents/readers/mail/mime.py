@@ -23,6 +23,7 @@ ENCRYPTED = "The e-mail is encrypted. Open it in your mail program, and save it 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
 _SIGNATURE = re.compile(r"application/(?:x-)?(?:pkcs7|pgp)-signature")
 _SEALED = re.compile(r"multipart/encrypted|application/(?:x-)?pkcs7-mime")
+_NO_WORDS = re.compile(rb"(?i)<(?:style|title)[^<>]*+>[^<]*+|<[^<>]*+>|&nbsp;|\s+")
 _MOST_LISTED = 50
 _UNCHANGED = email.policy.default.clone(refold_source="none")
 
@@ -93,9 +94,19 @@ def _parts(part: Message) -> Iterator[Message]:
             if child.get_content_type().startswith(("multipart/", "text/html", "text/plain"))
             and (child.is_multipart() or _content(child).strip())
         ]
-        children = sorted(readable, key=lambda child: child.get_content_type() != "text/plain")[-1:]
+        children = sorted(readable, key=_richness)[-1:]
     for child in children:
         yield from _parts(child)
+
+
+def _richness(body: Message) -> int:
+    """A page that is only a picture says less than the plain text beside it."""
+    if body.get_content_type() == "text/plain":
+        return 1
+    pages = [_content(part) for part in body.walk() if part.get_content_type() == "text/html"]
+    has_words = not pages or any(_NO_WORDS.sub(b"", page) for page in pages)
+    has_files = any(part.get_content_disposition() == "attachment" for part in body.walk())
+    return 2 if has_words or has_files else 0
 
 
 def _content(part: Message) -> bytes:

@@ -7,10 +7,19 @@ from typing import Any
 from xval.core.source import LeftOut
 from xval.documents.readers import trees
 from xval.documents.readers.office.charts import add_chart
-from xval.documents.readers.office.package import Part, R, tag_of
+from xval.documents.readers.office.package import A, Part, R, tag_of
 from xval.documents.readers.office.shape_text import add_paragraphs, plain_text
 
-GRAPHICS = ("{*}chart", "{*}relIds", "{*}pic", "{*}imagedata", "{*}oleObj", "{*}OLEObject", "{*}oleObject")
+GRAPHICS = (
+    "{*}chart",
+    "{*}relIds",
+    "{*}pic",
+    "{*}imagedata",
+    "{*}oleObj",
+    "{*}OLEObject",
+    "{*}oleObject",
+    f"{A}blipFill",
+)
 _DEEPEST_ITEM = 8
 
 
@@ -24,7 +33,7 @@ def add_graphic(parent: Any, graphic: Any, part: Part) -> None:
                 add_paragraphs(parent, body)
         case "relIds":
             _add_diagram(parent, part.linked(graphic.get(f"{R}dm")).root)
-        case "pic" | "imagedata":
+        case "pic" | "imagedata" | "blipFill":
             if next(graphic.iterancestors("{*}oleObj", "{*}object"), None) is None:  # or it is only an icon
                 plays = next(graphic.iter("{*}videoFile", "{*}audioFile"), None) is not None
                 name = next((found.get("descr", "") for found in graphic.iter("{*}cNvPr")), "")

@@ -1,7 +1,7 @@
 """A page's characters, as a reader sees them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -18,11 +18,12 @@ _SYMBOL_FONT = re.compile(
 _PRIVATE_OR_LATIN = re.compile("[\uf020-\uf0ffA-Za-z\xb5]")
 _DRAWN_HYPHEN = re.compile(r"\xad(?=\.?\d)")  # some fonts give a soft one, and "25-36" would read as 2536
 _BOXES_AND_BULLETS = "\uf0a7\uf0a8\uf0d8\uf0fb\uf0fc\uf0fd\uf0fe"
+_FEW = 40  # objects in such fonts; PDFium searches the whole page for the text of each
 _MICRO, _MU = "\xb5", "\u03bc"
 
 
-def characters(textpage: Any, fonts: Iterable[int]) -> str:
-    """The page's text, one character for each of PDFium's character indexes."""
+def characters(textpage: Any, fonts: Mapping[int, int]) -> str:
+    """The page's text, one character for each of PDFium's character indexes. `fonts` are by text object."""
     count = textpage.count_chars()
     text: str = textpage.get_text_range(errors="replace")
     if len(text) != count:  # the quick way skips some characters, and the boxes would drift
@@ -30,7 +31,8 @@ def characters(textpage: Any, fonts: Iterable[int]) -> str:
             chr(min(pdfium.FPDFText_GetUnicode(textpage.raw, at), 0x10FFFF)) for at in range(count)
         )
     text = _DRAWN_HYPHEN.sub("-", text.replace("\x02", HYPHEN))
-    symbolic = {font: name for font in fonts if (name := _symbol_font(font))}
+    names = {font: name for font in set(fonts.values()) if (name := _symbol_font(font))}
+    symbolic = {item: names[font] for item, font in fonts.items() if font in names} if names else {}
     return _with_symbols(native.address(textpage.raw), text, symbolic) if symbolic else text
 
 
@@ -57,10 +59,12 @@ def _as_drawn(mark: str, font: str) -> str:
 
 def _with_symbols(handle: int, text: str, fonts: dict[int, str]) -> str:
     """These fonts have no Latin letters, so a PDF that gives "m" for one of theirs shows "μ"."""
-    marks = list(text)
-    holders = [native.character_object(handle, match.start()) for match in _PRIVATE_OR_LATIN.finditer(text)]
-    names = {holder: fonts.get(native.object_font(holder)) for holder in set(holders) if holder}
-    for match, name in zip(_PRIVATE_OR_LATIN.finditer(text), map(names.get, holders), strict=True):
-        if name:
-            marks[match.start()] = _as_drawn(match[0], name)
-    return "".join(marks)
+    used = "".join(native.text_of_object(item, handle) for item in fonts) if len(fonts) < _FEW else text
+    if not (suspects := set(_PRIVATE_OR_LATIN.findall(used))):
+        return text
+
+    def drawn(match: re.Match[str]) -> str:
+        font = fonts.get(native.character_object(handle, match.start()))
+        return _as_drawn(match[0], font) if font else match[0]
+
+    return re.sub(f"[{''.join(suspects)}]", drawn, text)

@@ -12,19 +12,23 @@ _MOST = 300  # more are a chart's points
 
 
 def drawn_check_boxes(drawing: Drawing, words: Sequence[Word], notes: Annotations) -> list[Field]:
-    """Each is a small square with a label beside it, and with no text or form field on it."""
-    if len(drawing.squares) > _MOST:
+    """Each is a small square or circle with a label beside it, and with no text or form field on it."""
+    if max(map(len, (drawing.squares, drawing.ticks, drawing.blots))) > _MOST:
         return []
-    marks = [*drawing.ticks, *drawing.blots, *(box for box in drawing.pictures if box.right - box.left < 30)]
+    ticks = [*drawing.ticks, *(box for box in drawing.pictures if box.right - box.left < 30)]
     found: list[Field] = []
-    for square in drawing.squares:
-        is_filled = any(max(map(abs, map(sub, square, mark))) < 2 for mark in drawing.blots)  # a legend's key
+    for square in sorted(drawing.squares, key=lambda box: box.left - box.right):  # the outer before the inner
+        blots = [blot for blot in drawing.blots if _holds(square, blot)]
+        is_filled = any(max(map(abs, map(sub, square, blot))) < 2 for blot in blots)
+        is_ticked = len(blots) > is_filled or any(_holds(square, tick) for tick in ticks)
+        is_in_doubt = not is_ticked and (
+            is_filled or notes.left_out
+        )  # a legend's key, or ticked by an annotation
         is_taken = any(_holds(square, one.box) for one in (*notes.fields, *found))
-        if not (is_filled or is_taken) and _has_label(square, words):
-            is_ticked = any(_holds(square, mark) for mark in marks)
-            if is_ticked or not notes.left_out:  # an annotation may be the tick
-                found.append(Field(CHECKED if is_ticked else UNCHECKED, square))
-    return found
+        if not (is_in_doubt or is_taken) and _has_label(square, words):
+            found.append(Field(CHECKED if is_ticked else UNCHECKED, square))
+    # Without an empty one among them, they are more likely icons.
+    return found if any(box.text == UNCHECKED for box in found) else []
 
 
 def _has_label(square: Box, words: Sequence[Word]) -> bool:

@@ -55,6 +55,7 @@ def read(data: bytes) -> Source:
         left_out += reader.annotations.left_out
         pages.append(reader.page())
         left_out[LeftOut.STRUCK_TEXT] += reader.struck_passages
+        left_out[LeftOut.HIDDEN_PARTS] += reader.is_cropped
         page.close()
     source = source_of(pages)
     bounds = [*source.page_starts, len(source.text)]

@@ -15,16 +15,17 @@ _THICKEST = 3.2
 _SLANT = 0.7
 _MOST_PATHS = 30_000  # more make a map or a drawing
 _LARGEST_MARK = 26
+_ROUND = 9  # the fewest points of a circle, or of a box with round corners
 _MOST_SEGMENTS = 5_000
 _CORNERS = 12  # the points of a box's four round corners
 
 
 class Drawing:
     def __init__(self, page: Any) -> None:
-        self.fonts: set[int] = set()
+        self.fonts: dict[int, int] = {}  # for each text object
         self.pictures: list[Box] = []
         self.curves = 0  # paths that are not made of level and upright lines
-        self.squares: list[Box] = []  # outlined, empty, and as small as a check box
+        self.squares: list[Box] = []  # or circles, as small as a check box
         self.ticks: list[Box] = []  # small strokes on a slant
         self.blots: list[Box] = []  # small filled shapes
         self.dashes: list[tuple[Rule, int]] = []  # each straight piece, with its path
@@ -47,7 +48,7 @@ class Drawing:
         """`matrix` places the objects of a form on the page."""
         kinds = list(zip(objects, map(native.object_type, objects), strict=True))
         texts = [item for item, kind in kinds if kind == pdfium.FPDF_PAGEOBJ_TEXT]
-        self.fonts.update(map(native.object_font, texts))
+        self.fonts.update(zip(texts, map(native.object_font, texts), strict=True))
         paths = [item for item, kind in kinds if kind == pdfium.FPDF_PAGEOBJ_PATH]
         if len(paths) > _MOST_PATHS:
             self.curves += len(paths)
@@ -89,9 +90,9 @@ class Drawing:
                 break
             rules += edges if stroked else [_bar(Box.around(points))]
         self.curves += bool(bends)
-        if is_small and stroked and bends:
+        if is_small and stroked and bends and count < _ROUND:
             self.ticks.append(bounds)
-        elif is_small and stroked and len(rules) >= 4 and _is_check_box_sized(bounds):
+        elif is_small and (count >= _ROUND or len(rules) >= 4) and _is_check_box_sized(bounds):
             self.squares.append(bounds)
         return [rule for rule in rules if rule]
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from xval.documents.readers.pdf import native
 
+SEAM = 0.1  # in font sizes. Figures that were drawn separately and stand this far apart are two.
 _BOLD = re.compile(rb"[Bb]old|CMBX|Black|Heavy|Demi|-Medi\b|-Bd")
 
 
@@ -36,6 +37,13 @@ class Gauge:
     def left(self, index: int, style: Style) -> float:
         x, y = self._origin_of(index)
         return x * style.cos + y * style.sin
+
+    def gap(self, index: int, following: int, style: Style) -> float:
+        """Between two characters, in font sizes. None is measured in text that is turned."""
+        if abs(style.angle) > 0.001:
+            return 0
+        right = native.character_right(self._handle, index)
+        return (self.left(following, style) - right) / style.size
 
     def _origin_of(self, index: int) -> tuple[float, float]:
         native.character_origin(self._handle, index, self._x, self._y)

@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -10,13 +10,14 @@ import pypdfium2.raw as pdfium
 
 from xval.documents.layout import raised
 from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, whole
-from xval.documents.readers.pdf.gauge import Gauge
+from xval.documents.readers.pdf.gauge import SEAM, Gauge, Style
 from xval.documents.readers.pdf.page import Line
 
 _LINE = re.compile(rf"[^\s{HYPHEN}{STRUCK}][^\r\n{HYPHEN}]*{HYPHEN}?")
 _FIGURES = re.compile(r"\d[.,]?[-−]?\d[\d.,−–-]*")
 _BEFORE_HANGUL = re.compile(r"[^가-힣\s] ?(?=[가-힣])")
 _GONE = re.compile(rf"(?<= ){STRUCK}[{STRUCK} ]*|{STRUCK}+")
+_OPENS_NOTE = re.compile(r"\. (?=\d{1,3} ?[A-Z])")
 _NOTE_MARK = re.compile(r"^\d{1,3}(?=[^\W\d])|(?<=[a-z]{3})\d{1,3}\b")
 
 
@@ -55,9 +56,23 @@ def _unstruck(line: tuple[str, Sequence[int]]) -> tuple[str, Sequence[int]]:
     return "".join(text[at] for at in kept), [indexes[at] for at in kept]
 
 
+def _unbent(
+    printed: Iterable[tuple[str, Sequence[int]]], gauge: Gauge
+) -> Iterator[tuple[str, Sequence[int]]]:
+    """PDFium runs a footnote's first line into the line before it."""
+    for words, indexes in printed:
+        start = 0
+        for note in _OPENS_NOTE.finditer(words):
+            before, after = gauge.style(indexes[note.start()]), gauge.style(indexes[note.end()])
+            if abs(before.baseline - after.baseline) > 0.6 * before.size:
+                yield words[start : note.end()], indexes[start : note.end()]
+                start = note.end()
+        yield (words[start:], indexes[start:]) if start else (words, indexes)
+
+
 def lines(textpage: Any, text: str, gauge: Gauge) -> list[Line]:
     found: list[Line] = []
-    for words, indexes in map(_unstruck, _printed_lines(textpage, text)):
+    for words, indexes in _unbent(map(_unstruck, _printed_lines(textpage, text)), gauge):
         last = len(words.rstrip()) - 1
         styles = [gauge.style(indexes[0]), gauge.style(indexes[last])]
         first, final = styles
@@ -92,12 +107,23 @@ def _with_raised_figures(words: str, indexes: Sequence[int], gauge: Gauge) -> st
             return marks
         styles = [gauge.style(index) for index in indexes[start : figures.end()]]
         base = max(styles, key=lambda style: style.size)
-        return "".join(
-            raised(mark)
-            if own.size < 0.9 * base.size and own.baseline > base.baseline + 0.15 * base.size
-            else mark
-            for mark, own in zip(marks, styles, strict=True)
-        )
+        text = ""
+        for at, (mark, own) in enumerate(zip(marks, styles, strict=True)):
+            is_raised = own.size < 0.9 * base.size and own.baseline > base.baseline + 0.15 * base.size
+            if (
+                at
+                and own is not styles[at - 1]
+                and not is_raised
+                and marks[at - 1 : at + 1].isdecimal()
+                and is_apart(start + at, own)
+            ):
+                text += " "
+            text += raised(mark) if is_raised else mark
+        return text
+
+    def is_apart(at: int, style: Style) -> bool:
+        """In the next cell of a tight table, or printed over the figure before."""
+        return not -0.3 < gauge.gap(indexes[at - 1], indexes[at], style) < SEAM
 
     def set_apart(mark: re.Match[str]) -> str:
         """A footnote's number must not become part of the word that it touches."""

@@ -22,6 +22,7 @@ count_form_objects = _plain(pdfium.FPDFFormObj_CountObjects, c_int, c_void_p)
 object_type = _plain(pdfium.FPDFPageObj_GetType, c_int, c_void_p)
 object_matrix = _plain(pdfium.FPDFPageObj_GetMatrix, c_int, c_void_p, c_void_p)
 object_font = _plain(pdfium.FPDFTextObj_GetFont, c_void_p, c_void_p)
+_object_text = _plain(pdfium.FPDFTextObj_GetText, c_ulong, c_void_p, c_void_p, c_void_p, c_ulong)
 _font_name = _plain(pdfium.FPDFFont_GetBaseFontName, ctypes.c_size_t, c_void_p, c_void_p, ctypes.c_size_t)
 draw_mode = _plain(pdfium.FPDFPath_GetDrawMode, c_int, c_void_p, c_void_p, c_void_p)
 count_segments = _plain(pdfium.FPDFPath_CountSegments, c_int, c_void_p)
@@ -55,6 +56,18 @@ def name_of_font(font: int) -> bytes:
     name = ctypes.create_string_buffer(128)
     _font_name(font, name, len(name))
     return name.value
+
+
+def text_of_object(item: int, textpage: int) -> str:
+    text = ctypes.create_string_buffer(_object_text(item, textpage, None, 0))
+    _object_text(item, textpage, text, len(text))
+    return text.raw.decode("utf-16-le", "replace")
+
+
+def character_right(textpage: int, index: int) -> float:
+    box = Results(ctypes.c_float, 4)
+    _character_box(textpage, index, box.slots[0])
+    return float(box.values[2])
 
 
 def character_boxes(textpage: Any) -> list[list[float]]:

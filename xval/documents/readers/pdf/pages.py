@@ -31,13 +31,16 @@ class PageReader:
         self.drawing = Drawing(page)
         self.annotations: Annotations = annotations_of(page)
         self.text = characters(self.textpage, self.drawing.fonts)
-        self.struck_passages = 0  # known once the page is read
+        self.struck_passages, self.is_cropped = 0, False  # known once the page is read
+        self._frame = page.get_bbox()
         self._height = page.get_height() or 1
 
     def page(self) -> Page:
         printed, words = self._lines_and_words()
         if not words:
-            return Page(printed, [], self._height)
+            return Page(
+                _with_bare_figures_unsure(printed) if self.drawing.curves else printed, [], self._height
+            )
         tables = self._tables(words)
         taken = set(
             chain.from_iterable(word.places for table in tables for row in table.rows for word in row.words)
@@ -51,8 +54,8 @@ class PageReader:
                 rest.append(printed[number]._replace(unsure=_is_stray_row(own)))
             else:
                 rest += _lines_of(free, self.text)
-        if sum(map(_is_bare_figure, rest)) > 2:  # a chart's labels, or a table that was not found
-            rest = [line._replace(unsure=True) if _is_bare_figure(line) else line for line in rest]
+        if sum(map(_is_bare_figure, rest)) > 2 or self.drawing.curves:
+            rest = _with_bare_figures_unsure(rest)
         for table in tables:
             for row in table.rows:
                 row.words.clear()  # most of the memory that a long document would take
@@ -81,24 +84,37 @@ class PageReader:
     def _lines_and_words(self) -> tuple[list[Line], list[Word]]:
         """No words for a page of plain prose."""
         gauge, notes, drawing = Gauge(self.textpage), self.annotations, self.drawing
-        printed = lines(self.textpage, self.text, gauge)
+        printed = self._on_page(lines(self.textpage, self.text, gauge), gauge)
         is_marked = (
             notes.fields
             or notes.struck
             or drawing.squares
             or may_be_struck(printed, [dash for dash, _ in drawing.dashes])
         )
-        if not is_marked and not may_hold_table(printed, drawing.rules):
+        if not is_marked and not may_hold_table(printed, drawing.rules, self.text, gauge):
             return printed, []
         glyphs = Glyphs(self.textpage, gauge)
         words = glyphs.words(self.text, printed)
         if struck := struck_indexes(words, glyphs, self.drawing, notes.struck):
             text = "".join(STRUCK if at in struck else mark for at, mark in enumerate(self.text))
-            printed = lines(self.textpage, text, gauge)
+            printed = self._on_page(lines(self.textpage, text, gauge), gauge)
             words = glyphs.words(text, printed)
             self.struck_passages = len(re.findall(rf"{STRUCK}[{STRUCK}\s]*", text))
         fields = [*notes.fields, *drawn_check_boxes(drawing, words, notes)]
         return printed, with_fields(words, fields) if fields else words
+
+    def _on_page(self, printed: list[Line], gauge: Gauge) -> list[Line]:
+        """A cropped page still holds the text that was cut away."""
+        left, bottom, right, top = self._frame
+        kept = [
+            line
+            for line in printed
+            if (left < line.right and line.left < right and bottom - line.size < line.baseline < top)
+            or line.bent
+            or abs(gauge.style(line.indexes[0]).angle) > 0.001
+        ]
+        self.is_cropped = len(kept) < len(printed)
+        return kept
 
     def _tables(self, words: Sequence[Word]) -> list[Table]:
         return [
@@ -145,6 +161,11 @@ def _is_stray_row(words: Sequence[Word]) -> bool:
     if sum(not word.text[0].isalpha() for word in words) < 2:
         return False
     return sum(phrase.is_amount for phrase in phrases_of(words, Ruling([]))[1:]) > 1
+
+
+def _with_bare_figures_unsure(lines: Sequence[Line]) -> list[Line]:
+    """They are a chart's labels, or of a table that was not found."""
+    return [line._replace(unsure=True) if _is_bare_figure(line) else line for line in lines]
 
 
 def _is_bare_figure(line: Line) -> bool:

@@ -2,37 +2,41 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from xval.documents.readers.pdf.gauge import Gauge
 from xval.documents.readers.pdf.page import Line, Rule
 from xval.documents.readers.pdf.paragraphs import is_sparse
 from xval.documents.readers.pdf.strikes import HIGHEST_STROKE, LOWEST_STROKE
 from xval.documents.readers.pdf.tables.phrases import Ruling
 
-_ENDS_IN_FIGURE = re.compile(r"\d[%)*천만억조원명건개\s]{0,4}$")
+_ENDS_IN_FIGURE = re.compile(r"(?<![A-Z\d])\d++[%)*천만억조원명건개\s]{0,4}$")
 _TWO_DIGITS = re.compile(r"\d\D*\d")
 _ENDS_IN_FIGURES = re.compile(r"\d\W* \W*\d[\d\W]*$")
+_SPACE = re.compile(r"(?<=\S) (?=\S)")
 _NEAR = 8  # in font sizes
 
 
-def may_hold_table(lines: Sequence[Line], rules: Sequence[Rule]) -> bool:
+def may_hold_table(lines: Sequence[Line], rules: Sequence[Rule], text: str, gauge: Gauge) -> bool:
+    """`text` is the page's, which the lines' indexes refer to."""
     heights = [line.baseline for line in lines]
     outermost = (min(heights), max(heights)) if len(lines) > 8 else ()  # a running title may be spread out
     inner = [
         line for line in lines if line.baseline not in outermost or _ENDS_IN_FIGURES.search(line.text[-40:])
     ]
     spread = [line for line in inner if line.right - line.left > 2 * line.size and is_sparse(line)]
-    ends = [line for line in inner if _ENDS_IN_FIGURE.search(line.text[-6:])]
+    ends = [line for line in inner if _ENDS_IN_FIGURE.search(line.text[-16:])]
     return (
         any(line.bent for line in lines)
         or any(_TWO_DIGITS.search(line.text) for line in spread)
         or any(_are_near(*pair) for pair in pairwise(spread))
         or any(_are_near(*pair) and _line_up(*pair) for pair in pairwise(ends))
         or sum(_is_next_cell(*pair) for pair in pairwise(inner)) > 1
+        or _has_columns(inner, text, gauge)
         or _has_wall(rules)
-        or _has_stacked_rules(rules)
+        or _has_stacked_rules(rules, lines)
     )
 
 
@@ -48,6 +52,19 @@ def may_be_struck(lines: Sequence[Line], dashes: Sequence[Rule]) -> bool:
         elif bisect_left(along, abs(low)) != bisect_left(along, abs(high)):
             return True
     return False
+
+
+def _has_columns(lines: Sequence[Line], text: str, gauge: Gauge) -> bool:
+    """Whether three loosely set lines each have a word at one place, after a wide gap."""
+    places: Counter[int] = Counter()
+    for line in lines:
+        if line.text.isascii() and line.right - line.left > 0.51 * len(line.text) * line.size:
+            style = gauge.style(line.indexes[0])
+            for space in _SPACE.finditer(text, line.indexes[0] + 4, line.indexes[-1] + 1):
+                left = gauge.left(space.end(), style)
+                if left - gauge.left(space.start() - 1, style) > 2 * line.size:
+                    places[round(left)] += 1
+    return max(places.values(), default=0) > 2
 
 
 def _are_near(line: Line, following: Line) -> bool:
@@ -66,12 +83,32 @@ def _is_next_cell(line: Line, following: Line) -> bool:
     return following.left > line.right and -0.3 < (following.baseline - line.baseline) / line.size < _NEAR
 
 
-def _has_stacked_rules(rules: Sequence[Rule]) -> bool:
-    """Above the headings, under them and at the foot."""
-    spans = Counter(
-        (rule.level, round(rule.start), round(rule.end)) for rule in rules if rule.end - rule.start > 90
+def _has_stacked_rules(rules: Sequence[Rule], lines: Sequence[Line]) -> bool:
+    """Above the headings, under them and at the foot. Rules also part the sections of a column of prose."""
+    stacks: defaultdict[tuple[bool, int, int], list[float]] = defaultdict(list)
+    for rule in rules:
+        if rule.end - rule.start > 90:
+            stacks[rule.level, round(rule.start), round(rule.end)].append(rule.at)
+    return any(
+        not level
+        or _may_be_rows(
+            [line for line in lines if min(at) < line.baseline < max(at) and start - 3 < line.left < end]
+        )
+        for (level, start, end), at in stacks.items()
+        if len(at) > 2
     )
-    return max(spans.values(), default=0) > 2
+
+
+def _may_be_rows(lines: Sequence[Line]) -> bool:
+    return (
+        any(
+            is_sparse(line) or _ENDS_IN_FIGURES.search(line.text[-40:])
+            for line in lines[:-1]
+            if not line.bold
+        )
+        or any(_is_next_cell(*pair) for pair in pairwise(lines))
+        or len(lines) < 12
+    )
 
 
 def _has_wall(rules: Sequence[Rule]) -> bool:

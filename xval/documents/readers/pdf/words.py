@@ -11,7 +11,7 @@ from typing import Any
 
 from xval.documents.readers.pdf import native
 from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, whole
-from xval.documents.readers.pdf.gauge import Gauge
+from xval.documents.readers.pdf.gauge import SEAM, Gauge
 from xval.documents.readers.pdf.marks import with_mark
 from xval.documents.readers.pdf.page import Box, Line, Word
 from xval.documents.readers.pdf.tables.phrases import text_of
@@ -81,7 +81,9 @@ class Glyphs:
         starts = [(0, style)]
         for at, (one, following) in enumerate(pairwise(indexes), 1):
             own, gap = self.gauge.style(following), _GAP * style.size
-            is_apart = lefts[following] - rights[one] >= gap or lefts[following] < lefts[one] - gap
+            is_seam = text[at].isdecimal() and text[at - 1].isalnum() and own is not self.gauge.style(one)
+            least = SEAM * style.size if is_seam else gap
+            is_apart = lefts[following] - rights[one] >= least or lefts[following] < lefts[one] - gap
             if is_apart or abs(own.baseline - style.baseline) > 0.12 * style.size:
                 starts.append((at, style := own))
         return [

@@ -65,6 +65,8 @@ class Fields:
         if name.startswith("AUTONUM"):
             self._count += 1
             return f"{self._count}."
+        if name == "LISTNUM":
+            return "[?]"  # a number that only Word works out
         if name == "EQ":
             return _equation(field.instruction.strip()[2:])
         return " ".join(arguments[1:]) if name == "MACROBUTTON" else _form_value(field.form)

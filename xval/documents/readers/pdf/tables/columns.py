@@ -76,6 +76,18 @@ class Columns:
             last += 1
         return first, last
 
+    def has_merged_figure(self, entries: Entries) -> bool:
+        """Whether, in a row with walls, the one between a figure and an empty column is missing."""
+        empty = set(range(1, len(self))) - {entry.first for entry in entries}
+        return any(
+            self.borders[min(column, beside)].ruled
+            and self._is_open(self.borders[min(column, beside)], phrase.height)
+            and not all(self._is_open(border, phrase.height) for border in self.borders[1:])
+            for phrase, column, _ in (entries if empty else ())
+            if column and phrase.is_amount
+            for beside in empty & {column - 1, column + 1}
+        )
+
     def _is_open(self, border: Border, height: float) -> bool:
         return not self._ruling.uprights_between(border.left - 4, border.right + 4, height)
 

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from xval.documents.readers.pdf.page import Table
+from xval.documents.readers.pdf.page import Row, Table
 
 _CONTINUED = re.compile(r"\bcont(?:inued|[’']?d|\.)|계속", re.IGNORECASE)
 
@@ -15,7 +15,11 @@ def continue_table(table: Table, following: Table, adjoins: bool) -> bool:
     repeats = bool(headings) and [row.cells for row in following.headings] == [row.cells for row in headings]
     # In a table of words the first row passes for headings, though it is not set like the real ones.
     lacks_headings = not following.headings or (
-        bool(headings) and headings[-1].bold and not following.headings[0].bold
+        bool(headings)
+        and (
+            (headings[-1].bold and not following.headings[0].bold)
+            or _is_like_body(following.headings[0], table)
+        )
     )
     if is_new or not (repeats or lacks_headings):
         return False
@@ -33,6 +37,15 @@ def continue_table(table: Table, following: Table, adjoins: bool) -> bool:
     for row in takewhile(lambda row: not row.cells[0], following.body):  # its label is on the page before
         row.unsure = True
     return True
+
+
+def _is_like_body(row: Row, table: Table) -> bool:
+    """Whether it has words that the table's body has in the same column."""
+    return not row.bold and any(
+        cell == other and cell[:1].isalpha()
+        for known in table.body
+        for cell, other in zip(row.cells[1:], known.cells[1:], strict=False)
+    )
 
 
 def _places(table: Table, following: Table) -> list[int] | None:

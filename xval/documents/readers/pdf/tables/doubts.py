@@ -16,10 +16,14 @@ _TICK = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
 _PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}[-–])?(\d{1,4})")
 
 
-def is_chart(bands: Sequence[Band]) -> bool:
-    """An axis counts down to 0 in even steps. Its numbers have little beside them, or else another axis."""
+def is_chart(bands: Sequence[Band], on_page: Sequence[Phrase]) -> bool:
+    """An axis counts down evenly, to 0 or a step above. Its numbers have little beside them, or another axis."""
     ticks = [band for band in bands if band[0].is_amount]
-    if not _counts_down([band[0] for band in ticks]):
+    edge = min((band[0].right for band in ticks), default=0)
+    axis = sorted(
+        (one for one in on_page if abs(one.right - edge) < 1 and one.is_amount), key=lambda one: -one.baseline
+    )
+    if not _counts_down([band[0] for band in ticks]) and not _counts_down(axis):
         return False
     usual = max(2, max(map(len, bands)) / 2)
     return sum(len(band) < usual for band in ticks) > 0.5 * len(ticks) or _counts_down(
@@ -30,8 +34,9 @@ def is_chart(bands: Sequence[Band]) -> bool:
 def _counts_down(phrases: Sequence[Phrase]) -> bool:
     values = [float(match[0].replace(",", "")) for one in phrases if (match := _TICK.match(one.text))]
     steps = Counter(round(upper - lower, 9) for upper, lower in pairwise(values))
-    return 0 in values and any(
-        step > 0 and count >= max(3, 0.7 * steps.total()) for step, count in steps.items()
+    return any(
+        step > 0 and count >= max(3, 0.7 * steps.total()) and (0 in values or 1 < step == values[-1])
+        for step, count in steps.items()
     )
 
 

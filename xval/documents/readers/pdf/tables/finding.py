@@ -24,6 +24,8 @@ def tables_of(words: Sequence[Word], rules: Sequence[Rule], turn: int) -> list[T
     tops = sorted({round(phrase.baseline) for phrase in phrases})[-3:]  # a running title may be above
 
     def table_of(bands: Sequence[Band], in_grid: bool) -> Table | None:
+        if doubts.is_chart(bands, phrases):
+            return None
         return _table(bands, ruling, turn, in_grid, opens_page=round(bands[0][0].baseline) in tops)
 
     tables = []
@@ -38,8 +40,6 @@ def tables_of(words: Sequence[Word], rules: Sequence[Rule], turn: int) -> list[T
 
 
 def _table(bands: Sequence[Band], ruling: Ruling, turn: int, in_grid: bool, opens_page: bool) -> Table | None:
-    if doubts.is_chart(bands):
-        return None
     bands = cut_at_tabs(bands)
     columns = Columns(bands, ruling)
     entries = [columns.entries(band) for band in bands]
@@ -51,7 +51,13 @@ def _table(bands: Sequence[Band], ruling: Ruling, turn: int, in_grid: bool, open
     if not doubts.is_table(headings, lines, columns, in_grid, opens_page):
         return None
     unsure = doubts.is_unsure(headings, lines, columns)
-    body = [_row(_cells(row, columns), unsure or doubts.is_unsure_row(row)) for row in lines]
+    body = [
+        _row(
+            _cells(row, columns),
+            unsure or doubts.is_unsure_row(row) or columns.has_merged_figure(row.entries),
+        )
+        for row in lines
+    ]
     return Table(
         headings, body, columns.extents, columns.box, turn, doubts.is_stray(headings, lines, columns)
     )
