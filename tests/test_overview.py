@@ -29,7 +29,7 @@ def describe(name, result, shown=None, **changes):
 
 def waiting(name):
     found = [(item.cause, item.step.note) for item in inbox.items(workspace_of(name))]
-    assert inbox.count(workspace_of(name)) == len(found) + len(inbox.assigned(workspace_of(name)))
+    assert inbox.count_items(workspace_of(name)) == len(found)
     return found
 
 
@@ -73,7 +73,7 @@ def test_the_state_filter_follows_each_decision_and_pages_through_its_own_rows(s
 @pytest.mark.parametrize("search", ["évian", "ÉVIAN", "[a]^?*"])
 def test_search_ignores_the_case_of_any_letter_and_has_no_wildcards(standin, search):
     wanted, other = xval.check(SOURCE, ["Évian has [a]^?* bridge.", "Avian has a bridge."]).claims
-    found = Filter("agreed", search=search)
+    found = Filter(search=search)
     assert next_case(workspace_of("A"), found) == wanted.case_id
     decide("A", wanted, "not_enough_information")
     assert next_case(workspace_of("A"), found) is None and other.final_verdict
@@ -95,9 +95,9 @@ def test_a_confidential_title_stays_with_those_who_may_see_the_check(standin, mo
 def test_an_assigned_check_waits_until_it_is_signed_off(standin):
     result = xval.check(SOURCE, [TRUE])
     describe("A", result, checker="Editor C")
-    assert inbox.count(workspace_of("editor c")) == 1 and inbox.count(workspace_of("A")) == 0
+    assert len(inbox.assigned(workspace_of("editor c"))) == 1 and not inbox.assigned(workspace_of("A"))
     versions.sign_off(workspace_of("Editor C"), result.run_id)
-    assert inbox.count(workspace_of("Editor C")) == 0
+    assert not inbox.assigned(workspace_of("Editor C"))
 
 
 def test_a_question_goes_to_its_expert_comes_back_and_is_answered(standin):

@@ -117,6 +117,11 @@ def press(page, key):
     page.keyboard.press(key)
 
 
+def other_action(page, name):
+    page.locator(".xval-desk .menu summary").click()
+    button(page, name).click()
+
+
 def download(page, name):
     with page.expect_download() as arrival:
         button(page, name).click()

@@ -6,7 +6,7 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import button, free_port, idle, press
+from tests.browser.harness import button, free_port, idle, other_action, press
 from tests.browser.identity_provider import IdentityProvider
 from tests.support import FALSE, TRUE, act, check_one, decide
 from tests.test_dataset import rows
@@ -62,9 +62,8 @@ def test_the_signed_out_and_the_unlisted_see_nothing(provider, visit, server):
 
 def test_decisions_carry_the_signed_in_identity_and_roles_apply(provider, visit, server):
     check_one(high_risk=True)
-    page = visit(name="A Made-up Name")
+    page = visit("/review?case=1", "A Made-up Name")
     provider(page, "desk@paper.example")
-    page.goto(f"{server.url}/review")
     expect(page.locator(".claim")).to_have_text(TRUE)
     press(page, "a")
     expect(page.get_by_text("Saved: supported")).to_be_visible()
@@ -116,10 +115,11 @@ def test_an_editor_cannot_reopen_an_experts_ruling(provider, visit, server):
         page.goto(f"{server.url}/?run=1")
         expect(page.locator(".claim")).to_have_text(claim.claim)
     press(expert, "2")
+    expert.keyboard.press("Enter")
     expect(expert.locator(".message")).to_contain_text("as a ruling")
-    button(editor, "Reopen").click()
+    other_action(editor, "Reopen")
     expect(editor.locator(".message")).to_contain_text("Not saved")
-    button(editor, "Reopen").click()
+    other_action(editor, "Reopen")
     expect(editor.locator(".message")).to_contain_text("Only an expert can lift a ruling")
     press(editor, "1")
     expect(editor.locator(".message")).to_contain_text("ruling stands")

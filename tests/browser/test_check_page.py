@@ -27,6 +27,8 @@ def test_the_main_job_survives_a_restart(visit, server):
     expect(button(page, "Not enough information")).to_be_in_viewport(ratio=1)
 
     button(page, "Approve: contradicted").click()
+    expect(page.get_by_text("Saved: contradicted")).to_be_visible()
+    button(page, "Next").click()
     expect(page.locator(".claim")).to_have_text(TRUE)
     page.get_by_label("Note", exact=True).fill("연도를 확인할 것")
     button(page, "Not enough information").click()
@@ -85,6 +87,7 @@ def test_text_stays_text_on_every_page_and_nothing_is_fetched(visit, standin, se
     expect(page.locator(".seat0 mark.differs")).to_have_text("invented")
     page.get_by_label("Note", exact=True).fill(awkward)
     button(page, "Contradicted").click()
+    button(page, "Save").click()
     expect(page.get_by_text("Saved: contradicted")).to_be_visible()
     for path, words in [("/dataset", awkward), ("/drafts", awkward[:80]), ("/review?list=decided", awkward)]:
         page.goto(server.url + path)
@@ -123,7 +126,7 @@ def test_a_pdf_and_a_spreadsheet_lead_to_the_highlighted_page(visit, standin):
     page.keyboard.press("Escape")
     assert standin.calls == []
     run_check(page)
-    expect(page.locator(".card").first).to_contain_text("report.pdf · The harbour board · page 2")
+    expect(page.locator(".passage")).to_contain_text("report.pdf · The harbour board · page 2")
     press(page, "p")
     expect(page.get_by_role("dialog")).to_contain_text("report.pdf, page 2")
     expect(page.get_by_role("dialog").locator("img").first).to_be_visible()
@@ -149,8 +152,8 @@ def test_a_draft_goes_from_revise_to_a_signed_off_report(visit):
     press(page, "w")
     page.keyboard.type("Common knowledge in the region")
     page.keyboard.press("Enter")
-    button(page, "Sign off this text").click()
-    expect(page.get_by_text("✓ Signed off by Editor One")).to_be_visible()
+    button(page, "Sign off with exceptions").click()
+    expect(page.get_by_text("Signed off by Editor One")).to_be_visible()
 
     button(page, "Report and more", exact=False).click()
     report = download(page, "Download the report").decode()

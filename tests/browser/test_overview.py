@@ -19,7 +19,7 @@ def test_a_check_is_titled_assigned_found_and_its_question_answered(visit):
     button(head, "Save").click()
     rows = head.locator(".xval-check:not(.headings)")
     expect(rows.first).to_contain_text("Évian **bridge**")
-    expect(rows.first).to_contain_text("1 contradicted, 1 no evidence")
+    expect(rows.first).to_contain_text("1 contradicted, 1 not enough information")
 
     fill(head, "Search titles and names", "évian")
     head.reload()

@@ -23,8 +23,12 @@ _BOX_OF_WORDS = """(element, words) => {
 }"""
 
 
+def box_of(page, selector, words):
+    return page.locator(selector).evaluate(_BOX_OF_WORDS, words)
+
+
 def drag_over(page, words):
-    box = page.locator(".claim").evaluate(_BOX_OF_WORDS, words)
+    box = box_of(page, ".claim", words)
     page.mouse.move(box["left"] + 1, box["top"] + box["height"] / 2)
     page.mouse.down()
     page.mouse.move(box["right"] - 1, box["top"] + box["height"] / 2, steps=3)
@@ -50,9 +54,10 @@ def test_each_number_in_the_ledger_leads_to_its_place(visit, standin):
         button(page, number).first.click()
         expect(page.locator(".pointed")).to_have_text(number)
         expect(page.locator(".pointed")).to_be_in_viewport()
-    expect(page.locator(".card blockquote").first).to_contain_text(
-        "2022 Revenue | 4,213 | 3,816 […] The fleet"
-    )
+    expect(page.locator(".passage tr")).to_have_text(["Item20232022", "Revenue4,2133,816"])
+    expect(page.locator(".passage .caption")).to_have_text(TABLE[0])
+    expect(page.locator(".passage .cell")).to_have_text(["4,213", "3,816"])
+    expect(page.locator(".passage blockquote > p:not(.caption)")).to_have_text([SHIPS, PASSENGERS])
 
 
 def test_a_reviewer_corrects_the_checkers_words(visit, standin):
@@ -63,7 +68,7 @@ def test_a_reviewer_corrects_the_checkers_words(visit, standin):
     for place in (".claim", ".draft"):
         expect(page.locator(f"{place} .by0.by1")).to_have_text("900대")
         expect(page.locator(f"{place} .by1:not(.by0)")).to_have_text("매일")
-        expect(page.locator(f"{place} .by1:not(.by0)")).to_have_css("box-shadow", re.compile("235, 130, 40"))
+    expect(page.locator(".claim .by1:not(.by0)")).to_have_css("box-shadow", re.compile("165, 85, 230"))
 
     drag_over(page, "나른다")
     button(page, "Clear").click()
@@ -94,7 +99,7 @@ def test_a_doubt_is_in_plain_sight_once_and_as_text(visit, standin):
     )
     expect(page.locator(".doubt")).to_be_in_viewport(ratio=1)
     assert page.locator(".xval-desk").inner_text().count("doubt") == 1
-    press(page, "2")
+    press(page, "3")
     page.get_by_role("link", name="Quality").click()
     expect(page.get_by_text("overturn a claim that was supported with a doubt")).to_be_visible()
 
@@ -110,6 +115,7 @@ def test_a_blind_reading_shows_no_words_sums_or_doubts(visit, standin, monkeypat
     assert not [sign for sign in ("disputed", "figure", "number", "Which day", "seat0") if sign in shown]
     drag_over(page, "buses")
     press(page, "2")
+    page.keyboard.press("Enter")
     expect(page.locator(".figure.gap")).to_contain_text("900")
     expect(page.locator(".claim .disputed")).to_have_text("buses")
     assert rows()[0]["blind"] == "true"

@@ -25,6 +25,7 @@ def test_two_browsers_dispute_a_claim_and_an_expert_rules(visit):
     press(one, "a")
     expect(one.get_by_text("Nothing waits for you")).to_be_visible()
     press(two, "2")
+    two.keyboard.press("Enter")
     expect(two.locator(".message")).to_contain_text("While this was on your screen, One approved supported")
     expect(two.get_by_role("link", name="Review (0 + 1 for experts)")).to_be_visible()
     assert rows() == []
@@ -57,7 +58,7 @@ def test_the_keyboard_does_it_all_and_never_decides_unseen(visit, home):
     press(page, "1")
     page.keyboard.press("1")
     shows(2)
-    button(page, "Contradicted").dblclick(delay=60)
+    button(page, "Not enough information").dblclick(delay=60)
     shows(3)
     press(page, "s")
     shows(4)
@@ -85,7 +86,6 @@ def test_selected_evidence_is_stored_as_offsets_into_a_long_source(visit):
     page.keyboard.press("Enter")
     expect(page.locator("mark.hit")).to_be_in_viewport()
     page.locator("mark.hit").select_text()
-    page.locator('[data-part="source"]').dispatch_event("mouseup")
     expect(page.get_by_text("Your evidence:")).to_be_visible()
     button(page, "Supported").click()
     expect(page.get_by_text("Saved: supported")).to_be_visible()
@@ -116,8 +116,11 @@ def test_filters_and_bulk_approval(visit, home):
     page.get_by_role("combobox", name="Reason").click()
     page.get_by_role("option", name="The two models disagree").click()
     expect(page.get_by_text("No claim matches")).to_be_visible()
-    page = visit("/review")
+    expect(button(page, "Approve all agreed")).to_have_count(0)
+    page = visit("/review?list=agreed&search=depot")
     button(page, "Approve all agreed").click()
+    for words in ("Search: “depot”", *claims):
+        expect(page.get_by_role("dialog")).to_contain_text(words)
     button(page, "Approve 3 claims").click()
     expect(page.get_by_text("3 approved in bulk")).to_be_visible()
     assert actions(home) == ["bulk_approval"] * 3

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import xval
-from tests.browser.harness import button, fill, idle, press, run_check
+from tests.browser.harness import button, fill, idle, other_action, press, run_check
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN, check_one, decide, numbered, version
 from tests.test_confidential import MEMO, SECRET
 from tests.test_dataset import rows
@@ -30,6 +30,12 @@ def with_note(page, action, note):
     page.keyboard.press("Enter")
 
 
+def contradict(page):
+    """Where no checker has, so that the desk asks for evidence first."""
+    press(page, "2")
+    button(page, "Save").click()
+
+
 def test_a_rejection_on_the_old_version_stops_the_colleagues_new_one(visit):
     version(TRUE)
     one, two = (opened(visit("/?run=1", name), TRUE) for name in ("One", "Two"))
@@ -38,7 +44,8 @@ def test_a_rejection_on_the_old_version_stops_the_colleagues_new_one(visit):
     expect(one.get_by_text("Version 2 by One")).to_be_visible()
 
     two.get_by_label("Note", exact=True).fill("It was 1999.")
-    button(two, "Contradicted").click()
+    two.keyboard.press("Enter")
+    contradict(two)
     expect(two.locator(".message")).to_contain_text("A newer version exists")
     button(one, "Sign off this text").click()
     expect(one.locator(".message")).to_contain_text("Not signed off")
@@ -72,7 +79,7 @@ def test_a_list_takes_a_source_and_an_edit_survives_a_reload_and_another_page(vi
     decide(
         "A", xval.check(SOURCE, [TRUE, "1. 5 buses ran."], checkers="claude,openai").claims[0], "contradicted"
     )
-    page = editing(opened(visit("/?run=1"), TRUE), "list")
+    page = editing(opened(visit("/?run=1&claim=1"), TRUE), "list")
     expect(page.get_by_text("makes no new version")).to_be_visible()
     page.reload()
     expect(page.get_by_role("textbox", name="Claims", exact=True)).to_have_value(f"{TRUE}\n1. 5 buses ran.")
@@ -82,7 +89,7 @@ def test_a_list_takes_a_source_and_an_edit_survives_a_reload_and_another_page(vi
     page.get_by_role("link", name="Check").click()
     expect(page.get_by_text("Checked by Claude (claude-sonnet-5) and OpenAI")).to_be_visible()
     run_check(page)
-    expect(page.get_by_text("Version 2 by Editor One: 2 claims")).to_be_visible()
+    expect(page.get_by_text("Version 2 by Editor One")).to_be_visible()
     expect(page.locator(".row.contradicted")).to_have_text(TRUE)
 
 
@@ -98,9 +105,9 @@ def test_removing_takes_the_sentence_out_and_undo_works_after_a_reload(visit):
     expect(page.locator(".sentence.contradicted")).to_have_text(FALSE)
     page.locator(".sentence.contradicted").click()
     opened(page, FALSE)
-    button(page, "Edit sentence").click()
-    fill(page, "Wording", FIXED)
-    button(page, "Check the new wording").click()
+    button(page, "Rewrite").click()
+    page.get_by_label("Wording").fill(FIXED)
+    button(page, "Save").click()
     expect(page.locator(".sentence.supported")).to_have_text([TRUE, FIXED, ALSO_TRUE])
     expect(page.get_by_text("Version 4 by Editor One")).to_be_visible()
 
@@ -122,7 +129,7 @@ def test_a_second_press_after_a_dispute_is_no_ruling_and_an_expert_rules_on_the_
     press(one, "a")
     expect(one.get_by_text("Saved: supported")).to_be_visible()
     for _ in range(2):
-        press(two, "2")
+        contradict(two)
         expect(two.locator(".message")).to_contain_text("disputed until an expert rules")
         idle(two)
     expect(button(two, "Rule on it as an expert")).to_be_visible()
@@ -134,7 +141,7 @@ def test_a_second_press_after_a_dispute_is_no_ruling_and_an_expert_rules_on_the_
     two.reload()
     button(opened(two, TRUE), "Rule on it as an expert").click()
     expect(two.get_by_text("Your ruling:")).to_be_visible()
-    press(two, "2")
+    contradict(two)
     expect(two.locator(".message")).to_contain_text("as a ruling")
     assert [(row["label"], row["reviewer"]) for row in rows()] == [("contradicted", "Two")]
 
@@ -144,11 +151,12 @@ def test_undo_takes_back_the_last_step_of_any_kind_also_after_a_reload(visit):
     xval.check(" ".join(claims), claims)
     page = opened(visit("/?run=1"), claims[0])
     press(page, "a")
-    button(opened(page, claims[1]), "Mark high-risk").click()
+    other_action(opened(page, claims[1]), "Mark high-risk")
     expect(page.locator(".reading").get_by_text("Editor One marked it high-risk", exact=True)).to_be_visible()
     press(page, "u")
-    expect(button(page, "Mark high-risk")).to_be_visible()
-    with_note(page, "Save note", "Ask the depot")
+    expect(page.locator('[data-do="high_risk"]')).to_be_attached()
+    page.get_by_label("Note", exact=True).fill("Ask the depot")
+    button(page, "Save note").click()
     expect(page.get_by_text("added a note: “Ask the depot”")).to_be_visible()
     assert [row["claim"] for row in rows()] == claims[:1]
 
@@ -173,7 +181,7 @@ def test_a_confidential_draft_is_hidden_shared_and_taken_back(visit, server, sta
     run_check(owner)
     owner.get_by_label("Note", exact=True).fill("From the driver")
     press(owner, "Escape")
-    button(owner, "Contradicted").click()
+    contradict(owner)
     expect(owner.get_by_text("Saved: contradicted")).to_be_visible()
 
     for path in ("/", "/drafts", "/review?list=decided", "/?run=1", "/?edit=1", "/review?case=1", "/dataset"):
@@ -191,12 +199,12 @@ def test_a_confidential_draft_is_hidden_shared_and_taken_back(visit, server, sta
     expect(other.get_by_text("A person rejected these same words before")).to_be_visible()
     assert standin.calls == [] and "driver" not in other.content() and "Owner" not in other.content()
 
-    owner.get_by_label("Share with").fill("Other")
-    button(owner, "Share").click()
+    other_action(owner, "Share")
+    owner.keyboard.type("Other\n")
     expect(owner.get_by_text("Owner shared it with other", exact=True)).to_be_visible()
     other.goto(f"{server.url}/review?case=1")
     expect(other.get_by_text("“From the driver”")).to_be_visible()
-    button(owner, "Stop sharing with other").click()
+    other_action(owner, "Stop sharing with other")
     expect(owner.locator(".message")).to_contain_text("stopped sharing")
     press(other, "1")
     expect(other.get_by_text("not shared with you")).to_be_visible()

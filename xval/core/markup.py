@@ -1,18 +1,22 @@
 """Text as HTML with stretches of it marked. Every slice is escaped before it is wrapped."""
 
 import html
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from xval.core.cases import respaced
+from xval.core.markdown.article import Block, blocks_of, cut_at_cells
 from xval.core.markdown.display import display, in_the_draft
 from xval.core.markdown.links import links_in
 from xval.core.nearest import differing_words
 from xval.core.result import ClaimResult
 from xval.core.sentences import sentences_around
 from xval.core.source import Excerpt, Source, Span, merged
-from xval.core.states import sentence_states
+from xval.core.states import State, sentence_states
 from xval.core.verdicts import Reason
+
+_TAGS = {"title": "h3", "heading": "h4", "quote": "blockquote"}
 
 
 def escape(text: object) -> str:
@@ -47,10 +51,9 @@ def marked(text: str, window: Span, highlights: Sequence[tuple[Span, str]]) -> s
     return "".join(pieces)
 
 
-def quote_in_context(excerpts: Sequence[Excerpt], source: Source, css_class: str) -> str:
+def quote_in_context(quotes: Sequence[Span], source: Source, highlights: Sequence[tuple[Span, str]]) -> str:
     """One source's own whole sentences, so that what its quotes skip or cut off can be seen."""
-    highlights = [(excerpt.span, css_class) for excerpt in excerpts]
-    windows = merged(sentences_around(source.text, excerpt.span) for excerpt in excerpts)
+    windows = merged(sentences_around(source.text, quote) for quote in quotes)
     joints = ["", *(_joint(source.text[one.end : other.start]) for one, other in pairwise(windows))]
     return "".join(
         joint + marked(source.text, window, highlights)
@@ -100,44 +103,71 @@ def differences(text: str, other: str) -> str:
 
 
 def marked_draft(draft: str, claims: Sequence[ClaimResult]) -> str:
-    """The draft as its readers see it. A link is underlined and names its address, but leads nowhere."""
-    (shown, links, headings), pieces, position = display(draft), [], 0
-    heading_starts = {heading.start for heading in headings}
+    """The draft as an article. A link is underlined and names its address, but leads nowhere."""
+    pieces = [
+        piece
+        for sentence, state in sentence_states(claims)
+        for piece in marked_sentence(draft, sentence, state)
+    ]
 
-    def linked(window: Span, highlights: Sequence[tuple[Span, str]] = ()) -> str:
-        parts, at = [], window.start
-        for span, url in links_in(links, window) if window.start < window.end else ():
-            start, end = max(span.start, at), min(span.end, window.end)
-            words = marked(shown.text, Span(start, end), highlights)
-            parts += [
-                marked(shown.text, Span(at, start), highlights),
-                f'<u title="{escape(url)}">{words}</u>',
-            ]
-            at = end
-        return "".join([*parts, marked(shown.text, Span(at, window.end), highlights)])
+    def filled(cell: Span) -> str:
+        first, last = (bisect_left(pieces, edge, key=lambda piece: piece[0].start) for edge in cell)
+        parts, at = [], cell.start
+        for span, words in pieces[first:last]:
+            parts += [_linked(draft, Span(at, span.start)), words]
+            at = span.end
+        return "".join([*parts, _linked(draft, Span(at, cell.end))])
 
-    for sentence, state in sentence_states(claims):
-        if not sentence.draft_span:
-            continue
-        span = shown.within(sentence.draft_span)
-        highlights = [
-            (shown.within(disputed), name)
-            for name, spans in _disputes(sentence).items()
-            if spans
-            for disputed in in_the_draft(spans, sentence.claim, draft, sentence.draft_span)
-        ]
-        words = linked(span, highlights)
-        pieces += [
-            linked(Span(position, span.start)),
-            f'<span class="sentence {state}" data-claim="{sentence.id}" data-sign="{state.sign}" '
-            f'title="{state.words}">{f"<b>{words}</b>" if span.start in heading_starts else words}</span>',
-        ]
-        position = span.end
-    return "".join([*pieces, linked(Span(position, len(shown.text)))])
+    def written(block: Block) -> str:
+        header, *rows = ([filled(cell) for cell in row] for row in block.rows)
+        if block.kind == "table":
+            return _table(header, rows)
+        tag = _TAGS.get(block.kind, "p")
+        return f'<{tag} class="{block.kind}">{header[0]}</{tag}>'
+
+    return "".join(map(written, blocks_of(draft)))
+
+
+def marked_sentence(draft: str, sentence: ClaimResult, state: State) -> list[tuple[Span, str]]:
+    """One piece for each block or cell that the sentence lies in, with its place in the displayed text."""
+    if not sentence.draft_span:
+        return []
+    shown = display(draft).shown
+    highlights = [
+        (shown.within(disputed), name)
+        for name, spans in _disputes(sentence).items()
+        if spans and not state.is_cleared
+        for disputed in in_the_draft(spans, sentence.claim, draft, sentence.draft_span)
+    ]
+    spans = cut_at_cells(draft, shown.within(sentence.draft_span))
+    return [
+        (
+            span,
+            f'<span class="sentence {state}" data-claim="{sentence.id}" title="{state.words}"'
+            + (f' data-sign="{state.sign}"' if span == spans[-1] else "")
+            + (' tabindex="0"' if span == spans[0] and not state.is_cleared else "")
+            + f">{_linked(draft, span, highlights)}</span>",
+        )
+        for span in spans
+    ]
+
+
+def _linked(draft: str, window: Span, highlights: Sequence[tuple[Span, str]] = ()) -> str:
+    (shown, links, _), parts, at = display(draft), [], window.start
+    for span, url in links_in(links, window) if window.start < window.end else ():
+        start, end = max(span.start, at), min(span.end, window.end)
+        words = marked(shown.text, Span(start, end), highlights)
+        parts += [marked(shown.text, Span(at, start), highlights), f'<u title="{escape(url)}">{words}</u>']
+        at = end
+    return "".join([*parts, marked(shown.text, Span(at, window.end), highlights)])
 
 
 def table(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
     """The cells are HTML already."""
-    head = "".join(f"<th>{escape(name)}</th>" for name in header)
+    return _table(map(escape, header), rows)
+
+
+def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    head = "".join(f"<th>{name}</th>" for name in header)
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
     return f'<table class="xval"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'

@@ -52,7 +52,7 @@ class Summary(BaseModel, frozen=True):
     @property
     def counts_in_words(self) -> str:
         """Such as "2 supported, 16 waived"."""
-        order = sorted(self.counts, key=lambda state: (state != State.SUPPORTED, list(State).index(state)))
+        order = sorted(self.counts, key=lambda state: (state != State.SUPPORTED, state.rank))
         return ", ".join(state.counted(self.counts[state]) for state in order)
 
 

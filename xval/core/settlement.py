@@ -313,4 +313,6 @@ def _queue(
         return (Queue.WAITING, Reason.SECOND_OPINION) if standing.second_opinion else (Queue.DECIDED, None)
     if claim.final_verdict is None:
         return None, None
-    return (Queue.WAITING, Reason.SPOT_CHECK) if facts.case.spot_check else (Queue.AGREED, None)
+    if facts.case.spot_check:
+        return Queue.WAITING, Reason.SPOT_CHECK
+    return Queue.WAITING if claim.fails else Queue.AGREED, None

@@ -1,6 +1,7 @@
 """Where a claim stands, in one word and one sign, for lists, the marked draft and the report."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from xval.core.result import ClaimResult
 from xval.core.verdicts import Status, Verdict, Worded
@@ -10,7 +11,7 @@ class State(Worded):
     """From the worst to the best."""
 
     CONTRADICTED = "contradicted", "Contradicted"
-    NO_EVIDENCE = "no_evidence", "No evidence in the source"
+    NO_EVIDENCE = "no_evidence", "Not enough information"
     OPEN = "open", "Needs a person"
     PENDING = "pending", "Not checked yet"
     WAIVED = "waived", "Waived"
@@ -19,9 +20,14 @@ class State(Worded):
     SUPPORTED = "supported", "Supported"
     COVERED = "covered", "Decided with its sentence"
 
+    @cached_property
+    def rank(self) -> int:
+        """0 for the worst."""
+        return list(State).index(self)
+
     @property
     def sign(self) -> str:
-        return "✕∅?…≈↗–✓↑"[list(State).index(self)]
+        return "✕∅?…≈↗–✓↑"[self.rank]
 
     def counted(self, number: int) -> str:
         """Such as "16 need a person"."""
@@ -51,9 +57,8 @@ def state_of(claim: ClaimResult) -> State:
 
 def sentence_states(claims: Sequence[ClaimResult]) -> list[tuple[ClaimResult, State]]:
     """A draft's sentences. Each is no better than the worst claim added under it."""
-    states = {claim.id: [state_of(claim)] for claim in claims if claim.is_sentence}
+    states = {claim.id: state_of(claim) for claim in claims if claim.is_sentence}
     for part in claims:
         if part.part_of and not part.cleared:
-            states[part.part_of].append(state_of(part))
-    worst_first = list(State).index
-    return [(claim, min(states[claim.id], key=worst_first)) for claim in claims if claim.is_sentence]
+            states[part.part_of] = min(states[part.part_of], state_of(part), key=lambda state: state.rank)
+    return [(claim, states[claim.id]) for claim in claims if claim.id in states]

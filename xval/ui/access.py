@@ -17,6 +17,13 @@ from xval.ui import text
 _SIGN_IN = ("server_metadata_url", "client_id", "client_secret", "redirect_uri", "cookie_secret")
 _NAME_COOKIE = "xval_name"
 _SIGN_IN_COOKIES = "_streamlit_user"  # a long one is cut into several that begin like this
+# Signing in ends on the first page, so the tab keeps the link that it came with.
+_KEEP_LINK = '<script>sessionStorage.setItem("xval-link", location.href)</script>'
+_RETURN_TO_LINK = """<script>{
+  const link = sessionStorage.getItem("xval-link");
+  sessionStorage.removeItem("xval-link");
+  if (link && link !== location.href) location.replace(link);
+}</script>"""
 
 # Signing out deletes the browser's cookie, but its other tabs stay connected under the old one.
 _signed_out: set[str] = set()
@@ -58,10 +65,21 @@ def admit() -> bool:
 def visitor() -> Person:
     """Raises `NotAllowedError` after a sign-out. A name that was just typed is read from its field."""
     if not has_sign_in():
-        return Person.at_the_computer(st.session_state.get("name", ""))
+        return Person.at_the_computer(st.session_state.get("new_name") or st.session_state.get("name", ""))
     if person := _signed_in():
         return person
     raise NotAllowedError("You have signed out, so nothing was saved. Reload the page to sign in again.")
+
+
+def take_name(name: str) -> None:
+    """From someone without one, who was asked for it in the middle of their work."""
+    if name.strip() and not visitor().id:
+        st.session_state["new_name"] = name
+
+
+def name_is_new() -> bool:
+    """Whether the field at the top of the page has yet to be given it."""
+    return "new_name" in st.session_state
 
 
 def _signed_in() -> Person | None:
@@ -89,7 +107,10 @@ def show_identity() -> None:
             person = visitor()
             st.text(f"{person.name} ({person.role.name.lower()})")
             st.button("Sign out", on_click=_sign_out, type="tertiary")
+            st.html(_RETURN_TO_LINK, unsafe_allow_javascript=True, width="content")
             return
+        if name_is_new():
+            st.session_state["name"] = st.session_state.pop("new_name")
         name = st.text_input(
             "Your name", key="name", placeholder="Your name", max_chars=80, label_visibility="collapsed"
         )
@@ -108,4 +129,5 @@ def show_door() -> None:
         )
         st.button("Sign out", on_click=_sign_out)
     else:
+        st.html(_KEEP_LINK, unsafe_allow_javascript=True)
         st.button("Sign in", on_click=st.login, type="primary")

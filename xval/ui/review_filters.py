@@ -84,3 +84,16 @@ def show(workspace: Workspace, on_change: Callable[[], None]) -> Filter:
         link.get("reason"),
         link.get("search", ""),
     )
+
+
+def in_words(workspace: Workspace, wanted: Filter) -> str:
+    sources = {source.hash: source.in_words for source in library.stored_sources(workspace)}
+    titles = versions.check_titles(workspace)
+    filters = [
+        wanted.search and f"Search: “{wanted.search}”.",
+        wanted.mine and "Only mine.",
+        wanted.check_id and f"Draft or list: {titles.get(wanted.check_id, wanted.check_id)}.",
+        wanted.source_hash and f"Source: {sources.get(wanted.source_hash, wanted.source_hash)}.",
+        wanted.reason and f"Reason: {_REASONS.get(wanted.reason, wanted.reason)}.",
+    ]
+    return " ".join(words for words in filters if words) or "No filter is set: these are from all checks."

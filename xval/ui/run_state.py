@@ -1,4 +1,4 @@
-"""How far the checkers are with a version, or why they have stopped and what to do about it."""
+"""Why the checkers have stopped with a version, and what to do about it."""
 
 from functools import partial
 
@@ -6,8 +6,6 @@ import streamlit as st
 
 from xval.core.checks import RunState, Version
 from xval.core.notices import Code
-from xval.core.result import Result
-from xval.core.verdicts import Status
 from xval.ui import plan_question, session, text
 from xval.workflows.checking import check, pausing
 
@@ -15,16 +13,8 @@ _ABOUT_THE_PLAN = (Code.PLAN_UNKNOWN, Code.PLAN_UNPAID, Code.PLAN_SHOWN_UNPAID)
 _LOOK_SECONDS = 1
 
 
-def show(version: Version, result: Result) -> None:
-    if version.state == RunState.RUNNING:
-        finished = sum(claim.status != Status.PENDING for claim in result.claims)
-        answers = sum(len(claim.reviews) for claim in result.claims)
-        st.progress(answers / (len(result.claims) * len(result.checkers)))
-        text.minor(
-            f"{finished:,} of {len(result.claims):,} claims checked. {version.progress or ''} "
-            "You can close this tab; the check goes on."
-        )
-    elif version.state == RunState.WAITING:
+def show(version: Version) -> None:
+    if version.state == RunState.WAITING:
         _paused(version)
     elif version.state == RunState.CANCELLED:
         text.notice("This check was cancelled. The answers that had arrived are kept.", "warning")

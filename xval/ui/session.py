@@ -24,8 +24,11 @@ def number_in_link(name: str) -> int | None:
     return int(value) if value.isascii() and value.isdigit() and len(value) < 16 else None
 
 
-def for_you_title() -> str:
-    count = inbox.count(workspace())
+def for_you_title(recount: bool = True) -> str:
+    """Counting the assigned checks sums up each that has changed, so a key press takes the last count."""
+    if recount or "assigned" not in st.session_state:
+        st.session_state["assigned"] = len(inbox.assigned(workspace()))
+    count = inbox.count_items(workspace()) + st.session_state["assigned"]
     return f"For you ({count:,})" if count else "For you"
 
 

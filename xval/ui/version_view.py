@@ -1,85 +1,98 @@
-"""A version on the Check page: its gate and progress, and the desk beside its claims or its marked draft."""
+"""A version on the Check page: the story, and the desk beside it."""
 
-from functools import partial
+from collections.abc import Sequence
 
 import streamlit as st
 
-from xval.core.checks import RunState, Version
-from xval.core.markup import escape, marked_claim, marked_draft
+from xval.core.checks import RunState
 from xval.core.notices import Code
-from xval.core.result import ClaimResult, Result
-from xval.core.states import State, sentence_states, state_of
+from xval.core.worklist import Worklist
 from xval.ui import run_state, session, text, version_actions
 from xval.ui.desk import component
 from xval.ui.desk.events import Route
-from xval.ui.desk.sitting import sitting_for
-from xval.workflows.checking.results import claims_under_way, show_version
-from xval.workflows.reviewing.desk import Desk, open_claim
+from xval.ui.desk.sitting import Sitting, sitting_for
+from xval.ui.story import dialogs, header, listing
+from xval.workflows.checking.results import View, show_version
+from xval.workflows.reviewing import overview
+from xval.workflows.reviewing.desk import Desk, desks_in, open_claim
 
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.3
 
 
 def show(version_id: int) -> None:
-    claims = claims_under_way(session.workspace(), version_id)
-    # A large run is redrawn less often, so that watching it does not slow colleagues down.
-    st.fragment(_show, run_every=max(_POLL_SECONDS, claims / 250) if claims else None)(
-        version_id, bool(claims)
-    )
-
-
-def _show(version_id: int, live: bool) -> None:
-    if session.number_in_link("run") != version_id:
-        st.rerun()  # an edit has made the next version
     with text.errors_shown():
-        workspace = session.workspace()
-        view = show_version(workspace, version_id)
-        version, result, sitting = view.version, view.result, sitting_for("claim", view.version.check_id)
-        state = next((state for state in view.states if state.claim.id == sitting.place), None)
-        if state is None:
-            state = next((state for state in view.states if live or not state.claim.cleared), view.states[0])
-            sitting.go(state.claim.id)
-        desk = open_claim(workspace, version, state)
+        workspace, earlier = session.workspace(), st.session_state.get("version_view")
+        view = _view(version_id)
+        sitting = sitting_for("claim", view.version.check_id)
+        _follow_edit(sitting, earlier, view)
+        component.prepare(sitting)
+        with st.container(key="version_notices"):
+            _notices(view)
+        with st.container(key="version_actions", horizontal=True, horizontal_alignment="right"):
+            version_actions.show(workspace, view, sitting)
+        title = overview.details_of(workspace, view.version.check_id).title
+        _story(version_id, _outline(view), sitting, title)
 
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(_summary(version, result))
-            version_actions.show(workspace, view, desk, sitting)
-        with st.container():
-            _progress(version, result)
-        route = Route(
-            partial(_onward, result.claims), {claim.case_id: claim.id for claim in result.claims}.get
+
+@st.fragment  # so that a key press redraws the desk and nothing else
+@text.errors_shown()
+def _story(version_id: int, outline: object, sitting: Sitting, title: str) -> None:
+    if session.number_in_link("run") != version_id or _outline(view := _view(version_id)) != outline:
+        st.rerun()
+    workspace, version, claims = session.workspace(), view.version, view.result.claims
+    work, states = Worklist(claims), {state.claim.id: state for state in view.states}
+    running = version.state == RunState.RUNNING
+    if sitting.place not in states:
+        sitting.go(None if running else work.first, remember=False)
+    desk = open_claim(workspace, version, states[sitting.place or claims[0].id])
+
+    def onward(seen: Desk, decided: bool) -> int:
+        return work.after_deciding(seen.claim) if decided else work.after_skipping(seen.claim)
+
+    def desks_of(ids: Sequence[int]) -> list[Desk]:
+        return desks_in(session.workspace(), version, [states[id] for id in ids]) if ids else []
+
+    leads = {"skipping": onward(desk, False), "deciding": onward(desk, True)}
+    ahead = {other.claim.id: other for other in desks_of(list({*leads.values()} - {desk.claim.id}))}
+    held, sitting.story_held = sitting.story_held, ""
+    around = component.Surroundings(
+        header.header(view, title),
+        listing.update(view, held),
+        {way: ahead[id] for way, id in leads.items() if id in ahead},
+    )
+    route = Route(onward, {claim.case_id: claim.id for claim in claims}.get, desks_of)
+    # A large run is redrawn less often, so that watching it does not slow colleagues down.
+    pending = sum(stamp is None for stamp in view.stamps.values()) if running else 0
+    component.show(
+        desk, sitting, route, around, refresh_seconds=max(_POLL_SECONDS, pending / 500) if running else 0
+    )
+    dialogs.open_asked(sitting)
+
+
+def _view(version_id: int) -> View:
+    view = show_version(session.workspace(), version_id, earlier=st.session_state.get("version_view"))
+    st.session_state["version_view"] = view
+    return view
+
+
+def _outline(view: View) -> object:
+    """What the page shows outside the fragment depends on this alone."""
+    return view.version.state, view.version.superseded, view.signed_off, view.result.unread
+
+
+def _follow_edit(sitting: Sitting, earlier: View | None, view: View) -> None:
+    """Opens the claim that was just added, or that a rewriting has put in the open one's place."""
+    gone = sitting.place is not None and sitting.place not in view.stamps
+    if earlier and earlier.version.check_id == view.version.check_id and (gone or sitting.has_added):
+        sitting.go(
+            next((id for id in view.stamps if id not in earlier.stamps), sitting.place), remember=False
         )
-        component.show(desk, sitting, route, listing=_listing(version, result, desk.claim))
-        if sitting.dialog == "reword":
-            sitting.dialog = ""
-            version_actions.reword(desk, sitting)
-        if live != (version.state == RunState.RUNNING):
-            st.rerun()  # to start or stop the polling
+    sitting.has_added = False
 
 
-def _summary(version: Version, result: Result) -> str:
-    claims = result.claims
-    made = (
-        f"Version {version.number} by {escape(version.name)}" if version.name else f"Version {version.number}"
-    )
-    if version.draft_text:
-        states = [state for _, state in sentence_states(claims)]
-        counted = f"{made}: {len(states) - states.count(State.PENDING)} of {len(states)} sentences covered"
-    else:
-        states, counted = list(map(state_of, claims)), f"{made}: {len(claims):,} claims"
-    tally = ", ".join(
-        f"{state.sign} {states.count(state):,} {state.words.lower()}" for state in State if state in states
-    )
-    unread = f"{result.not_read_by_a_person:,} of {len(claims):,} claims not read by a person"
-    cited = [result.citations_in_words.rstrip(".")] if result.citations else []
-    about = " · ".join(
-        [unread, *cited, result.usage.in_words, *(["confidential"] if version.confidential else [])]
-    )
-    gate = f'<span class="xval-state {result.gate}">{result.gate.words}</span>'
-    return f'<div style="font-size: 0.92rem">{gate} {counted}. {tally}</div><div class="xval-minor">{about}</div>'
-
-
-def _progress(version: Version, result: Result) -> None:
-    run_state.show(version, result)
+def _notices(view: View) -> None:
+    version, result = view.version, view.result
+    run_state.show(version)
     if version.superseded:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.notice("A newer version exists. What you decide here counts there too.", "warning")
@@ -94,36 +107,3 @@ def _progress(version: Version, result: Result) -> None:
             " ".join([*result.unread, "The check cannot pass until a person has read what is there."]),
             "warning",
         )
-
-
-def _listing(version: Version, result: Result, selected: ClaimResult) -> str:
-    if not version.draft_text:
-        return "".join(map(_row, result.claims))
-    sentence = selected.part_of or selected.id
-    parts = "".join(_row(claim) for claim in result.claims if claim.part_of == sentence)
-    loose = "".join(_row(claim) for claim in result.claims if not claim.draft_span)
-    below = (
-        f'<div class="parts"><p class="minor">Claims added under this sentence</p>{parts}</div>'
-        if parts
-        else ""
-    )
-    return f'<div class="draft">{marked_draft(version.draft_text, result.claims)}</div>{loose}{below}'
-
-
-def _row(claim: ClaimResult) -> str:
-    state = state_of(claim)
-    words = marked_claim(claim, claim.claim) if len(claim.claim) < 150 else escape(f"{claim.claim[:140]}…")
-    attributes = f'class="row {state}" data-claim="{claim.id}" data-sign="{state.sign}" title="{state.words}"'
-    return f"<div {attributes}><span>{words}</span></div>"
-
-
-def _onward(claims: list[ClaimResult], desk: Desk, decided: bool) -> int:
-    """Skipping goes to the next claim. After a decision, claims that need a person come first."""
-    at = [claim.id for claim in claims].index(desk.claim.id)
-    others = claims[at + 1 :] + claims[:at]
-    if decided:
-        unread = [
-            c for c in others if c.settled_by != "person" and not c.excused and c.part_of != desk.claim.id
-        ]
-        others = [claim for claim in unread if not claim.cleared] or unread
-    return others[0].id if others else desk.claim.id

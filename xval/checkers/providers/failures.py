@@ -68,9 +68,7 @@ def _without_status(error: Exception) -> Reply:
         unsent = any("ConnectTimeout" in type(cause).__name__ for cause in (error, error.__cause__))
         return Reply(problem=Problem(Failure.CONNECTION if unsent else Failure.TIMEOUT), unseen=not unsent)
     dropped = re.search("Connect|Transport|NoResponse", kinds)
-    return Reply(
-        problem=Problem(Failure.CONNECTION if dropped else Failure.BAD_RESPONSE, type(error).__name__)
-    )
+    return Reply(problem=Problem(Failure.CONNECTION if dropped else Failure.BAD_RESPONSE))
 
 
 def _as_text(body: object) -> str:

@@ -1,4 +1,4 @@
-"""The desk that Check and Review share: verdict cards, source pane and decision bar, in one component.
+"""The desk that Check and Review share: verdicts, evidence, source and decision bar, in one component.
 
-Python writes the HTML. The script in the browser only handles keys, selections and scrolling.
+Python writes the HTML. The scripts in `browser/` handle keys, selections, scrolling and what is being typed.
 """

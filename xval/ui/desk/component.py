@@ -1,98 +1,96 @@
 """Mounts the desk."""
 
 import time
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from xval.ui import session
-from xval.ui.desk import cards, decision_bar, events, heading, ledger, originals
+from xval.core.markup import escape
+from xval.ui import access, session
+from xval.ui.desk import events, originals, reconnecting, screens
 from xval.ui.desk.sitting import Sitting
-from xval.ui.desk.source_pane import source_pane
+from xval.ui.desk.source_pane import Browsing
+from xval.workflows.reviewing import overview
 from xval.workflows.reviewing.desk import Desk
 from xval.workflows.reviewing.undoing import last_undoable
 
-_FILES = {
-    name: Path(__file__).with_name(f"desk.{name}").read_text(encoding="utf-8")
-    for name in ("html", "css", "js")
-}
-_component = st.components.v2.component("desk", **_FILES, isolate_styles=False)
-_SCREENS_KEPT = 4
+
+class Surroundings(NamedTuple):
+    """What the Check page adds to the desk."""
+
+    header: str
+    story: dict[str, Any]  # an update, from ui/story/listing.py
+    ahead: Mapping[str, Desk]  # the claims that "skipping" and "deciding" lead to
+
+
+def _joined(pattern: str) -> str:
+    files = sorted(Path(__file__).with_name("browser").glob(pattern))
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
+
+
+_component = st.components.v2.component(
+    "desk", html=_joined("*.html"), css=_joined("*.css"), js=_joined("*.js"), isolate_styles=False
+)
+
+
+def prepare(sitting: Sitting) -> None:
+    """What a page does once, outside the fragment that each key press runs."""
+    reconnecting.watch()
+    sitting.colleagues = overview.colleagues(session.workspace())
 
 
 def show(
     desk: Desk | None,
     sitting: Sitting,
     route: events.Route,
+    around: Surroundings | None = None,
     *,
-    listing: str = "",
     empty: str = "",
     count: str = "",
+    refresh_seconds: float = 0,
 ) -> None:
-    """`listing` is a version's claims or its marked draft. Without a desk, `empty` shows, and Undo still works."""
-    in_check = desk.version.check_id if desk and desk.version and listing else None
-    sitting.undoable = last_undoable(session.workspace(), in_check)
-    data: dict[str, Any] = {
+    """Without a desk, `empty` shows. With `refresh_seconds`, the browser asks for the screen again after so long."""
+    if access.name_is_new():
+        st.rerun()  # to show it at the top of the page, and have the browser remember it
+    workspace = session.workspace()
+    sitting.undoable = last_undoable(workspace, desk.state.facts.check_id if desk and around else None)
+    screen = (
+        screens.of_claim(desk, sitting, bool(around), sitting.browsing)
+        if desk
+        else screens.empty(empty, sitting)
+    )
+    screen["parts"]["moves"] += count and f'<span class="minor">{count}</span>'
+    # The browser shows these at a key press, before the server answers. Pictures take too long to draw unasked.
+    leads = around.ahead if around else {}
+    ahead = {other.claim.id: other for other in leads.values() if not originals.needs_pictures(other)}
+    data = {
         "drawn": time.time(),
-        "token": "",
         "answered": sitting.answered,
-        "saved": sitting.fields_used,
+        "used": sitting.used,
         "message": sitting.message,
-        "navigation": session.review_title(),
+        "named": bool(workspace.person.id),
+        "navigation": {"review": session.review_title(), "for_you": session.for_you_title(recount=False)},
         "pages": sitting.pages,
+        "refreshMs": refresh_seconds * 1000,
+        "parts": {
+            "header": around.header if around else "",
+            "colleagues": "".join(f'<option value="{escape(name)}">' for name in sitting.colleagues),
+        },
+        "story": around and around.story,
+        "screen": screen,
+        "leads": {way: other.claim.id for way, other in leads.items()},
+        "ahead": {id: screens.of_claim(other, sitting, True, Browsing()) for id, other in ahead.items()},
     }
     sitting.pages = ""  # they are large, and the browser keeps them until the person closes them
-    if desk:
-        data |= _about(desk, sitting, in_version=bool(listing))
-        data["parts"] |= {"listing": listing, "count": count}
-    else:
-        moves = decision_bar.back_button(sitting) + decision_bar.undo_button(sitting)
-        data["parts"] = {"heading": f'<p class="claim">{empty}</p>', "others": moves}
     # In a list, since Streamlit would load pandas to search a mapping for tables.
     _component(key="desk", data=[data], on_event_change=lambda: _on_event(sitting, route))
-
-
-def _about(desk: Desk, sitting: Sitting, in_version: bool) -> dict[str, Any]:
-    claim, earlier = desk.claim, desk.last_own_verdict
-    ruling = desk.rules or (desk.may_rule and sitting.ruling_on == desk.case.id)
-    # Anything that changes what the person sees of the claim changes the token.
-    seen = (
-        desk.case.id,
-        desk.state.facts.version_id,
-        claim.id,
-        desk.state.revision,
-        claim.status,
-        len(claim.reviews),
-    )
-    token = ":".join(map(str, [*seen, desk.blind, ruling]))
-    sitting.shown = dict([*sitting.shown.items()][-_SCREENS_KEPT:]) | {token: desk}
-    pane, legend = source_pane(desk, sitting.browsing)
-    return {
-        "token": token,
-        "case": desk.case.id,
-        "selected": [claim.id, claim.part_of],
-        "confidential": desk.confidential,
-        "keptNote": earlier.note if earlier else "",
-        "colours": [] if desk.blind else cards.colours_of(claim.reviews),
-        "parts": {
-            "heading": heading.heading(desk, in_version),
-            "ledger": ledger.ledger(desk),
-            "original": originals.close_ups(desk, sitting),
-            "cards": cards.cards(desk),
-            "history": heading.history(desk),
-            "approve": decision_bar.first_buttons(desk, ruling),
-            "verdicts": decision_bar.verdict_buttons(desk, ruling),
-            "others": decision_bar.other_buttons(desk, sitting, in_version),
-            "legend": legend,
-            "source": pane,
-        },
-    }
 
 
 def _on_event(sitting: Sitting, route: events.Route) -> None:
     event = st.session_state["desk"]["event"]
     if event and event["id"] != sitting.answered:
-        sitting.answered, sitting.message = event["id"], ("", "info")
+        sitting.answered, sitting.story_held = event["id"], event["holds"]
         with sitting.errors_kept():
             events.handle(event, sitting, route)

@@ -1,12 +1,26 @@
 """The decision buttons, each with its key."""
 
-from xval.core.log import Action
-from xval.core.markup import escape
+from typing import Any
+
+from xval.core.log import Action, Step
 from xval.core.permissions import is_guest, refusal
 from xval.core.verdicts import Reason, Status, Verdict
 from xval.ui.desk import originals
-from xval.ui.desk.sitting import Sitting
+from xval.ui.desk.buttons import Question, button
 from xval.workflows.reviewing.desk import Desk
+
+_EVIDENCE = Question("Which passage contradicts it? Select it in the source, or save without one.")
+_WORDING = Question("Rewrite it. Its links stay, and it is checked again at once.", "wording", "wording")
+_NEW_CLAIM = Question("Type the claim to check.", "wording", "wording")
+_QUESTIONS = {
+    Action.WAIVE: Question("Why may it stand without a source?", "note", "note"),
+    Action.REMOVE: Question("Why does it go?", "note", "note"),
+    Action.NOTE: Question("Type your note.", "note", "note"),
+    Action.ASK_BACK: Question("What do you need to know?", "note", "note"),
+    Action.REFER: Question("What should the expert look at?", "note colleague", "note"),
+    Action.ELSEWHERE: Question("Who or what confirmed it?", "note how record", "note"),
+    Action.SHARE: Question("Who may see this confidential claim?", "colleague", "colleague"),
+}
 
 
 def first_buttons(desk: Desk, ruling: bool) -> str:
@@ -14,81 +28,101 @@ def first_buttons(desk: Desk, ruling: bool) -> str:
     buttons = []
     if lapsed := desk.renewable:
         label = "Renew the waiver" if lapsed.action == Action.WAIVE else "Renew the approval"
-        buttons.append(_button("renew", label, "R", primary=True))
+        buttons.append(button("renew", label, "R", leads="deciding", primary=True))
     if desk.may_rule and not ruling:
-        buttons.append(_button("rule", "Rule on it as an expert"))
+        buttons.append(button("rule", "Rule on it as an expert", kind="browses"))
     elif desk.proposal and not ruling:
-        buttons.append(_button("approve", f"Approve: {desk.proposal.words}", "A", primary=not buttons))
-    return " ".join(buttons)
-
-
-def verdict_buttons(desk: Desk, ruling: bool) -> str:
-    own = "Your ruling:" if ruling else "Your verdict:"
-    prompt = "Or override:" if desk.proposal and not desk.may_rule else own
-    choices = [
-        _button(verdict, verdict.words.capitalize(), str(key)) for key, verdict in enumerate(Verdict, 1)
-    ]
-    return f'<span class="minor">{prompt}</span>{"".join(choices)}'
-
-
-def other_buttons(desk: Desk, sitting: Sitting, in_version: bool) -> str:
-    claim, standing = desk.claim, desk.standing
-    decided, referred = bool(standing.counted or claim.waived), bool(standing.all(Action.REFER))
-    buttons = [back_button(sitting), _button("skip", "Next" if decided and not desk.blind else "Skip", "S")]
-    buttons.append(undo_button(sitting))
-
-    def offer(action: Action, label: str, key: str = "", *, when: object = True) -> None:
-        if when and not desk.blind:
-            buttons.append(_button(action, label, key, hint=refusal(desk.person, desk.state, action)))
-
-    if not referred:
-        buttons.append(_button(Action.REFER, "Ask an expert", "E"))
-    offer(
-        Action.READ_WHOLE,
-        "Read the whole source",
-        when=desk.version and Reason.EXCERPTS_ONLY in claim.reasons,
-    )
-    offer(Action.CHECK_ANYWAY, "Check it anyway", when=desk.version and claim.status == Status.SET_ASIDE)
-    offer(Action.WAIVE, "Waive", "W", when=desk.version and not claim.waived)
-    offer(Action.NOTE, "Save note")
-    offer(Action.SECOND_OPINION, "Second opinion", when=standing.deciding and not standing.second_opinion)
-    offer(Action.REOPEN, "Reopen", when=decided or claim.final_verdict or referred)
-    offer(Action.NOT_HIGH_RISK, "Unmark high-risk", when=claim.high_risk)
-    offer(Action.HIGH_RISK, "Mark high-risk", when=not claim.high_risk)
-    if desk.confidential and not desk.blind and not is_guest(desk.person, desk.state):
-        buttons.append(_button(Action.SHARE, "Share"))
-        for person in dict.fromkeys(share.shared_with for share in desk.state.shares):
-            buttons.append(_button(Action.UNSHARE, f"Stop sharing with {person}", person=person))
-    if pages := originals.to_open(desk):
-        is_scan = desk.sources[pages[0][0].source_hash].recognised
-        buttons.append(_button("pdf", "Original page" if is_scan else "PDF page", "P"))
-    if in_version:
-        buttons.append(_button("reword", "Edit sentence" if claim.is_sentence else "Edit claim"))
-        buttons.append(_button(Action.REMOVE, "Remove"))
+        label, question = f"Approve: {desk.proposal.words}", _evidence_for(desk, desk.proposal)
+        buttons.append(button("approve", label, "A", question, leads="deciding", primary=not buttons))
     return "".join(buttons)
 
 
-def back_button(sitting: Sitting) -> str:
-    return _button("back", "Back", "B", enabled=bool(sitting.trail))
+def verdict_buttons(desk: Desk, ruling: bool) -> str:
+    choices = "".join(
+        button(verdict, verdict.words.capitalize(), str(key), _evidence_for(desk, verdict), leads="deciding")
+        for key, verdict in enumerate(Verdict, 1)
+    )
+    if desk.proposal and not desk.may_rule:
+        return choices
+    return f'<span class="minor">{"Your ruling:" if ruling else "Your verdict:"}</span>{choices}'
 
 
-def undo_button(sitting: Sitting) -> str:
-    step = sitting.undoable
-    return _button("undo", "Undo", "U", enabled=bool(step), hint=f"You {step.deed}." if step else "")
+def other_buttons(desk: Desk, in_version: bool) -> str:
+    """The ways to settle a claim without a verdict. Rarer actions are in a menu."""
+    claim, referred = desk.claim, bool(desk.standing.all(Action.REFER))
+    refer = "" if referred else _offer(desk, Action.REFER, "Ask an expert", "E", leads="deciding")
+    if desk.blind:
+        return refer + _page_button(desk)
+    buttons = []
+    if in_version:
+        buttons.append(button("reword", "Rewrite", "T", _WORDING))
+        buttons.append(button(Action.REMOVE, "Remove", "D", _QUESTIONS[Action.REMOVE]))
+    if desk.version:
+        excusing: dict[str, Any] = {"leads": "deciding", "several": True}
+        buttons.append(_offer(desk, Action.ELSEWHERE, "Checked elsewhere", "C", **excusing))
+        buttons.append(_offer(desk, Action.WAIVE, "Waive", "W", **excusing))
+    buttons.append(refer)
+    if not refusal(desk.person, desk.state, Action.ASK_BACK):
+        buttons.append(_offer(desk, Action.ASK_BACK, "Ask back", "E", leads="deciding"))
+    if desk.version and Reason.EXCERPTS_ONLY in claim.reasons:
+        buttons.append(_offer(desk, Action.READ_WHOLE, "Read the whole source"))
+    if desk.version and claim.status == Status.SET_ASIDE:
+        buttons.append(_offer(desk, Action.CHECK_ANYWAY, "Check it anyway"))
+    menu = f'<details class="menu"><summary>Other</summary><div>{_rare_buttons(desk)}</div></details>'
+    return "".join([*buttons, _page_button(desk), menu])
 
 
-def _button(
-    do: str,
-    label: str,
-    key: str = "",
-    *,
-    primary: bool = False,
-    enabled: bool = True,
-    hint: str = "",
-    person: str = "",
-) -> str:
-    named = {"data-do": do, "data-key": key, "aria-keyshortcuts": key, "data-person": person, "title": hint}
-    named |= {"class": "primary" if primary else "", "disabled": "" if enabled else "disabled"}
-    attributes = " ".join(f'{name}="{escape(value)}"' for name, value in named.items() if value)
-    shown = f'<kbd aria-hidden="true">{key}</kbd>' if key else ""
-    return f"<button {attributes}>{escape(label)}{shown}</button>"
+def adding_buttons() -> str:
+    source = button("add_source", "Add source", "O", kind="opens")
+    return f"{source} {button('add_claim', 'Add claim', 'I', _NEW_CLAIM)}"
+
+
+def pick_button() -> str:
+    return button("pick", "Select", "X", kind="browses", hint="To give several claims one reason")
+
+
+def moves(desk: Desk | None, undoable: Step | None, can_go_back: bool) -> str:
+    note = _offer(desk, Action.NOTE, "Save note") if desk and not desk.blind else ""
+    undo = button(
+        "undo", "Undo", "U", enabled=bool(undoable), hint=f"You {undoable.deed}." if undoable else ""
+    )
+    back = button("back", "Back", "B", kind="browses", enabled=can_go_back)
+    return (
+        note + undo + back + (button("skip", "Next", "S", kind="browses", leads="skipping") if desk else "")
+    )
+
+
+def _rare_buttons(desk: Desk) -> str:
+    claim, standing, buttons = desk.claim, desk.standing, []
+    if standing.deciding and not standing.second_opinion:
+        question = _QUESTIONS[Action.SHARE] if desk.confidential and not desk.state.shares else None
+        buttons.append(button(Action.SECOND_OPINION, "Second opinion", "", question))
+    if standing.counted or claim.vouched_for or claim.final_verdict or standing.all(Action.REFER):
+        buttons.append(_offer(desk, Action.REOPEN, "Reopen"))
+    if claim.high_risk:
+        buttons.append(_offer(desk, Action.NOT_HIGH_RISK, "Unmark high-risk"))
+    else:
+        buttons.append(_offer(desk, Action.HIGH_RISK, "Mark high-risk"))
+    if desk.confidential and not is_guest(desk.person, desk.state):
+        buttons.append(_offer(desk, Action.SHARE, "Share"))
+        for person in dict.fromkeys(share.shared_with for share in desk.state.shares):
+            buttons.append(button(Action.UNSHARE, f"Stop sharing with {person}", person=person))
+    return "".join(buttons)
+
+
+def _page_button(desk: Desk) -> str:
+    """Where no evidence has a page, it shows once the person selects words that have one."""
+    if pages := originals.to_open(desk):
+        is_scan = desk.sources[pages[0][0].source_hash].recognised
+        return button("pdf", "Original page" if is_scan else "PDF page", "P", kind="browses")
+    with_pdf = " ".join(sorted(desk.with_pdf))
+    return with_pdf and button("pdf", "PDF page", "P", kind="browses", for_marks=with_pdf)
+
+
+def _offer(desk: Desk, action: Action, label: str, key: str = "", **more: Any) -> str:
+    hint = "" if desk.blind else refusal(desk.person, desk.state, action)
+    return button(action, label, key, _QUESTIONS.get(action), hint=hint, **more)
+
+
+def _evidence_for(desk: Desk, verdict: Verdict) -> Question | None:
+    return _EVIDENCE if verdict == Verdict.CONTRADICTED and not desk.has_evidence_against else None

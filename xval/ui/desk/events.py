@@ -1,24 +1,26 @@
 """Hands what the person does at the desk to the workflows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from xval.core.log import Action
+from xval.core.log import Action, Means
 from xval.core.source import Excerpt, Span
 from xval.core.verdicts import Verdict
-from xval.ui import session
+from xval.ui import access, session
 from xval.ui.desk import originals
-from xval.ui.desk.sitting import Sitting
+from xval.ui.desk.sitting import Dialog, Sitting
 from xval.workflows.checking import check
-from xval.workflows.reviewing import deciding, editing, undoing
+from xval.workflows.reviewing import deciding, editing, excusing, undoing, versions
 from xval.workflows.reviewing.desk import Desk
 from xval.workflows.reviewing.steps import Receipt
 from xval.workflows.workspace import Workspace
 
+Event = dict[str, Any]
+
 _LOST = "Nothing was saved: that screen was out of date. Look again, then decide."
 _WORDS_NOT_SAVED = "The words that you marked in the claim were not saved: they go only with a rejection."
-_STAY = (Action.REOPEN, Action.NOTE)  # the claim is still there to be decided
+_STAY = (Action.REOPEN, Action.NOTE, "reword")  # the claim is still there to be decided
 
 
 class Route(NamedTuple):
@@ -26,21 +28,33 @@ class Route(NamedTuple):
 
     onward: Callable[[Desk, bool], int | None]  # the flag: the claim was just decided, and not only skipped
     place_of: Callable[[int], int | None]  # for a case's id
+    desks_of: Callable[[Sequence[int]], list[Desk]] = lambda _: []  # for claims' ids, as they were shown
 
 
-def handle(event: dict[str, Any], sitting: Sitting, route: Route) -> None:
-    do, workspace = event["do"], session.workspace()
-    if do == "undo":
-        return _undo(workspace, sitting, route)
-    if do == "back":
-        return sitting.go(sitting.trail.pop(), remember=False) if sitting.trail else None
-    if do == "select":
-        return sitting.go(int(event["claim"]))
-    desk = sitting.shown.get(event["token"])
-    if not desk:
-        sitting.message = _LOST, "error"
+def handle(event: Event, sitting: Sitting, route: Route) -> None:
+    do, desk = event["do"], sitting.shown.get(event["token"])
+    if desk and not sitting.place and (do != "refresh" or event["atWork"]):
+        sitting.go(route.place_of(desk.case.id))  # so that the end of a run does not take them elsewhere
+    if do == "refresh":
         return
-    desk = replace(desk, person=workspace.person)  # the name may have been typed since it was drawn
+    sitting.message = "", "info"
+    access.take_name(event["name"])
+    workspace = session.workspace()
+    if do == "undo":
+        _undo(workspace, sitting, route)
+    elif do == "back":
+        sitting.go_back()
+    elif do == "select":
+        sitting.go(int(event["claim"]))
+    elif desk:
+        _on_claim(workspace, event, replace(desk, person=workspace.person), sitting, route)
+    else:
+        sitting.message = _LOST, "error"
+
+
+def _on_claim(workspace: Workspace, event: Event, desk: Desk, sitting: Sitting, route: Route) -> None:
+    do, version_id = event["do"], desk.state.facts.version_id or 0
+    several = route.desks_of([int(id) for id in event["picked"]]) or [desk]
     match do:
         case "skip":
             sitting.go(route.onward(desk, False) or sitting.place)
@@ -52,41 +66,56 @@ def handle(event: dict[str, Any], sitting: Sitting, route: Route) -> None:
             sitting.browsing.opened.append((event["source"], int(event["offset"])))
         case "pdf":
             sitting.pages = originals.whole_pages(desk, _marks(event, desk))
-        case "reword":
-            sitting.dialog = do
+        case "add_source" | "details" | "record":
+            sitting.dialog = Dialog(do, several, event["note"], Means(event["how"]))
         case "rule":
             sitting.ruling_on = desk.case.id
-        case Action.READ_WHOLE | Action.CHECK_ANYWAY:
-            check.check_again(workspace, desk.state.facts.version_id or 0, desk.claim.id, Action(do))
-        case Action.HIGH_RISK | Action.NOT_HIGH_RISK | Action.SHARE | Action.UNSHARE:
+        case "sign_off":
+            sitting.accept(versions.sign_off(workspace, version_id, int(event["revision"])))
+        case "adopt":
+            explanation = desk.claim.reviews[int(event["seat"])].explanation
+            sitting.accept(deciding.act(workspace, desk, Action.NOTE, explanation))
+        case "add_claim":
             sitting.accept(
-                deciding.act(workspace, desk, Action(do), "", event.get("person") or event["share"])
+                editing.add_claim(workspace, version_id, event["wording"], desk.claim), event["id"]
             )
+            sitting.has_added = True
+        case Action.READ_WHOLE | Action.CHECK_ANYWAY:
+            check.check_again(workspace, version_id, desk.claim.id, Action(do))
+        case Action.HIGH_RISK | Action.NOT_HIGH_RISK | Action.SHARE | Action.UNSHARE:
+            whom = event.get("person") or event["colleague"]
+            receipt = deciding.act(workspace, desk, Action(do), "", whom)
+            sitting.accept(receipt, event["id"] if do == Action.SHARE else "")
         case _:
-            receipt = _decide(workspace, event, desk, as_expert=sitting.ruling_on == desk.case.id)
-            sitting.accept(_telling_of_lost_words(receipt, event, desk))
-            sitting.fields_used += receipt.saved
+            receipt = _decide(workspace, event, several, as_expert=sitting.ruling_on == desk.case.id)
+            sitting.accept(_telling_of_lost_words(receipt, event, desk), event["id"])
             sitting.ruling_on = None
             # After a blind decision the verdicts are revealed.
             if receipt.saved and not (receipt.attention or desk.blind or do in _STAY):
-                sitting.go(route.onward(desk, True))
+                sitting.go(None if event["picked"] else route.onward(desk, True))
 
 
-def _decide(workspace: Workspace, event: dict[str, Any], desk: Desk, as_expert: bool) -> Receipt:
-    do, note = event["do"], event["note"]
-    if do == Action.REMOVE:
-        return editing.remove_claim(workspace, desk, note)
-    if do == "renew":
-        return deciding.renew(workspace, desk, note)
-    if do in (Action.REFER, Action.WAIVE, Action.SECOND_OPINION, *_STAY):
-        return deciding.act(workspace, desk, Action(do), note, event["share"])
-    verdict = Verdict(_chosen(do, desk))
-    marks = _marks(event, desk)
+def _decide(workspace: Workspace, event: Event, several: list[Desk], as_expert: bool) -> Receipt:
+    do, note, desk = event["do"], event["note"], several[0]
+    match do:
+        case Action.WAIVE:
+            return excusing.waive(workspace, several, note)
+        case Action.ELSEWHERE:
+            return excusing.check_elsewhere(workspace, several, Means(event["how"]), note)
+        case "reword":
+            return editing.reword_claim(workspace, desk, event["wording"])
+        case Action.REMOVE:
+            return editing.remove_claim(workspace, desk, note)
+        case "renew":
+            return deciding.renew(workspace, desk, note)
+        case Action.REFER | Action.ASK_BACK | Action.SECOND_OPINION | Action.REOPEN | Action.NOTE:
+            return deciding.act(workspace, desk, Action(do), note, event["colleague"])
+    verdict, marks = Verdict(_chosen(do, desk)), _marks(event, desk)
     disputed = [Span(words["start"], words["end"]) for words in event["disputed"]]
     return deciding.decide(workspace, desk, verdict, note, marks, disputed=disputed, as_expert=as_expert)
 
 
-def _marks(event: dict[str, Any], desk: Desk) -> list[Excerpt]:
+def _marks(event: Event, desk: Desk) -> list[Excerpt]:
     texts, hashes = list(desk.sources.values()), list(desk.sources)
     return [
         Excerpt.of(texts, hashes.index(m["source_hash"]), Span(m["start"], m["end"])) for m in event["marks"]
@@ -97,15 +126,18 @@ def _chosen(do: str, desk: Desk) -> str:
     return desk.proposal if do == "approve" and desk.proposal else do
 
 
-def _telling_of_lost_words(receipt: Receipt, event: dict[str, Any], desk: Desk) -> Receipt:
+def _telling_of_lost_words(receipt: Receipt, event: Event, desk: Desk) -> Receipt:
     rejects = _chosen(event["do"], desk) in (Verdict.CONTRADICTED, Verdict.NOT_ENOUGH_INFORMATION)
-    if rejects or not (receipt.saved and event["disputed"]):
+    if rejects or event["do"] == "reword" or not (receipt.saved and event["disputed"]):
         return receipt
     return replace(receipt, message=f"{receipt.message} {_WORDS_NOT_SAVED}")
 
 
 def _undo(workspace: Workspace, sitting: Sitting, route: Route) -> None:
     if step := sitting.undoable:
-        sitting.accept(undoing.undo(workspace, step))
-        if step.case_id and (place := route.place_of(step.case_id)):
+        receipt = undoing.undo(workspace, step)
+        sitting.accept(receipt)
+        if (place := route.place_of(step.case_id or 0)) or (
+            receipt.version_id and step.action == Action.REMOVE
+        ):
             sitting.go(place)

@@ -19,11 +19,17 @@ _TOLD_BY_A_STEP = (
     Reason.REOPENED,
     Reason.HIGH_RISK,
 )
+_CONVERSATION = (Action.REFER, Action.ASK_BACK, Action.SHARE, Action.NOTE)
 
 
 def heading(desk: Desk, in_version: bool) -> str:
     claim = desk.claim
-    context = f'<p class="minor">Read after: {escape(claim.context)}</p>' if claim.context else ""
+    # Beside the story, what comes before the sentence is in view anyway.
+    context = (
+        f'<p class="minor">Read after: {escape(claim.context)}</p>'
+        if claim.context and not in_version
+        else ""
+    )
     text = escape(claim.claim) if desk.blind else marked_claim(claim, claim.claim)
     words = f'{context}<p class="claim">{text}</p>{citations(desk)}'
     link = f'<a href="/review?case={desk.case.id}" target="_blank" class="minor">Link</a>'
@@ -40,7 +46,7 @@ def heading(desk: Desk, in_version: bool) -> str:
     marks = {
         claim.status.words: by_models,
         "no person has read this": claim.settled_by in ("agreement", "bulk_approval") and not claim.waived,
-        "confidential": desk.confidential,
+        "confidential": desk.confidential and not in_version,
     }
     state = state_of(claim)
     badge = f'<span class="xval-state {state}">{state.sign} {state.words}</span>'
@@ -64,8 +70,14 @@ def history(desk: Desk) -> str:
         for review in desk.claim.reviews
         for attempt in review.attempts
     ]
-    items = "".join(f"<li>{escape(line)}</li>" for line in [*attempts, *steps])
-    return f'<details class="minor"><summary>History ({len(steps)})</summary><ol>{items}</ol></details>'
+    models = [
+        f"{name_of(review.checker)}: {review.model_served or review.model}"
+        + (", from the cache" if review.cached else "")
+        + (", read excerpts" if review.excerpts_only else "")
+        for review in desk.claim.reviews
+    ]
+    items = "".join(f"<li>{escape(line)}</li>" for line in [*steps, *models, *attempts])
+    return f'<details class="minor"><summary>History ({len(steps)}) and models</summary><ul>{items}</ul></details>'
 
 
 def _lines(desk: Desk) -> Iterator[str]:
@@ -82,8 +94,10 @@ def _lines(desk: Desk) -> Iterator[str]:
         lapsed = f"{step.name}'s {_kind(step)} no longer holds: {why.words}."
         yield f"{lapsed} The note was: “{step.note}”" if step.note else lapsed
     steps = [*standing.counted, standing.waiver, standing.reopening, *standing.all(Action.HIGH_RISK)[-1:]]
-    steps += [step for action in (Action.REFER, Action.SHARE, Action.NOTE) for step in standing.all(action)]
-    yield from (_with_note(step) for step in steps if step)
+    steps += [step for step in standing.others if step.action in _CONVERSATION]
+    # A check elsewhere is told by its waiver, and not again by the label that goes with it.
+    told_twice = Action.ELSEWHERE if claim.checked_elsewhere else None
+    yield from (_with_note(step) for step in steps if step and step.action != told_twice)
 
 
 def _kind(step: Step) -> str:

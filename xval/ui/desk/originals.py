@@ -48,9 +48,15 @@ def to_open(desk: Desk, selected: Sequence[Excerpt] = ()) -> list[Highlight]:
     )
 
 
+def needs_pictures(desk: Desk) -> bool:
+    return bool(to_compare(desk, highlights(desk)))
+
+
 def close_ups(desk: Desk, sitting: Sitting) -> str:
     """Drawn once for a claim, and not at each key press."""
     wanted = to_compare(desk, highlights(desk))
+    if not wanted:
+        return ""
     if wanted != sitting.close_ups[0]:
         try:
             pages = original_pages(session.workspace(), desk, wanted)

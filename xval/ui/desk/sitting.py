@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import streamlit as st
 
-from xval.core.log import Step
+from xval.core.log import Means, Step
 from xval.ui import session, text
 from xval.ui.desk.source_pane import Browsing
 from xval.workflows.reviewing.desk import Desk
@@ -14,6 +15,16 @@ from xval.workflows.reviewing.originals import Highlight
 from xval.workflows.reviewing.steps import Receipt
 
 _REMEMBERED = 50
+_SCREENS_KEPT = 12
+
+
+class Dialog(NamedTuple):
+    """One that the person has asked for, with what they had selected and typed."""
+
+    name: str
+    desks: list[Desk]
+    note: str
+    how: Means
 
 
 @dataclass
@@ -27,11 +38,15 @@ class Sitting:
     trail: list[int] = field(default_factory=list)
     browsing: Browsing = field(default_factory=Browsing)
     message: tuple[str, text.Kind] = ("", "info")
-    dialog: str = ""
+    dialog: Dialog | None = None
+    warned_of: list[str] = field(default_factory=list)  # addresses that a confidential check would fetch
+    has_added: bool = False  # a claim, which the page has yet to open
+    colleagues: list[str] = field(default_factory=list)
     pages: str = ""  # the original pages that were just asked for
     close_ups: tuple[list[Highlight], str] = ([], "")  # the last that were drawn
     answered: str = ""  # the last event that was handled
-    fields_used: int = 0  # counts up whenever the note and the marked evidence have been saved
+    used: str = ""  # the last event whose note and marked evidence were saved
+    story_held: str = ""  # the update of the story that the browser had at that event
 
     @property
     def place(self) -> int | None:
@@ -46,7 +61,18 @@ class Sitting:
         else:
             st.query_params.pop(self.link, None)
 
-    def accept(self, receipt: Receipt) -> None:
+    def go_back(self) -> None:
+        if self.trail:
+            self.go(self.trail.pop(), remember=False)
+
+    def keep(self, token: str, desk: Desk) -> None:
+        self.shown.pop(token, None)
+        self.shown = dict([*self.shown.items()][-_SCREENS_KEPT:]) | {token: desk}
+
+    def accept(self, receipt: Receipt, event_id: str = "") -> None:
+        """With `event_id`, the browser empties the fields that the event carried, if they were saved."""
+        if receipt.saved and event_id:
+            self.used = event_id
         self.message = receipt.message, "success" if receipt.saved and not receipt.attention else "warning"
         if receipt.version_id:
             st.query_params["run"] = str(receipt.version_id)

@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass, field
 from itertools import islice
+from unicodedata import normalize
 
 from xval.core.markup import escape, marked
 from xval.core.reading_notes import reading_notes
 from xval.core.source import Source, Span, merged
+from xval.ui.desk.buttons import button
 from xval.ui.desk.cards import name_of
 from xval.ui.desk.ledger import numbers
 from xval.workflows.reviewing.desk import Desk
@@ -64,7 +66,11 @@ def _evidence(desk: Desk, hash: str) -> list[tuple[Span, str]]:
 def _hits(desk: Desk, search: str) -> list[tuple[str, Span]]:
     if not search.strip():
         return []
-    pattern = re.compile(r"[\s\u00ad]*".join(map(re.escape, "".join(search.split())[:100])), re.IGNORECASE)
+    # A source may hold "É" or a Korean syllable as one character or as several.
+    letters = normalize("NFC", "".join(search.split()))[:100]
+    forms = ({re.escape(letter), re.escape(normalize("NFD", letter))} for letter in letters)
+    either = (f"(?:{'|'.join(form)})" for form in forms)
+    pattern = re.compile(r"[\s\u00ad]*".join(either), re.IGNORECASE)
     found = (
         (hash, Span(*m.span()))
         for hash, source in desk.sources.items()
@@ -82,9 +88,8 @@ def _windows(source: Source, centres: list[Span], sources: int) -> list[Span]:
 
 
 def _section(hash: str, source: Source, windows: list[Span], highlights: list[tuple[Span, str]]) -> str:
-    def more(side: str, offset: int, label: str) -> str:
-        place = f'data-source="{hash}" data-offset="{offset}" data-side="{side}"'
-        return f'<button class="more" data-do="more" {place}>{label}</button>'
+    def more(offset: int, label: str) -> str:
+        return button("more", label, kind="browses", source=hash, offset=str(offset))
 
     notes = "".join(
         f'<p class="warns">⚠ {escape(note.words)}</p>' if note.warns else f"<p>{escape(note.words)}</p>"
@@ -94,8 +99,8 @@ def _section(hash: str, source: Source, windows: list[Span], highlights: list[tu
     for window in windows:
         words = marked(source.text, window, highlights)
         pieces += [
-            more("earlier", window.start, "Show earlier text") if window.start else "",
+            more(window.start, "Show earlier text") if window.start else "",
             f'<div class="text" data-source="{hash}" data-start="{window.start}">{words}</div>',
-            more("later", window.end, "Show later text") if window.end < len(source.text) else "",
+            more(window.end, "Show later text") if window.end < len(source.text) else "",
         ]
     return f"<section>{''.join(pieces)}</section>"

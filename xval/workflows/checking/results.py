@@ -72,13 +72,6 @@ def show_version(
     return view
 
 
-def claims_under_way(workspace: Workspace, version_id: int) -> int:
-    """The size of a version that is being checked, and 0 for any other."""
-    with workspace.database.read() as db:
-        running = checks.load(db, version_id, workspace.person).state == RunState.RUNNING
-        return claims.progress(db, version_id)[1] if running else 0
-
-
 def view_of(db: Connection, version: Version, after_request: int = 0, earlier: View | None = None) -> View:
     """The usage counts the requests past the id `after_request`."""
     stamps = facts.stamps(db, version.id)

@@ -2,11 +2,12 @@
 
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from xval.core.cases import Case
-from xval.core.checks import Version
+from xval.core.checks import RunState, Version
 from xval.core.errors import InputError
 from xval.core.lapses import Lapse
 from xval.core.log import Action, Step, not_undone
@@ -55,7 +56,8 @@ class Desk:
 
     @property
     def being_checked(self) -> bool:
-        return bool(self.claim.id) and self.claim.status == Status.PENDING
+        stopped = self.version is not None and self.version.state != RunState.RUNNING
+        return bool(self.claim.id) and self.claim.status == Status.PENDING and not stopped
 
     @property
     def proposal(self) -> Verdict | None:
@@ -86,8 +88,16 @@ class Desk:
         return next((s for s in self.own_verdicts[::-1] if known[s.case_id].words == self.case.words), None)
 
     @property
+    def has_evidence_against(self) -> bool:
+        """Whether "contradicted" would be saved with a passage if the person marked none. A blind desk never tells."""
+        own = self.last_own_verdict
+        quoted = any(review.verdict == Verdict.CONTRADICTED and review.spans for review in self.claim.reviews)
+        return not self.blind and (quoted or bool(own and own.marked_by_person))
+
+    @property
     def lapsed(self) -> list[tuple[Step, Lapse]]:
-        return [] if self.being_checked or self.blind else self.standing.lapsed
+        unanswered = bool(self.claim.id) and self.claim.status == Status.PENDING
+        return [] if unanswered or self.blind else self.standing.lapsed
 
     @property
     def renewable(self) -> Step | None:
@@ -147,8 +157,13 @@ def open_case(workspace: Workspace, case_id: int) -> Desk:
 def open_claim(workspace: Workspace, version: Version, state: ClaimState) -> Desk:
     """For the Check page, which shows the version's verdicts anyway."""
     _on_screen[workspace.database.path][workspace.person.id] = state.case.id, time.monotonic()
+    return desks_in(workspace, version, [state])[0]
+
+
+def desks_in(workspace: Workspace, version: Version, states: Iterable[ClaimState]) -> list[Desk]:
+    """Of claims on the Check page that are not the open one."""
     with workspace.database.read() as db:
-        return _desk(db, workspace.person, state, version)
+        return [_desk(db, workspace.person, state, version) for state in states]
 
 
 def _desk(db: Connection, person: Person, state: ClaimState, version: Version | None) -> Desk:
@@ -162,14 +177,19 @@ def _desk(db: Connection, person: Person, state: ClaimState, version: Version | 
     return Desk(person, state, version, visible[case.id], texts, with_pdf, rejections)
 
 
-def next_case(workspace: Workspace, wanted: Filter, after: Desk | None = None) -> int | None:
-    """The case that follows `after`, going round to the start. It prefers one that no colleague has open."""
+def next_case(
+    workspace: Workspace, wanted: Filter, after: Desk | None = None, decided: bool = True
+) -> int | None:
+    """The case that follows `after`, going round to the start.
+
+    After a decision it prefers one that no colleague has open. Skipping passes none over.
+    """
     person, recently = workspace.person, time.monotonic() - _ON_SCREEN_SECONDS
     screens = list(_on_screen[workspace.database.path].items())
     with workspace.database.read() as db:
         if after is None:
             return queue.following(db, person, wanted, queue.START)
-        taken = [case for who, (case, at) in screens if who != person.id and at > recently]
+        taken = [case for who, (case, at) in screens if decided and who != person.id and at > recently]
         for avoid in (taken, []) if taken else ([],):
             for position in ((after.state.urgency, after.case.id), queue.START):
                 if found := queue.following(db, person, wanted, position, [after.case.id, *avoid]):
@@ -181,6 +201,13 @@ def next_case(workspace: Workspace, wanted: Filter, after: Desk | None = None) -
             if again and desk_of(db, person, again).state.facts.check_id != after.state.facts.check_id
             else None
         )
+
+
+def claims_of(workspace: Workspace, case_ids: Iterable[int]) -> list[str]:
+    """The words of those that the person may see."""
+    with workspace.database.read() as db:
+        visible = cases.visible_among(db, case_ids, workspace.person)
+        return [states[0].claim.claim for _, states in sorted(facts.of_cases(db, visible).items())]
 
 
 def queue_sizes(workspace: Workspace) -> Counter[str]:

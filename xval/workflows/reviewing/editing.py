@@ -1,5 +1,6 @@
-"""Changes to one claim of a check. Each makes the next version, on top of whatever colleagues have saved."""
+"""Changes to a check from its result. Each makes the next version, on top of whatever colleagues have saved."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from xval.core.cases import Claim, words_key
@@ -8,14 +9,18 @@ from xval.core.errors import EmptyInputError, InputError, NotAllowedError
 from xval.core.log import Action, Step
 from xval.core.markdown.editing import with_wording, without_sentence
 from xval.core.merging import ConflictError
+from xval.core.notices import Progress
 from xval.core.permissions import objections, refusal
 from xval.core.result import ClaimResult
+from xval.core.source import Source
 from xval.store import checks, claims, facts
 from xval.store.database import Connection
+from xval.workflows import files
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import Prepared, prepare
 from xval.workflows.checking.submission import Submission, as_submitted
 from xval.workflows.checking.validation import checked_claim
+from xval.workflows.fetching import links
 from xval.workflows.reviewing.desk import Desk
 from xval.workflows.reviewing.steps import Receipt, new_step, step_on
 from xval.workflows.workspace import Workspace
@@ -40,13 +45,16 @@ def add_claim(workspace: Workspace, version_id: int, text: str, near: ClaimResul
         if sentence and not _is_in_latest(workspace, version, sentence):
             raise InputError("Nothing was saved: in a newer version, a colleague has removed that sentence.")
     return _save(
-        workspace, edited, new_step(workspace.person, Action.ADD), "The claim is added, and is being checked."
+        workspace,
+        edited,
+        new_step(workspace.person, Action.ADD),
+        "Saved: the claim is added, in a new version.",
     )
 
 
 def reword_claim(workspace: Workspace, seen: Desk, text: str) -> Receipt:
     edited = _with_claim(workspace, seen, checked_claim(text))
-    return _save(workspace, edited, step_on(seen, Action.REWORD), "The new wording is being checked.")
+    return _save(workspace, edited, step_on(seen, Action.REWORD), "Saved: the new wording, in a new version.")
 
 
 def remove_claim(workspace: Workspace, seen: Desk, reason: str) -> Receipt:
@@ -57,6 +65,27 @@ def remove_claim(workspace: Workspace, seen: Desk, reason: str) -> Receipt:
     return _save(
         workspace, _with_claim(workspace, seen, ""), step, "Removed from the text, in a new version."
     )
+
+
+def add_sources(workspace: Workspace, version_id: int, given: Sequence[Source], report: Progress) -> Receipt:
+    """A source that consists of addresses stands for their pages, which are fetched."""
+    content = for_editing(workspace, version_id)[1]
+    edited = replace(content, sources=[*content.sources, *given])
+    edited = links.with_pages_fetched(workspace, edited, cited=False, warn=report, report=report)
+    return _save(workspace, edited, None, "Saved: a new version, with the added source.")
+
+
+def replace_text(workspace: Workspace, version_id: int, name: str, data: bytes, report: Progress) -> Receipt:
+    """The next version of the draft or the list, from a file."""
+    content = for_editing(workspace, version_id)[1]
+    if content.draft:
+        edited = replace(content, draft=files.read_draft(name, data, None, report), added=None)
+    else:
+        edited = replace(content, claims=files.claims_from_file(name, data, None, None).claims)
+    message = "Saved: a new version, from the file."
+    if edited.draft and edited.draft.recognised:
+        message += " Its text was recognised in a picture, so compare it with the original."
+    return _save(workspace, edited, None, message)
 
 
 def revert(workspace: Workspace, edit: Step, undo: Step) -> Receipt:
@@ -117,10 +146,10 @@ def _words_behind(db: Connection, version_id: int, added: ClaimResult) -> str:
     return words_key(sentence or checks.unguarded(db, version_id).draft_text or "")
 
 
-def _save(workspace: Workspace, edited: Submission, step: Step, message: str) -> Receipt:
+def _save(workspace: Workspace, edited: Submission, step: Step | None, message: str) -> Receipt:
     try:
         prepared = prepare(workspace, edited)
-        if prepared.unchanged and step.action != Action.UNDO:
+        if prepared.unchanged and not (step and step.action == Action.UNDO):
             latest = prepared.previous.id if prepared.previous else None
             return Receipt(
                 "Nothing changed: the latest version is like that already.", False, version_id=latest

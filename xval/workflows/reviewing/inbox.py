@@ -38,10 +38,8 @@ def for_any_expert(workspace: Workspace) -> list[Item]:
     return [item for item in found if item.step.person != workspace.person.id]
 
 
-def count(workspace: Workspace) -> int:
-    return (
-        len(_unread(workspace, workspace.person.id)) + len(assigned(workspace)) if workspace.person.id else 0
-    )
+def count_items(workspace: Workspace) -> int:
+    return len(_unread(workspace, workspace.person.id)) if workspace.person.id else 0
 
 
 def mark_read(workspace: Workspace, read: Iterable[Item]) -> None:
