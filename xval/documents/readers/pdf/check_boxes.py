@@ -11,9 +11,16 @@ from xval.documents.readers.symbols import CHECKED, UNCHECKED
 _MOST = 300  # more are a chart's points
 
 
+def has_empty_square(drawing: Drawing) -> bool:
+    """A quick test, which the shapes of a logo or a chart seldom pass."""
+    return max(map(len, (drawing.squares, drawing.ticks, drawing.blots))) <= _MOST and any(
+        not any(_holds(square, blot) for blot in drawing.blots) for square in drawing.squares
+    )
+
+
 def drawn_check_boxes(drawing: Drawing, words: Sequence[Word], notes: Annotations) -> list[Field]:
     """Each is a small square or circle with a label beside it, and with no text or form field on it."""
-    if max(map(len, (drawing.squares, drawing.ticks, drawing.blots))) > _MOST:
+    if not has_empty_square(drawing):
         return []
     ticks = [*drawing.ticks, *(box for box in drawing.pictures if box.right - box.left < 30)]
     found: list[Field] = []

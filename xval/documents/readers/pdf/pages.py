@@ -7,7 +7,7 @@ from typing import Any
 
 from xval.documents.readers.pdf.annotations import Annotations, annotations_of
 from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, characters
-from xval.documents.readers.pdf.check_boxes import drawn_check_boxes
+from xval.documents.readers.pdf.check_boxes import drawn_check_boxes, has_empty_square
 from xval.documents.readers.pdf.drawing import Drawing
 from xval.documents.readers.pdf.fields import with_fields
 from xval.documents.readers.pdf.gauge import Gauge
@@ -88,7 +88,7 @@ class PageReader:
         is_marked = (
             notes.fields
             or notes.struck
-            or drawing.squares
+            or has_empty_square(drawing)
             or may_be_struck(printed, [dash for dash, _ in drawing.dashes])
         )
         if not is_marked and not may_hold_table(printed, drawing.rules, self.text, gauge):

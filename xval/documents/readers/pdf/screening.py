@@ -55,8 +55,9 @@ def may_be_struck(lines: Sequence[Line], dashes: Sequence[Rule]) -> bool:
 
 
 def _has_columns(lines: Sequence[Line], text: str, gauge: Gauge) -> bool:
-    """Whether three loosely set lines each have a word at one place, after a wide gap."""
+    """Whether words line up after wide gaps: at two places, or at one under a bold heading."""
     places: Counter[int] = Counter()
+    is_headed = False
     for line in lines:
         if line.text.isascii() and line.right - line.left > 0.51 * len(line.text) * line.size:
             style = gauge.style(line.indexes[0])
@@ -64,7 +65,8 @@ def _has_columns(lines: Sequence[Line], text: str, gauge: Gauge) -> bool:
                 left = gauge.left(space.end(), style)
                 if left - gauge.left(space.start() - 1, style) > 2 * line.size:
                     places[round(left)] += 1
-    return max(places.values(), default=0) > 2
+                    is_headed |= line.bold
+    return sum(count > 2 for count in places.values()) > (0 if is_headed else 1)
 
 
 def _are_near(line: Line, following: Line) -> bool:
