@@ -108,6 +108,13 @@ def test_plain_text_loses_nothing(sentence, indent):
         ),
         (f"| Tolls | 5[^1] |\n| Buses | [6]({B}) |\n\n[^1]: {A}", [("Tolls | 5", A), ("Buses | 6", B)]),
         (f"It fell.[^1] It rose.[^2]\n\n[^1]: {A}\n[^2]: Ibid., p. 4.", [("It fell.", A), ("It rose.", A)]),
+        (f"It fell. [Jane Roe]({A})\nresigned.", [("It fell.",), ("Jane Roe resigned.", A)]),
+        (f"It fell [1].\n\nSources used:\n\n1. Gazette.\n\n{A}", [("It fell.", A)]),
+        (f"It fell [1].\n\n1. Tolls doubled. {A}", [("It fell.", A), ("Tolls doubled.", A)]),
+        (f"It fell.¹\n\n1 {A}", [("It fell.", A)]),
+        (f"무너졌다.1) 섰다2).\n\n1) {A}\n2) {B}", [("무너졌다.", A), ("섰다.", B)]),
+        (f"It fell.\n\n| a | 5 |\n| b | 6 |\n\nSource: {A}", [("It fell.",), ("a | 5", A), ("b | 6", A)]),
+        (f"It fell.[^1]\n\n[^1]: [Tolls rose]({A}).", [("It fell.", A), ("Tolls rose.", A)]),
         ("It [fell](https://www.google.com/url?q=https://a.org/x&sa=D).", [("It fell.", A)]),
     ],
 )
@@ -125,6 +132,7 @@ def test_a_citation_belongs_to_its_sentence(draft, expected):
         "Roe JA, Poe B. Tolls reduced traffic in cities. J Transp. 2020;12:1-5.",
         "Jane Roe, “The bridge was closed,” Gazette, May 3, 2020.",
         "See minutes.pdf.",
+        "As reported by the Gazette, 3 May 2024.",
         "국토교통부, 「2023년 교량 현황」, 12쪽.",
     ],
 )
@@ -142,7 +150,13 @@ def test_a_note_that_only_names_a_source_is_no_claim(note):
         "The report blames the mayor.",
         "Tolls rise in May 2030.",
         "Population, 2020: 5400",
+        "Mayor resigns after audit, 2021.",
+        "The bridge reopens in May 2025.",
+        "Twelve dead, 2019.",
+        "Roe (2020), however, found the opposite.",
         "부가세는 제외했다.",
+        "2020년 기준 국내 최대 규모.",
+        "보고서는 시장의 책임을 지적.",
     ],
 )
 def test_a_note_that_asserts_something_is_checked_after_its_sentence(said):
@@ -156,6 +170,26 @@ def test_a_list_of_references_is_cited_and_not_checked_but_what_follows_it_is():
     draft = f"It fell.\n\nSources:\n- [Gazette]({A})\n- {B}\n- Tolls rose last year.\n\nThe mayor wept."
     assert read(draft) == [("It fell.",), ("Tolls rose last year.",), ("The mayor wept.",)]
     assert [citation.url for citation in draft_citations(draft)] == [A, B]
+
+
+def test_an_author_and_a_year_cite_the_one_entry_that_has_both():
+    said = [
+        "It fell (Roe 2020; Poe et al., 2019, p. 4).",
+        "Roe (2021) agreed.",
+        "Roe left in 2020.",
+        "섰다(김철수, 2020).",
+    ]
+    entries = [
+        f"Roe, J. (2020). Bridges. {A}",
+        f"Poe, B., & Doe, C. (2019). Buses. {B}",
+        f"김철수 (2020). 교량. {C}",
+    ]
+    assert read("\n\n".join([*said, "References", *entries])) == [
+        (said[0], A, B),
+        (said[1],),
+        (said[2],),
+        (said[3], C),
+    ]
 
 
 def test_a_tables_header_is_known_through_its_markup():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xval.core.addresses import bare_addresses, cited_address, page_key
 from xval.core.citations import Citation
 from xval.core.markdown.inline import Pair
-from xval.core.markdown.references import LINK, SOURCE_LABEL, is_name
+from xval.core.markdown.references import LINK, SOURCE_LABEL, asserts, is_name
 from xval.core.markdown.shown import Shown
 from xval.core.source import Span
 
@@ -24,9 +24,12 @@ _SAYS_NOTHING = re.compile(
 )
 _AFTER_SENTENCE = re.compile(r"""[.!?。]["”’')]*(?: ?\[\^?\w+\])* ?\Z""")
 _LINE_START = re.compile(r"(?:\A|\n)[-*+•>\s]*\Z")
-_GOES_ON = re.compile(r"[가-힣]|[’']s|,? [a-z]| (?:[은는이가을를의와과]|에서?|으?로) ")
+_GOES_ON = re.compile(
+    r"[가-힣]|[’']s|,?(?: | ?\r?\n[ >]*+)(?!https?:|www\.)[a-z]| (?:[은는이가을를의와과]|에서?|으?로) "
+)
 _ENDS_SENTENCE = re.compile(r"[.!?。]|[ \t]*+(?:[\r\n|]|\Z)")
 _ENDS_LINE = re.compile(r"\.?[ \t]*+(?:[\r\n]|\Z)")
+_FULL_STOP = re.compile(r".?\.[ \t]*+(?:[\r\n]|\Z)")
 _NEEDS_AN_OBJECT = re.compile(
     r"(?:\b(?:at|on|to|is|was|as|of|via|from|under|visit|says|said|and|or)|[은는]|:) \Z"
 )
@@ -72,8 +75,11 @@ def blanked(text: str, links: Iterable[Link]) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def is_title(words: str) -> bool:
-    """Whether a link's words name the page, and are not some words out of a sentence."""
+def is_title(text: str, link: Link) -> bool:
+    """Whether a link's words name the page, and are not a sentence or some words out of one."""
+    words = text[link.span.start : link.span.end]
+    if _FULL_STOP.match(text, link.span.end - 1) and " " in words and asserts(words):
+        return False
     return not words[:1].islower() or bool(_ADDRESS.fullmatch(words) or _SAYS_NOTHING.fullmatch(words))
 
 
@@ -110,7 +116,8 @@ def _is_apart(text: str, span: Span, labels: list[str], wrapped: bool, *, labell
         return wrapped or is_sign or ((follows or labelled) and not goes_on)
     if labelled and ":" in text[span.start : span.start + _NEARBY]:
         return wrapped or ((follows or opens_line) and ends_line)
-    return follows and (wrapped or ends_line) and all(is_name(label) and label[-1] != "." for label in labels)
+    are_names = all(is_name(label) and label[-1] != "." for label in labels)
+    return follows and are_names and (wrapped or (ends_line and not goes_on))
 
 
 def _before(text: str, span: Span) -> str:

@@ -19,20 +19,23 @@ _NUMBERS = r"\d{1,3}(?:(?: ?[-–—~,;] ?|\](?:[-–]|, ?)\[)\d{1,3})*+"  # als
 _MARK = re.compile(
     r"(?:(?<=\]), ?)?\[(?P<footnote>\^[^\s\[\]]++)\]"
     rf"|\[(?P<numbers>{_NUMBERS})(?:, (?:pp?\.|pages?) ?[\d–-]++)?\]"
+    r"|(?:(?<=다)|(?<=다\.))(?P<typed>\d{1,2})\)"  # as Korean writers mark a note by hand
     # A raised figure after a number or a unit is a power.
     r"|(?:(?<=[A-Za-z]{3})|(?<=\b(?:19|20)\d\d)|(?<=[가-힣.,;:!?”’\"%])|(?<=\D\)))"
     rf"(?P<raised>{_RAISED}++(?:[,⁻–] ?{_RAISED}++)*+)"
 )
 _LABEL = re.compile(
     rf"[ \t]*+(?:[-*+•] )?(?:\[(?P<footnote>\^[^\s\[\]]++)\]:|\[(?P<bracketed>\d{{1,3}})\]:?(?=\s)"
-    rf"|(?P<raised>{_RAISED}{{1,3}})\)?|(?P<listed>\d{{1,3}})[.)](?=\s))[ \t]*+"
+    rf"|(?P<raised>{_RAISED}{{1,3}})\)?|(?P<listed>\d{{1,3}})(?:[.)](?=\s)|(?= https?://)))[ \t]*+"
 )
 _LIST_HEADING = re.compile(
-    r"[#\s\[<■□※]*+(?:\d+\.? )?(?:references?|sources?|bibliography|works cited|citations|(?:foot|end)?notes"
-    r"|further reading|links|notes and (?:references|sources)|참고 ?(?:문헌|자료)|출처|각주|미주|주석)[:\]>\s]*+",
+    r"[#\s\[<■□※]*+(?:\d+\.? )?(?:(?:references?|sources?)(?: (?:list|cited|used|consulted|and links|and notes))?"
+    r"|bibliography|works cited|citations|(?:foot|end)?notes|further reading|links|notes and (?:references|sources)"
+    r"|참고 ?(?:문헌|자료)|출처|각주|미주|주석)[:\]>\s]*+",
     re.IGNORECASE,
 )
 _LINE = re.compile(r"[^\r\n]+")
+_ONLY_AN_ADDRESS = re.compile(r"\s*+(?:https?://|www\.)\S++\s*+")
 _BULLET = re.compile(r"\s*+(?:[-*+•] )?")
 _SAME_AGAIN = re.compile(r"ibid|id\.|[위앞]의 [책글]|같은 [책글]", re.IGNORECASE)
 _WIDEST_RANGE = 50
@@ -68,7 +71,7 @@ class Notes:
         self.headings: set[Span] = set()  # of the reference lists
         self.unmarked: list[Citation] = []  # those in a reference list that no sentence points to
         self._text, self._links = text, links
-        self._untitled = blanked(text, (link for link in links if is_title(text[slice(*link.span)])))
+        self._untitled = blanked(text, (link for link in links if is_title(text, link)))
         self._by_label: defaultdict[str, list[Note]] = defaultdict(list)
 
         entries = list(_entries(text))
@@ -79,7 +82,8 @@ class Notes:
         for entry in entries:
             is_ordinary_list = entry.style == "listed" and not entry.heading
             if not is_ordinary_list or (entry.label in wanted and not has_own_list):
-                self._add(entry, marked=entry.label in wanted and not is_ordinary_list)
+                may_be_text = is_ordinary_list and not links_in(links, entry.span)
+                self._add(entry, marked=entry.label in wanted and not may_be_text)
         for label, target in targets.items():
             if label.isdecimal() and label not in self._by_label and (url := cited_address(target)):
                 self._by_label[label].append(Note(Span(0, 0), [], [Citation(url=url)]))
@@ -110,10 +114,7 @@ class Notes:
     def _citations(self, body: Span, claims: Sequence[Span]) -> Sequence[Citation]:
         if links := links_in(self._links, body):
             return citations_of(links)
-        edges = [body.start, *(edge for claim in claims for edge in claim), body.end]
-        rest = " ".join(
-            " ".join(self._text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)).split()
-        )
+        rest = " ".join(" ".join(self._text[start:end] for start, end in around(claims, body)).split())
         if _SAME_AGAIN.match(rest) and self.notes:
             return self.notes[-1].citations
         if not any(map(str.isalnum, rest)):
@@ -121,6 +122,12 @@ class Notes:
             return [Citation(note=words, remark=True)] if words else []
         works = rest.split("; ")
         return [Citation(note=work) for work in (works if all(map(is_reference, works)) else [rest])]
+
+
+def around(claims: Sequence[Span], note: Span) -> list[Span]:
+    """The stretches of a note before, between and after its claims."""
+    edges = [note.start, *(edge for claim in claims for edge in claim), note.end]
+    return [Span(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
 
 def _entries(text: str) -> Iterator[_Entry]:
@@ -153,6 +160,8 @@ def _continues(text: str, entry: _Entry, line: Span) -> bool:
     indented, adjoins = text[line.start] in " \t", text.count("\n", entry.span.end, line.start) == 1
     if entry.style == "footnote" and indented:
         return True
+    if _ONLY_AN_ADDRESS.fullmatch(text, *line) and (entry.label or adjoins):
+        return "://" not in text[entry.body : entry.span.end] or (adjoins and bool(entry.label))
     wraps = bool(entry.label) and text[entry.span.end - 1] != "." and text[line.start] not in "#-*|"
     return adjoins and (indented or wraps)
 
@@ -167,7 +176,7 @@ def _labels(mark: re.Match[str]) -> list[str]:
     if mark["footnote"]:
         return [mark["footnote"]]
     labels: list[str] = []
-    numbers = unicodedata.normalize("NFKC", mark["numbers"] or mark["raised"])
+    numbers = unicodedata.normalize("NFKC", mark["numbers"] or mark["typed"] or mark["raised"])
     for first, last in re.findall(r"(\d{1,3})(?:[ \]]?[-–—~−][ \[]?(\d{1,3}))?", numbers):
         labels += map(str, range(int(first), min(int(last or first), int(first) + _WIDEST_RANGE) + 1))
     return labels

@@ -2,17 +2,18 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from xval.core.addresses import FILE_ENDING, bare_addresses, cited_address
 from xval.core.citations import Citation
+from xval.core.markdown.author_year import author_year_links
 from xval.core.markdown.blocks import read_blocks
 from xval.core.markdown.inline import Inline, Pair
 from xval.core.markdown.links import Link, citations_of, find_links, links_in, set_apart
-from xval.core.markdown.notes import Note, Notes
+from xval.core.markdown.notes import Note, Notes, around
 from xval.core.markdown.references import SOURCE_LABEL, is_reference
 from xval.core.markdown.shown import Edit, Shown
 from xval.core.source import Span
@@ -113,20 +114,22 @@ def read(stored: str) -> Reading:
         at = bisect_right(notes.notes, span.start, key=lambda note: note.span.start)
         return bool(at) and notes.notes[at - 1].span.overlaps(span)
 
+    mentions = author_year_links(visible.text, links, notes.notes)
     apart = list(set_apart(visible.text, links))
     pointers = [pointer(span, citations_of(links_in(links, span))) for span in apart if not in_a_note(span)]
     pointers += [pointer(m.span, [c for n in m.notes for c in n.citations], m.notes) for m in notes.marks]
     pointers += [Pointer(blocks.stored(span), _cited_by_comment(words)) for span, words in inline.comments]
     unspoken = [_with_space_before(visible.text, span) for span in (*apart, *(m.span for m in notes.marks))]
     unspoken += [Edit(*heading) for heading in notes.headings]
-    unspoken += [edit for note in notes.notes for edit in _unchecked_parts(note)]
+    # A note's label and references each leave a line end, so that its claims do not run together.
+    unspoken += [Edit(*part, "\n\n") for note in notes.notes for part in around(note.claims, note.span)]
     return Reading(
         stored=stored,
         visible=visible,
         prose=visible.edited(unspoken),
         underlined=frozenset(underlined),
         pairs=pairs,
-        links=links,
+        links=sorted([*links, *(link for link in mentions if not in_a_note(link.span))]),
         pointers=sorted(pointers, key=lambda each: each.span),
         notes=[pointer(note.span, note.citations) for note in notes.notes],
         unmarked=notes.unmarked,
@@ -141,14 +144,6 @@ def _with_space_before(text: str, span: Span) -> Edit:
     ):
         start -= 1
     return Edit(start, span.end)
-
-
-def _unchecked_parts(note: Note) -> Iterator[Edit]:
-    """Its label and its references. Each leaves a line end, so that what remains does not run together."""
-    edges = [note.span.start, *(edge for claim in note.claims for edge in claim), note.span.end]
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
-        if start < end:
-            yield Edit(start, end, "\n\n")
 
 
 def _cited_by_comment(comment: str) -> list[Citation]:

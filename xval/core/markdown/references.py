@@ -16,11 +16,18 @@ _VERB = re.compile(
     r"|left|led|held|spent|went|came|ran|met|cut|saw|wrote|got|kept|sent|shut|quit|costs|means|shows?|owns?"
     r"|(?:in|ex)cludes?|remains?|covers?|refers?|puts?|counts|denies|disputes|employs|carries"
     r"|(?!(?:access|retriev|(?:un)?publish|edit|archiv|updat|reprint|cit|quot|translat|view|revis|dat|visit"
-    r"|(?:un)?audit|consolidat|compil|modifi|interview)ed)[a-z]{2,}[^\We]ed)\b"
+    r"|(?:un)?audit|consolidat|compil|modifi|interview)ed)(?<!^As )[a-z]{2,}[^\We]ed)\b"
     r"|[가-힣](?:다|[했였었았있없]음|[함됨임]|[어아에예해]요)(?=[.!)]|\s*$)"
 )
+# A clause can do without a verb that is listed above, but seldom without one of these.
+_OF_A_CLAUSE = re.compile(
+    r"\b(?:after|before|however|but|because|although|than|not|never|who|which|s?he|they|nearly|almost|only)\b"
+    r"|^(?:Born|Died|Formerly|Now|Not|Nearly|Almost|Only)\b|^The [a-z]+ (?!accounts|minutes)[a-z]+[^\Ws]s (?!of)"
+    r"|[가-힣]{2}(?:[은는을를]|으로) (?![위통대]한|[활이]용한)|따르면|이후|최[대다고초소저](?![가-힣])"
+)
 _AMOUNT = re.compile(
-    r"\d ?(?:%|per ?cent|[mb]illion|[만억조] ?원|[명원](?![가-힣]))|[$€£¥₩] ?\d|\d,\d{3}\b"
+    r"\b(?i:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|dozens?|hundreds?|thousands?) [a-z]|"
+    r"\d ?(?:%|per ?cent|[mb]illion|[만억조] ?원|[명원위](?![가-힣]))|[$€£¥₩] ?\d|\d,\d{3}\b"
     r"|\b\d{1,3} (?!pages)[a-z]+s\b|\w: \d[\d,.]*+(?![-–/:]| [A-Z][a-z]+ \d)"
     r"|\b(?:in|since|until|by) (?:[A-Z][a-z]+ )?\d{4}\b"
 )
@@ -30,7 +37,8 @@ _DETAIL = re.compile(
     rf"|\b(?:[Pp]ages?|[Tt]able|[Ss]ection|[Cc]hapter) \d|\d ?(?:쪽|면|페이지|호)(?![가-힣])|§|ISBN|{FILE_ENDING}"
 )
 _POINTS_TO = re.compile(
-    rf"\W*(?:{SOURCE_LABEL}|(?:see|cf|ibid|id|op\. cit|available (?:at|from|online)|retrieved|accessed)\b)",
+    rf"\W*(?:{SOURCE_LABEL}|(?:see|cf|ibid|id|op\. cit|available (?:at|from|online)|retrieved|accessed"
+    r"|as \w+ed (?:by|in)|(?:data|figures) from)\b)",
     re.IGNORECASE,
 )
 _KIND_OF_SOURCE = re.compile(
@@ -42,9 +50,10 @@ _KIND_OF_SOURCE = re.compile(
 # "Smith, J.", "Smith JA,", "J. Smith,", or any author before "(2020)."
 _AUTHORS = re.compile(
     r"[A-Z][\w’'-]+(?:, [A-Z]\.| [A-Z]{1,2}[,.] )|(?:[A-Z]\. ?)+[A-Z][\w’'-]+(?:,| and | et al)"
-    r"|[^.()]{2,80}\.? ?\((?:1[89]|20)\d\d[^()]{0,20}\)[.,]"
+    r"|[^.()]{2,80}\.? ?\((?:1[89]|20)\d\d[^()]{0,20}\)(?:\.|,(?! [a-z]))"
 )
 _DATED = re.compile(r"\((?:1[89]|20)\d\d[^()]{0,20}\)\.$")
+_NO_TITLE = re.compile(r"\s*(?:S?[Hh]e|It|They|This|That|These|Those) ")
 _PLAIN_WORD = re.compile(r"\b(?!(?:the|an?|of|and|for|in|on|at|to|by|from|with|de|et|al)\b)[a-z가-힣]+\b")
 
 
@@ -59,7 +68,7 @@ def assertions(note: str, *, marked: bool) -> list[Span]:
 
 def asserts(words: str) -> bool:
     outside = _QUOTED.sub(_as_title, words)
-    return bool(_VERB.search(outside) or _AMOUNT.search(outside))
+    return any(sign.search(outside) for sign in (_VERB, _OF_A_CLAUSE, _AMOUNT))
 
 
 def is_reference(words: str, *, or_a_name: bool = False) -> bool:
@@ -67,10 +76,10 @@ def is_reference(words: str, *, or_a_name: bool = False) -> bool:
     if asserts(words):
         return False
     outside = _QUOTED.sub(_as_title, words)
-    if _POINTS_TO.match(outside):
-        return True
     # No list of verbs is complete, so few other words may stand beside "report" or a date.
     others = [word for word in _PLAIN_WORD.findall(_KIND_OF_SOURCE.sub("", outside)) if word.isascii()]
+    if _POINTS_TO.match(outside) and (or_a_name or len(others) <= 1 or ":" in outside):
+        return True
     if _DETAIL.search(outside):
         return len(others) <= 3
     if _KIND_OF_SOURCE.search(outside):
@@ -93,5 +102,6 @@ def _after_the_details(note: str, sentences: list[Span]) -> list[Span]:
     """In a scholarly entry a title may read like a sentence. The writer's own words follow its date and pages."""
     for at, (start, end) in enumerate(sentences):
         if _DETAIL.search(words := note[start:end]):
-            return sentences[at + (2 if _DATED.search(words) else 1) :]  # a title follows "(2020)."
+            has_a_title = _DATED.search(words) and not _NO_TITLE.match(note, end)  # after "(2020)."
+            return sentences[at + (2 if has_a_title else 1) :]
     return []

@@ -9,6 +9,7 @@ from xval.core.citations import Citation
 from xval.core.markdown.links import citations_of, links_in
 from xval.core.markdown.reading import Reading
 from xval.core.markdown.references import SOURCE_LABEL
+from xval.core.markdown.rows import is_row
 from xval.core.source import Span
 
 _LABELLED = re.compile(rf"\W*{SOURCE_LABEL}")
@@ -32,7 +33,8 @@ def tied(reading: Reading, sentences: Sequence[Span]) -> list[Ties]:
     for pointer in reading.pointers:
         owner = _owner(reading.stored, sentences, pointer.span, line_ends, reached)
         if owner is not None:
-            ties[owner].citations += pointer.citations
+            for at in _sourced(reading.stored, sentences, pointer.span, owner):
+                ties[at].citations += pointer.citations
             reached = pointer.span.end
             for place in pointer.notes:
                 hosts.setdefault(place, owner)
@@ -42,6 +44,20 @@ def tied(reading: Reading, sentences: Sequence[Span]) -> list[Ties]:
             ties[at].citations += [citation for citation in note.citations if not citation.remark]
             ties[at].host, ties[at].earlier = hosts.get(note.span), range(first, at)
     return ties
+
+
+def _sourced(text: str, sentences: Sequence[Span], pointer: Span, owner: int) -> range:
+    """A "Source:" line under a table is for all its rows."""
+    first = owner
+    if _LABELLED.match(text, *pointer) and "\n" in text[sentences[owner].end : pointer.start]:
+        while first and _are_rows(text, sentences[first - 1], sentences[first]):
+            first -= 1
+    return range(first, owner + 1)
+
+
+def _are_rows(text: str, above: Span, below: Span) -> bool:
+    adjoin = text.count("\n", above.end, below.start) == 1
+    return adjoin and all(is_row(text[start:end]) for start, end in (above, below))
 
 
 def _owner(
