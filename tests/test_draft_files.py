@@ -9,6 +9,7 @@ import xval
 from tests.sample_files import docx_bytes, drawn_pdf, hwpx_bytes
 from tests.stories import Block, Said, as_html, as_markdown, as_word
 from tests.support import TRUE
+from tests.word_files import comment, commented, paragraph, word_file
 from xval.core.drafts import draft_sentences, prose_of
 from xval.documents.drafts import writing
 from xval.documents.drafts.pages import clipboard_as_markdown, page_as_markdown
@@ -124,6 +125,18 @@ def test_a_writers_comment_cites_only_if_it_names_a_source():
     ]
 
 
+def test_a_comment_over_several_sentences_cites_each():
+    words = paragraph("It rained", commented(". It fell. Tolls rose. It", 1), " stood. It froze.")
+    data = word_file(words, comments=comment(1, f"From {A}"))
+    assert cited(read_draft("story.docx", data).text) == [
+        ("It rained.",),
+        ("It fell.", A),
+        ("Tolls rose.", A),
+        ("It stood.", A),
+        ("It froze.",),
+    ]
+
+
 def test_typed_marks_and_tables_are_kept_from_word():
     blocks = ["It fell [1].", [["Year", "Tolls"], ["2020", "5 | 6"]], "> 50% left.", "References", f"[1] {A}"]
     assert cited(read_draft("story.docx", docx_bytes(blocks)).text) == [
@@ -165,6 +178,28 @@ def test_a_pdfs_links_and_footnotes_are_citations():
         ("It held 10⁶ tons.",),
         ("Tolls rose.",),
         ("The bridge fell again.", A),
+    ]
+
+
+def test_a_pdfs_marks_are_found_after_a_figure_and_side_by_side():
+    def draw(canvas):
+        text = canvas.beginText(72, 700)
+        for words, raised in [("Buses rose to 450", "1"), (". It has 9 m", "2"), (". Tolls fell.", "23")]:
+            text.setFont("Helvetica", 12)
+            text.textOut(words)
+            text.setFont("Helvetica", 8)
+            text.setRise(4)
+            text.textOut(raised)
+            text.setRise(0)
+        canvas.drawText(text)
+        canvas.setFont("Helvetica", 12)
+        for number in (1, 2, 3):
+            canvas.drawString(72, 120 - 15 * number, f"{number} https://a.org/{number}")
+
+    assert cited(read_draft("story.pdf", drawn_pdf(draw)).text) == [
+        ("Buses rose to 450.", "https://a.org/1"),
+        ("It has 9 m².",),
+        ("Tolls fell.", "https://a.org/2", "https://a.org/3"),
     ]
 
 

@@ -19,6 +19,8 @@ from xval.documents.layout import raised
 from xval.documents.readers.pdf.characters import characters
 
 _CONTEXT = 24  # letters on each side, by which a place on the page is found in the text
+_STRAY_SPACE = re.compile(r" [.,;:]")
+_AFTER_A_LABEL = re.compile(r"[.)⁾]? *")
 
 
 class _Letters:
@@ -54,30 +56,63 @@ class _Page:
         return None
 
 
+class _Notes:
+    """Ties the marks to their notes, page by page."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._edits: list[Edit] = []
+        self._waiting: defaultdict[str, list[Span]] = defaultdict(list)  # the marks whose note is yet to come
+        self._labels = ["0"]  # of the notes so far
+
+    @property
+    def markup(self) -> list[Edit]:
+        """The marks that are left may still point to a numbered list of references."""
+        left = (self._over(mark, raised(label)) for label, marks in self._waiting.items() for mark in marks)
+        return [*self._edits, *left]
+
+    def read(self, page: _Page) -> None:
+        labels = set(pdf_marks.labels(page.textpage, page.text))
+        names = {page.text[start:end] for start, end in labels}
+        found = pdf_marks.marks(page.textpage, page.text)
+        marks = {part for mark in found for part in pdf_marks.parted(page.text, mark, names)}
+        powers: defaultdict[str, list[Span]] = defaultdict(list)
+        for span in sorted(marks | labels):
+            label, place = page.text[span.start : span.end], page.place(span)
+            if place and span in marks:
+                bracket = label.endswith(")") and self._text.startswith((")", "⁾"), place.end)
+                kept = powers if pdf_marks.may_be_a_power(page.text, span) else self._waiting
+                kept[label.rstrip(")")].append(Span(place.start, place.end + bracket))
+            elif place and label in self._waiting:
+                self._tie(self._waiting.pop(label), label, place)
+            elif place and len(powers[label]) == 1 and self._is_next(label):
+                self._tie(powers.pop(label), label, place)  # nothing else points to it, so "450²" does
+        self._edits += [self._over(span, raised(label)) for label, spans in powers.items() for span in spans]
+
+    def _over(self, mark: Span, markdown: str) -> Edit:
+        return Edit(mark.start, mark.end + bool(_STRAY_SPACE.match(self._text, mark.end)), markdown)
+
+    def _is_next(self, label: str) -> bool:
+        return label.isdecimal() and str(int(label) - 1) in self._labels
+
+    def _tie(self, marks: list[Span], label: str, place: Span) -> None:
+        name = f"[^{len(self._labels)}]"
+        self._labels.append(label)
+        self._edits += [self._over(mark, name) for mark in marks]
+        gap = _AFTER_A_LABEL.match(self._text, place.end)
+        self._edits.append(Edit(place.start, gap.end() if gap else place.end, f"\n\n{name}: "))
+
+
 def pdf_as_markdown(data: bytes, source: Source) -> str:
-    whole = _Letters(source.text)
-    markup: list[Edit] = []
-    waiting: defaultdict[str, list[Span]] = defaultdict(list)  # by label, the marks whose note is yet to come
-    notes = 0
+    whole, notes = _Letters(source.text), _Notes(source.text)
+    links: list[Edit] = []
     for number, printed in enumerate(pypdfium2.PdfDocument(data)):
         page = _Page(printed, source, whole, number)
         for span, target in pdf_marks.links(printed, page.textpage):
             if place := page.place(span):
-                markup += _link(source.text, place, page.text[span.start : span.end], cited_address(target))
-        marks = set(pdf_marks.marks(page.textpage, page.text))
-        for span in sorted({*marks, *pdf_marks.labels(page.textpage, page.text)}):
-            label, place = page.text[span.start : span.end], page.place(span)
-            if place and span in marks:
-                bracket = label.endswith(")") and source.text.startswith((")", "⁾"), place.end)
-                waiting[label.rstrip(")")].append(Span(place.start, place.end + bracket))
-            elif place and label in waiting:
-                notes += 1
-                markup += [Edit(*mark, f"[^{notes}]") for mark in waiting.pop(label)]
-                gap = re.compile(r"[.)⁾]? *").match(source.text, place.end)
-                markup.append(Edit(place.start, gap.end() if gap else place.end, f"\n\n[^{notes}]: "))
-    # These may still point to a numbered list of references.
-    markup += [Edit(*mark, raised(label)) for label, marks_left in waiting.items() for mark in marks_left]
-    return re.sub(r" *\n{3,}| +\n\n", "\n\n", source_as_markdown(source, markup))
+                links += _link(source.text, place, page.text[span.start : span.end], cited_address(target))
+        notes.read(page)
+    return re.sub(r" *\n{3,}| +\n\n", "\n\n", source_as_markdown(source, [*links, *notes.markup]))
 
 
 def _link(text: str, place: Span, printed: str, target: str) -> Iterator[Edit]:

@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby
 from typing import Any
 
@@ -12,7 +12,7 @@ from xval.core.source import Span
 
 _FIGURE = re.compile(r"\d+|(?<![A-Za-z])[ivx]{1,4}(?![a-z])")
 _LABEL = re.compile(r"^[ \t]*(\d{1,3}|[ivx]{1,4}(?![a-z]))(?![\d,%]|\.\d)([.)]?)(\s*)(?=\S)", re.MULTILINE)
-_TAKES_A_POWER = re.compile(r"(?:(?<!\d)\d{1,3}|(?<![A-Za-z])[kcm]?m|ft)\Z")
+_TAKES_A_POWER = re.compile(r"(?:(?<!\d)\d{1,3}|(?<![A-Za-z])[kcm]?m|ft)\s*\Z")
 _SMALLER = 0.9
 _RAISED_BY = 0.15  # of the height of the letters beside it
 
@@ -35,19 +35,30 @@ def links(page: Any, textpage: Any) -> Iterator[tuple[Span, str]]:
 
 
 def marks(textpage: Any, text: str) -> Iterator[Span]:
-    """The raised figures after words, but for powers."""
+    """The raised figures after words. Some may be powers."""
     for figure in _FIGURE.finditer(text):
         for start in range(max(figure.start(), figure.end() - 3), figure.end()):
             before = text[max(0, start - 8) : start].rstrip()
             beside = max(0, start - 8) + len(before.rstrip("0123456789,") or before) - 1
+            beside = figure.start() if start > figure.start() else beside  # "900⁵"
             if before and _is_raised(textpage, start, beside):
-                if not _TAKES_A_POWER.search(before):
-                    # Korean documents write "1)".
-                    bracket = text.startswith(")", figure.end()) and _is_raised(
-                        textpage, figure.end(), beside
-                    )
-                    yield Span(start, figure.end() + bracket)
+                # Korean documents write "1)".
+                bracket = text.startswith(")", figure.end()) and _is_raised(textpage, figure.end(), beside)
+                yield Span(start, figure.end() + bracket)
                 break
+
+
+def may_be_a_power(text: str, mark: Span) -> bool:
+    return bool(_TAKES_A_POWER.search(text[max(0, mark.start - 8) : mark.start]))
+
+
+def parted(text: str, mark: Span, labels: Collection[str]) -> list[Span]:
+    """Two marks with nothing between them read as one figure: "34" for the page's notes 3 and 4."""
+    figure = text[mark.start : mark.end]
+    for cut in range(1, len(figure)) if figure.isdecimal() and figure not in labels else ():
+        if figure[:cut] in labels and figure[cut:] in labels:
+            return [Span(mark.start, mark.start + cut), Span(mark.start + cut, mark.end)]
+    return [mark]
 
 
 def labels(textpage: Any, text: str) -> Iterator[Span]:
@@ -57,7 +68,9 @@ def labels(textpage: Any, text: str) -> Iterator[Span]:
     )
     for label in _LABEL.finditer(text):
         small = bool(sizes) and _height(textpage, label.end()) < _SMALLER * sizes[len(sizes) * 3 // 4]
-        opens_a_sentence = not label[2] and text[label.end()].isupper()
+        opens_a_sentence = not label[2] and (
+            text[label.end()].isupper() or text.startswith("http", label.end())
+        )
         if small or opens_a_sentence or _is_raised(textpage, label.start(1), label.end()):
             yield Span(*label.span(1))
 

@@ -77,10 +77,12 @@ def _from_html(html: str, address: str | None) -> str:
 
 def _from_document(kind: str, data: bytes) -> str:
     from xval.documents.drafts import writing
-    from xval.documents.writers.own_comments import without_own_comments
+    from xval.documents.drafts.word_comments import with_comments_by_sentence
 
     reader = import_module(f"xval.documents.readers.{_TREES[kind]}")
-    root = reader.tree(without_own_comments(data), comments=True) if kind == "docx" else reader.tree(data)
+    root = (
+        reader.tree(with_comments_by_sentence(data), comments=True) if kind == "docx" else reader.tree(data)
+    )
     for margin in root.xpath("//header | //footer"):  # page numbers and running titles
         margin.drop_tree()
     return writing.as_markdown(root)

@@ -35,6 +35,7 @@ class WordText:
         self._length = 0
         self._boxes: list[tuple[Any, Any]] = []
         self._marks: list[Any] = []
+        self.commented: dict[str, list[int]] = {}  # by a comment's id, where its stretch starts and ends
         self._walk(self.root, None)
         parts = filter(None, (package.related(kind) for kind in ("footnotes", "endnotes")))
         notes = {
@@ -107,6 +108,8 @@ class WordText:
             in_a_run = child if stand_in is None and parent.tag == f"{self.w}r" else stand_in
             if tag == "txbxContent":
                 self._boxes.append((child, stand_in))
+            elif tag in ("commentRangeStart", "commentRangeEnd"):
+                self.commented.setdefault(child.get(f"{self.w}id"), []).append(self._length)
             elif tag in ("footnoteReference", "endnoteReference"):
                 self._marks.append((child, in_a_run))
                 self._add(" ", None)
@@ -131,7 +134,7 @@ class WordText:
 
     def _paragraph(self, paragraph: Any, stand_in: Any) -> None:
         self._walk(paragraph, stand_in)
-        self._add(" ", None)
+        self._add("\n\n", None)
         boxes, self._boxes = self._boxes, []
         for box, holder in boxes:
             self._walk(box, holder)
