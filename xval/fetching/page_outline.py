@@ -51,6 +51,19 @@ class Outline:
     def opening_notices(self) -> list[WallNotice]:
         return [n for n in self.notices if n.line.zone == Zone.CONTENT and n.prose_before < AN_OPENING]
 
+    @property
+    def opens_with_a_report(self) -> bool:
+        """Its first paragraph gives facts or somebody's words, as an article does that is named like a wall."""
+        first = next((at for at, line in enumerate(self.lines) if _is_prose(line)), None)
+        if first is None or (first and _is_a_headline_link(self.lines[first - 1])):
+            return False
+        if any(notice.line.tag != "h1" and notice.line.zone == Zone.CONTENT for notice in self.notices):
+            return False
+        text = self.lines[first].text
+        if phrases.TO_THE_READER.search(text) or len(text) < 2 * A_SENTENCE - A_FEW_WORDS:
+            return False
+        return bool(phrases.REPORTED.search(text) or phrases.FIGURE.search(text))
+
     def has_banner(self, cause: Unavailable, *zones: Zone) -> bool:
         short = (line for line in self.lines if line.zone in zones and len(line.text) < A_TEASER)
         return any(phrases.BANNERS[cause].search(line.text) for line in short)
@@ -108,7 +121,7 @@ def _speaks_as_the_site(sentence: str) -> bool:
     if (
         len(sentence) > LONGEST_NOTICE
         or phrases.REPORTED.search(sentence)
-        or phrases.SIDE_FEATURE.search(sentence)
+        or phrases.is_about_a_side_feature(sentence)
     ):
         return False
     return bool(phrases.TO_THE_READER.search(sentence) or phrases.ABOUT_ITSELF.search(sentence))

@@ -14,7 +14,7 @@ _KOREAN_THING = "(?:페이지|기사|게시물|게시글|글[이은을입 ]|문�
 _POLITE = r"(?:니다|니까|[에예세어아해네나가]요|십시오)\W*$"
 _ORDER = (
     r"^\W*(?:subscribe|sign|log|register|create|join|become|unlock|upgrade|get|start|buy|purchase|continue|keep|read"
-    r"|want|to|enable|turn|accept|verify|complete|press|enter|try|go|return|check|use|click|enjoy|cancel|support)\b"
+    r"|want|to|enable|turn|accept|verify|complete|press|enter|try|go|return|check|use|click|enjoy|cancel|support|save)\b"
 )
 
 
@@ -25,52 +25,70 @@ def _any(*patterns: str) -> re.Pattern[str]:
 TO_THE_READER = _any(r"\b(?:you|your|we|our|us|please|sorry|oops)\b", _ORDER, _POLITE)
 ABOUT_ITSELF = _any(
     rf"\b(?:this|that|the requested) (?:\w+ )?(?:{_THING}|(?:web)?site|app|domain|account)\b",
-    r"^the (?:page|content|(?:web)?site)\b|^this is an? ",
+    r"^the (?:page|content|(?:web)?site)\b|^this is an? |^(?:a subscription|(?:the )?full text) is |^it's available",
     r"^(?:[^\s가-힣]+ ){0,6}[^\s가-힣]+$",  # a few words, as on a sign
     r"^(?=.*[가-힣]).{1,24}$(?<!다)(?<!다\.)",  # a label, and no sentence of an article
 )
 REPORTED = _any(
-    r"^\W?[\"“'‘]|\b(?:said|says|told|wrote|reported|announced|according to)\b|\d ?%(?! off)|\bin (?:19|20)\d\d\b",
+    r"^\W?[\"“'‘]|\b(?:said|says|told|wrote|reported|announced|according to)\b|\bin (?:19|20)\d\d\b",
+    r"(?<!save )(?<![\d.])[\d.]++ ?%(?! off| less| discount| ?할인)",
     r"밝혔|말했|전했|따르면|[다라]고 |[다라]는 |[^니]다\W*$",
 )
 FIGURE = re.compile(r"(?<![\w/.#-])(?!40\d|410)\d")  # which a report has, and a "not found" notice has not
 # A notice about one of these is not about the page.
-SIDE_FEATURE = _any(
+_SIDE_FEATURE = _any(
     r"comment|discussion|newsletter|video|podcast|player|\bmap\b|chart|embed|inbox|like this|more stories|bookmark",
     r"\b(?:save|share|gift|print|listen to) this|[1-9]\d* (?:more )?free \w+ (?:left|remaining)",
     r"댓글|의견|뉴스레터|영상|스크랩|북마크|추천|관련 ?기사|채널|이전 ?글|다음 ?글|첨부|후원|제보",
+    r"^read more(?::| from| about)|read more from|not only|(?<!구독 )(?<!구독)(?<!이용 )신청[은을]|예약|예매",
 )
+_THE_PAGE_ITSELF = _any(rf"\bto (?:read (?:this|the (?:full|whole)) {_THING}|(?:continue|keep) reading)")
+
+
+def is_about_a_side_feature(sentence: str) -> bool:
+    return bool(_SIDE_FEATURE.search(sentence)) and not _THE_PAGE_ITSELF.search(sentence)
+
 
 _WITHHELD = _any(
     r"\b(?:continue|keep|finish|carry on) reading(?! (?!th|with|for|by|and|now|you|please|sub|sign|log|at|on)\w)",
-    r"\bto (?:continue|proceed|read on|keep reading)\b(?! the| your| our)|\bto read(?: more| it)?\W*$|\bfree preview",
+    r"\bto (?:continue|proceed|read on|keep reading)\b(?! the| your| our)",
+    r"\bto (?:read(?: more| it)?|access|view)\W*$|\bfree preview",
     rf"\b(?:buy|purchase|rent) (?:access to )?this {_THING}",
     rf"\b(?:read|view|see|access|unlock)\b.{{0,20}}\b(?:this|the (?:full|whole|entire|complete)) "
-    rf"(?:\w+ )?(?:{_THING}|text)|\bthe (?:rest|remainder)\b|\bread more\b",
+    rf"(?:\w+ )?(?:{_THING}|text)(?! \w+er\b)|\bread more\b",
+    rf"\b(?:read|view|see|access|unlock|for) the (?:rest|remain)|\bthe (?:rest|remainder) of (?:this|the) {_THING}",
+    r"\bavailable (?:only |exclusively )?to (?:\w+ )?(?:subscribers|members)|\bavailable exclusively to",
     rf"\bthis (?:\w+ ){{0,2}}{_THING}\b.{{0,40}}\b(?:only|exclusive|reserved|restricted|locked|requires"
     r"|is for|available)",
-    r"\bthis is an? (?:\w+ )?(?:preview|subscriber|member|premium|paid)|^\W*\w+[- ]only(?: \w+)?\W*$|\brequired\W*$",
-    r"\b(?:reached|used|hit)\b.{0,30}\blimit|\bfree (?:articles?|stories)|\byou (?:must|need to) (?:be|have|log|sign)",
+    r"\bthis is an? (?:\w+ )?(?:preview|subscriber|member|premium|paid)|^\W*\w+[- ]only(?: \w+)?\W*$",
+    r"\b(?:subscription|membership|log-?in|sign[- ]in|authentication|account) (?:is )?required\W*$",
+    r"^please (?:log|sign) ?in\W*$|\bonly (?:\w+ )?(?:subscribers|members) can (?:read|see|view)",
+    r"\b(?:reached|used|hit)\b.{0,30}\blimit|\bfree (?:articles?|stories)",
+    r"\byou (?:must|need to) (?:log|sign|(?:be|have) (?:an? )?(?:\w+ )?(?:logged|signed|regist|subscri|member|acc))",
     r"already an? (?:\w+ )?(?:subscriber|member)\W+(?:sign|log)[ -]?in",
     r"(?:읽|보시?|열람하시?|이용하시?)으?시?려면|계속 ?(?:읽|보)|이어서? ?(?:읽|보)|끝까지"
     r"|전문(?![가-힣]{2})(?![가적직대])|(?:나머지|남은|전체|이후) ?(?:내용|기사)",
-    rf"전용|(?:회원|구독자|독자)(?:(?:에게|님)?만|에게 ?(?:제공|공개))|(?:유료|프리미엄) ?{_KOREAN_THING}"
+    r"(?:가입|구독|결제|로그인).{0,12}(?:읽을 수|기사 전체)",
+    rf"전용(?:입|이에| ?(?:{_KOREAN_THING}|서비스|게시판|공간|메뉴|자료)|\W*$)",
+    rf"(?:회원|멤버|구독자|독자)(?:(?:에게|님)?만|에게 ?(?:제공|공개))|(?:유료|프리미엄) ?{_KOREAN_THING}"
     rf"|무료.{{0,20}}(?:모두|초과|소진)",
     r"(?:로그인|구독|결제)[이을]? ?(?:필요|후|하셔야|해야|하신 후)|로그인 ?해 ?주|이미 구독",
 )
 _PAYING = _any(
     r"subscri|\bmembers?(?:hip)?\b|premium|\bpa(?:y|id)\b|purchase|\bbuy\b|upgrade|unlock|\btrial\b|[$£€] ?\d",
-    r"\b(?:article|monthly|reading) limit|(?:limit of|your|no|0) (?:\d+ )?free (?:articles?|stories|preview)",
+    r"\b(?:article|monthly|reading) limit|(?:limit of|out of|your|no|0) (?:\d+ )?free (?:articles?|stories|preview)",
+    r"exclusively to",
     r"구독|유료|결제|프리미엄|멤버십|이용권|무료 ?기사",
 )
 _SIGNING_IN = _any(
-    r"\b(?:sign|log)(?:ged|ed)?[ -]?(?:in|on|up)\b|\bregist(?:er|ration)|\baccount\b|authenticat|로그인|회원"
+    r"\b(?:sign|log)(?:ged|ed)?[ -]?(?:in|on|up)\b|\bregist(?:er|ration)|\baccount\b|authenticat"
+    r"|로그인|회원|멤버"
 )
 _GONE = _any(
     r"(?:not|n't|unable to|no longer|never)(?: seem to| be| been| longer)* (?:found|find|locate|exist"
     r"|available|displayed)",
     r"\b(?:re)?moved\b|deleted|taken down|no longer|out of date|unpublished|expired|unavailable|missing"
-    r"|broken|\bgone\b|\bno \w+ (?:was )?found",
+    r"|broken|\bgone\b|nowhere|\bno \w+ (?:was )?found",
     r"찾을 수가? 없|찾지 못|존재하지 않|삭제(?:되|된|됐)|중단 ?(?:된|되)|만료|잘못 ?입력|잘못된 ?(?:주소"
     r"|경로|요청|페이지)|잘못되|비공개|더 이상|[이가] 없|없는",
 )
@@ -81,7 +99,9 @@ NOTICES: list[tuple[Unavailable, list[re.Pattern[str]]]] = [
         Unavailable.BOT_CHECK,
         [
             _any(
-                r"\byou(?:'re| are| were| m\w+ be) (?:not )?(?:a )?(?:real person|robot|bot|human)\b|captcha",
+                r"\byou(?:'re| are| were| m\w+ be) (?:not )?(?:a )?(?:real person|robot|bot|human)\b",
+                r"(?:complete|solve|enter|type|pass|fill)\b.{0,24}(?:captcha|puzzle\W*$)|captcha (?:below|required)",
+                r"(?:make sure|verify|confirm) (?:that )?(?:a|this is a) human|sent too many requests",
                 r"\bare you (?:a )?(?:human|robot|bot)|(?:checking|verifying|review the security of) your "
                 r"(?:browser|conn)",
                 r"(?:unusual|suspicious|automated) (?:traffic|activity|requests|access|queries)|press (?:&|and) hold",
@@ -89,7 +109,8 @@ NOTICES: list[tuple[Unavailable, list[re.Pattern[str]]]] = [
                 r"complete the security check|characters you see|javascript and cookies to continue|url was rejected",
                 r"로봇이 아|사람인지|사람임을|(?:비정상적인?|자동화된|과도한) ?(?:접근|접속|트래픽|요청"
                 r"|검색)|자동 ?입력 ?방지",
-                r"보안 ?(?:문자|정책|확인)|브라우저를 확인|(?:접근|접속|요청)이 .{0,8}(?:차단|제한|거부)",
+                r"(?:보안 ?|그림의 )문자.{0,12}입력|접속자가 많아|보안 ?(?:정책|확인)",
+                r"브라우저를 확인|(?:접근|접속|요청)이 .{0,8}(?:차단|제한|거부)",
             )
         ],
     ),
@@ -97,12 +118,17 @@ NOTICES: list[tuple[Unavailable, list[re.Pattern[str]]]] = [
     (Unavailable.SIGN_IN, [_WITHHELD, _SIGNING_IN]),
     (
         Unavailable.SIGN_IN,
-        [_any(r"password.protected|session has expired|is private\W*$|권한이 없|보호되어 있는 글")],
+        [
+            _any(
+                r"password.protected|session has expired|is private\W*$|권한이 없|보호되어 있는 글",
+                r"permission to (?:view|see|read) this|^you need (?:access|permission)",
+            )
+        ],
     ),
     (
         Unavailable.NEEDS_JAVASCRIPT,
         [
-            _any(r"javascript|\bjs\b|자바 ?스크립트"),
+            _any(r"javascript|\bjs\b|ad.?blocker|자바 ?스크립트"),
             _any(r"enable|disable|require|need|turn|without|support|available|활성화|필요|켜|허용|지원|사용"),
         ],
     ),
@@ -110,15 +136,16 @@ NOTICES: list[tuple[Unavailable, list[re.Pattern[str]]]] = [
         Unavailable.COOKIE_WALL,
         [
             _any(r"cookie|쿠키"),
-            _any(r"to (?:continue|proceed|read|access|view)|must|required|disabled|려면|[해셔]야"),
+            _any(r"to (?:continue|proceed|read|access|view)|must|require[ds]|disabled|려면|[해셔]야"),
         ],
     ),
     (
         Unavailable.SITE_ERROR,
         [
             _any(
-                r"(?:site|service|we(?:'re| are))\b.{0,25}\b(?:down\b|unavailable|maintenance)|something went wrong",
-                r"error (?:has )?occurred|error establishing|available in your (?:country|region)|점검 ?중|오류가 발생",
+                r"(?:site|service|we(?:'re| are))\b(?! was| closed).{0,25}\b(?:down\b|unavailable|maintenance)",
+                r"something went wrong|(?:서비스|시스템|사이트|서버|페이지|현재).{0,12}점검 ?중|^점검 ?중",
+                r"error (?:has )?occurred|error establishing|available in your (?:country|region)|오류가 발생",
             )
         ],
     ),
@@ -131,6 +158,7 @@ NOTICES: list[tuple[Unavailable, list[re.Pattern[str]]]] = [
         [
             _any(
                 r"^\W*(?:not found|nothing (?:was )?found|(?:there(?:'s| is) )?nothing (?:to see )?here)|잘못된 접근",
+                r"we (?:looked|searched) everywhere|^no results found|does not have an article with|^doi not found",
                 r"^\W*(?:(?:error|code|http)\W+)*404\b(?: error| not found)?\W*$",
                 r"domain\b.{0,40}\b(?:for sale|parked|expired)|buy this domain|(?:account|site) has been suspended",
             )
@@ -150,6 +178,7 @@ HEADINGS = {
         r"just a moment|one moment(?:, please)?|one more step|attention required|access denied|forbidden",
         r"(?:security|robot|bot|browser) (?:check(?:point)?|verification)|human verification|(?:re)?captcha",
         r"pardon our interruption|request (?:rejected|blocked)|too many requests|client challenge|ddos.guard",
+        r"verification required|rate limit exceeded|checking .{0,30}(?:browser|connection).{0,12}",
         r"잠시만 기다[리려].{0,6}|보안 ?(?:확인|검사)|접[근속] ?(?:차단|거부|제한)(?: 안내)?",
     ),
     Unavailable.DEAD_LINK: _whole(
@@ -157,7 +186,10 @@ HEADINGS = {
         rf"{_THING} (?:unavailable|not found|removed|deleted|missing|gone|not available|no longer available)",
         rf"{_KOREAN_THING}(?:[을를] 찾을 수)? 없음",
     ),
-    Unavailable.PAYWALL: _whole(r"subscribe(?: now| today| to [\w ]{1,30})?|구독 ?(?:안내|신청|하기)"),
+    Unavailable.PAYWALL: _whole(
+        r"paywall|(?:premium|subscriber|members?)[- ](?:content|exclusive)",
+        r"subscribe(?: now| today| to [\w ]{1,30})?|구독 ?(?:안내|신청|하기)",
+    ),
     Unavailable.SIGN_IN: _whole(
         r"(?:member |user |account )?(?:sign|log)[ -]?(?:in|on)(?: to [\w ]{1,30}| or (?:sign up|register))?",
         r"welcome back|single sign.on|unauthori[sz]ed|(?:통합 ?|회원 ?)?로그인",
@@ -170,7 +202,7 @@ HEADINGS = {
     Unavailable.NEEDS_JAVASCRIPT: _whole(r"loading|로딩 ?중|불러오는 중"),
     Unavailable.SITE_ERROR: _whole(
         r"(?:50\d\W+)?(?:internal server error|bad gateway|service (?:temporarily )?unavailable)|error",
-        r"(?:site )?(?:under |down for )?maintenance|we'll be (?:right )?back(?: soon)?",
+        r"(?:site )?(?:under |down for )?maintenance|we'll be (?:right )?back(?: soon)?|welcome to nginx",
         r"오류|(?:서비스|시스템) ?점검 ?(?:안내|중)",
     ),
 }
@@ -197,6 +229,7 @@ ABOUT_THE_SITE = _any(
 SMALL_PRINT = _any(
     r"©|ⓒ|copyright|all rights reserved|registered (?:in|office)|\b(?:ray|reference|incident|request|support) (?:id|#)",
     r"^\W*(?:loading|redirecting|please wait|로딩|불러오는|잠시만)|무단 ?전재|등록 ?번호|대표 ?전화|발행인",
+    r"^\{\{.*\}\}$",  # a template that a script has yet to fill
 )
 
 # Only on the challenge pages of these services, and not on the pages that they let through.

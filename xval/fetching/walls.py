@@ -26,6 +26,7 @@ from xval.fetching.page_outline import (
 )
 
 _ALSO_BESIDE_A_PAGE = (Unavailable.NEEDS_JAVASCRIPT, Unavailable.COOKIE_WALL, Unavailable.SIGN_IN)
+_IN_VIEW = (Zone.CONTENT, Zone.BESIDE, Zone.FURNITURE)
 _TITLE_PARTS = re.compile(r"\s[-|–—·:»]+\s|\s?\|\s?")
 _DECLARED_PAID = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
 _ALERT = re.compile(r"""alert\(\s*["']([^"'\n]{4,200})""")
@@ -35,9 +36,7 @@ _EMPTY_APP = (
     "//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt' or self::app-root][not(normalize-space())]"
 )
 _CAPTCHA = "//*[contains(@class, 'captcha') or contains(@id, 'captcha') or contains(@class, 'cf-turnstile')]"
-_BARRIER = (
-    "//div[contains(@class, 'paywall') or contains(@id, 'paywall')] | //section[contains(@class, 'paywall')]"
-)
+_BARRIER = "(//div | //section | //aside)[contains(@class, 'paywall') or contains(@id, 'paywall')]"
 _PASSWORD = "//input[@type='password'][not(ancestor::header | ancestor::nav | ancestor::aside)]"
 
 
@@ -71,6 +70,8 @@ def _announced(page: Outline, suspected: Unavailable | None) -> Unavailable | No
     names = [name for name in (*_TITLE_PARTS.split(page.title), *headings) if len(name) <= LONGEST_NOTICE]
     stock = [cause for cause, pattern in phrases.HEADINGS.items() if any(map(pattern.fullmatch, names))]
     named = [*stock, *map(notice_in, names)]
+    if page.opens_with_a_report:  # but so does a teaser
+        named = [cause for cause in named if cause in phrases.CUTTING]
     for cause in dict.fromkeys(filter(None, (*named, suspected))):
         signs = (cause in named) + (cause == suspected) + _is_borne_out(page, cause)
         is_telling = cause == suspected or (cause == Unavailable.DEAD_LINK and cause in stock)
@@ -157,7 +158,12 @@ def _shows_a_barrier(page: Outline) -> bool:
     """An element that is named as a paywall, and holds an offer. Sites also give that name to the paid text."""
     named = (outline_of(element) for element in page.tree.xpath(_BARRIER)[:5])
     return any(
-        part.prose < AN_OPENING and part.has_banner(Unavailable.PAYWALL, Zone.CONTENT) for part in named
+        part.prose < AN_OPENING
+        and (
+            part.has_banner(Unavailable.PAYWALL, *_IN_VIEW)
+            or any(n.cause == Unavailable.PAYWALL and n.line.zone in _IN_VIEW for n in part.notices)
+        )
+        for part in named
     )
 
 
