@@ -237,6 +237,7 @@ def test_the_outgoing_function_itself_refuses_and_so_does_ask(standin, acting_as
 def test_a_mark_stops_a_check_that_is_under_way_and_saving_it_again_goes_on_here(
     standin, acting_as, monkeypatch
 ):
+    monkeypatch.setenv("XVAL_GEMINI_CONCURRENCY", "1")
     monkeypatch.setenv("XVAL_CLAUDE_CONCURRENCY", "1")
     released, usual, source = threading.Event(), standin.respond, " ".join(numbered(8))
     standin.respond = lambda call: released.wait(60) and usual(call)

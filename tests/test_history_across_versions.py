@@ -178,7 +178,7 @@ def test_a_sign_off_does_not_rest_on_a_later_waiver(standin):
     standin.judge = lambda *_: review("contradicted", TRUE)
     second = edit(A, first, checkers=["gemini:another", "claude:another"])
     act(A, second.claims[0], Action.WAIVE, on=second)
-    assert view(second).in_words == "Pass"
+    assert view(second).in_words == "Pass with exceptions"
 
 
 def test_a_sign_off_outlives_a_later_approval_and_another_checks_undo():
