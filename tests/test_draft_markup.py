@@ -132,6 +132,8 @@ def test_a_citation_belongs_to_its_sentence(draft, expected):
         "Roe JA, Poe B. Tolls reduced traffic in cities. J Transp. 2020;12:1-5.",
         "Jane Roe, “The bridge was closed,” Gazette, May 3, 2020.",
         "See minutes.pdf.",
+        "The harbour statistics for 2023, p. 4.",
+        "자세한 내용은 보고서 참조.",
         "As reported by the Gazette, 3 May 2024.",
         "국토교통부, 「2023년 교량 현황」, 12쪽.",
     ],

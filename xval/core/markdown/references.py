@@ -22,8 +22,10 @@ _VERB = re.compile(
 # A clause can do without a verb that is listed above, but seldom without one of these.
 _OF_A_CLAUSE = re.compile(
     r"\b(?:after|before|however|but|because|although|than|not|never|who|which|s?he|they|nearly|almost|only)\b"
-    r"|^(?:Born|Died|Formerly|Now|Not|Nearly|Almost|Only)\b|^The [a-z]+ (?!accounts|minutes)[a-z]+[^\Ws]s (?!of)"
-    r"|[가-힣]{2}(?:[은는을를]|으로) (?![위통대]한|[활이]용한)|따르면|이후|최[대다고초소저](?![가-힣])"
+    r"|^(?:Born|Died|Formerly|Now|Not|Nearly|Almost|Only)\b"
+    r"|^The [a-z]+ (?!accounts|minutes|figures|results|records|\w+ics)[a-z]+[^\Ws]s (?!of|for)"
+    r"|[가-힣]{2}(?:[은는을를]|으로) (?![위통대]한|[활이]용한|\S*+ ?참[조고]\W*$)"
+    r"|따르면|이후|최[대다고초소저](?![가-힣])"
 )
 _AMOUNT = re.compile(
     r"\b(?i:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|dozens?|hundreds?|thousands?) [a-z]|"
