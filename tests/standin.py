@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 from tests import standin_formats as formats
+from tests.standin_tokens import Meter
 from xval.core.review import Review
 
 
@@ -24,7 +25,9 @@ class Call:
     def __post_init__(self):
         self.model, self.system, self.texts, self.max_tokens = formats.read_request(self.provider, self.body)
         self.data = json.loads(self.texts[-1])
-        self.passages = re.findall(r"<(source-\w+)[^\n]*>\n(.*?)\n</\1>", self.texts[0], re.DOTALL)
+        self.passages = re.findall(
+            r"<(source-\w+)[^\n]*>\n(.*?)\n</\1>", "\n".join(self.texts[:-1]), re.DOTALL
+        )
         self.source = "\n".join(text for _, text in self.passages)
 
     @property
@@ -90,7 +93,7 @@ class StandIn:
         self.batch_status = 200
         self.lost_in_batch = lambda call: False
         self.active = self.most_active = 0
-        self._cached = set()
+        self.meter = Meter()
         self._lock = threading.Lock()
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.standin = self
@@ -126,10 +129,9 @@ class StandIn:
             reply = self.respond(call) if scripted is None else scripted
             if not isinstance(reply, Raw):
                 reply = Raw(reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False))
-            prefix = (call.provider, call.model, call.system, call.texts[0])
-            tokens = formats.count_tokens(call, reply.text, prefix in self._cached)
+            tokens = self.meter.count(call, reply.text)
             time.sleep(self.delay(tokens.output))
-            self._cached.add(prefix)
+            self.meter.remember(call)
             return reply, formats.write_reply(call, reply, tokens)
         finally:
             with self._lock:

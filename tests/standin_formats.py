@@ -1,17 +1,7 @@
-"""The providers' wire formats and prompt-cache rules, as the stand-in server plays them."""
+"""The providers' wire formats, as the stand-in server plays them."""
 
 import json
 from datetime import UTC, datetime
-from typing import NamedTuple
-
-CACHE_FROM_TOKENS = {"claude": 1024, "gemini": 4096, "openai": 1024}
-
-
-class Tokens(NamedTuple):
-    input: int
-    output: int
-    read: int
-    written: int
 
 
 def read_request(provider, body):
@@ -27,18 +17,6 @@ def read_request(provider, body):
     texts = [block["text"] for block in body["messages"][-1]["content"]]
     system = body.get("system") or body["messages"][0]["content"]
     return body["model"], system, texts, body.get("max_tokens") or body["max_completion_tokens"]
-
-
-def count_tokens(call, reply, prefix_seen):
-    """Four bytes make a token, and a review is 100 tokens."""
-    total = len("".join([call.system, *call.texts]).encode()) // 4
-    prefix = len((call.system + call.texts[0]).encode()) // 4
-    first = call.body["messages"][-1]["content"][0] if "messages" in call.body else {}
-    marked = call.provider == "gemini" or "cache_control" in first or "prompt_cache_breakpoint" in first
-    cacheable = prefix if marked and call.passages and prefix >= CACHE_FROM_TOKENS[call.provider] else 0
-    output = 100 * reply.count('"claim_id"') or len(reply) // 4
-    written = cacheable if call.provider != "gemini" and not prefix_seen else 0
-    return Tokens(total, output, cacheable if prefix_seen else 0, written)
 
 
 def write_reply(call, raw, tokens):

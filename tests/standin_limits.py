@@ -5,7 +5,6 @@ import math
 import threading
 
 from tests.standin import Raw
-from tests.standin_formats import count_tokens
 from xval.checkers import pace
 
 
@@ -83,7 +82,7 @@ class Account:
             if call.provider != provider:
                 return usual(call)
             with self._lock:
-                now, size = pace.monotonic(), count_tokens(call, "", False).input
+                now, size = pace.monotonic(), standin.meter.count(call, "").input
                 recent = [(at, used) for at, used, _ in self.taken if at > now - 60]
                 if len(recent) >= requests or sum(used for _, used in recent) + size > tokens:
                     self.refused += 1

@@ -101,6 +101,12 @@ def finished(version_id, name=""):
     return show_version(workspace_of(name), version_id).result
 
 
+def age_readings():
+    """As if so much time had passed that the providers no longer hold any prefix."""
+    with open_workspace().database.write() as db:
+        db.execute("UPDATE readings SET planned_at = '2020-01-01T00:00:00+00:00'")
+
+
 def stored_bytes(home):
     return b"".join(path.read_bytes() for path in home.iterdir() if path.is_file())
 

@@ -114,8 +114,9 @@ def test_a_high_risk_claim_waits_for_a_person(standin):
 def test_one_small_request_warms_the_cache_for_the_rest(standin):
     claims = numbered(120)
     result = xval.check(" ".join(claims), claims[:21])
-    assert sorted(len(call.claims) for call in standin.to("gemini")) == [5, 8, 8]
-    assert [len(call.claims) for call in standin.to("claude")] == [1, 4, 4, 4, 4, 4]
+    assert sorted(len(call.claims) for call in standin.to("gemini")) == [3, 6, 6, 6]
+    first, *rest = (len(call.claims) for call in standin.to("claude"))
+    assert (first, sorted(rest)) == (1, [2, 6, 6, 6])
     assert sum(claim.reviews[1].attempts[0].usage.cached_tokens > 0 for claim in result.claims) == 20
 
 

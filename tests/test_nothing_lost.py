@@ -84,13 +84,13 @@ def test_a_killed_run_resumes_without_paying_again(standin, stalling, tmp_path, 
     (tmp_path / "text.txt").write_text("\n".join(numbered(10)))
     arguments = ["check", "--source-file", tmp_path / "text.txt", "--claims-file", tmp_path / "text.txt"]
     with subprocess.Popen(command(*arguments), stderr=subprocess.DEVNULL) as first:
-        wait_until(lambda: answers_in(1) == 8 + 8 and len(standin.calls) == 5)
+        wait_until(lambda: answers_in(1) == 6 + 6 and len(standin.calls) == 4)
         first.kill()
     standin.calls.clear()
     stalling.set()
     check.resume_interrupted() if by == "the app" else run_cli(*arguments)
     assert finished(1).gate == "pass"
-    assert sorted(len(call.claims) for call in standin.calls) == [2, 2]
+    assert sorted(len(call.claims) for call in standin.calls) == [4, 4]
 
 
 def test_a_run_can_be_cancelled_and_resumed(standin, monkeypatch):

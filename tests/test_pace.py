@@ -47,7 +47,7 @@ def test_what_is_left_after_a_refusal_goes_in_larger_requests(standin, clock, mo
     monkeypatch.setenv("XVAL_GEMINI_CONCURRENCY", "1")
     account = Account(standin, "gemini", REFUSALS["nothing"], requests=1)
     checked(STORY[:30], "gemini")
-    assert account.sizes == [8, 20, 2]
+    assert account.sizes == [6, 20, 4]
 
 
 @pytest.mark.parametrize("refusal", ["body", "nothing"])
@@ -93,15 +93,15 @@ def test_runs_at_once_share_a_pace_and_another_key_has_its_own(standin, clock, m
     assert account.sizes[-1] == 20
     monkeypatch.setenv("GEMINI_API_KEY", "another-key")
     account.taken.clear()
-    checked(numbered(100)[80:96], "gemini")
-    assert account.sizes == [8, 8]
+    checked(numbered(100)[80:92], "gemini")
+    assert account.sizes == [6, 6]
 
 
 def test_a_passing_refusal_does_not_slow_later_checks(standin, clock):
     standin.script["gemini"] = [Raw(status=429)]
     check_one()
-    checked(STORY[:16])
-    assert [len(call.claims) for call in standin.to("gemini")[2:]] == [8, 8]
+    checked(STORY[:12])
+    assert [len(call.claims) for call in standin.to("gemini")[2:]] == [6, 6]
 
 
 def test_refusals_without_end_pause_the_check(standin, clock):

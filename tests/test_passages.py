@@ -4,9 +4,10 @@ from itertools import pairwise
 
 import pytest
 
+from xval.core.cases import Claim
 from xval.core.source import Excerpt, Source
-from xval.documents.passages import BUDGET, PassageIndex, parts
-from xval.documents.splitting import cost
+from xval.documents.passages import PassageIndex
+from xval.documents.splitting import BUDGET, cost, parts
 
 BRIDGE = "The Harlow bridge reopened to lorries in 1987."
 TUNNEL = "남산 터널은 지난해 통행료를 폐지하였다."
@@ -26,14 +27,14 @@ def around(fact, size=150_000, korean=False):
 
 
 def sent(sources, claims):
-    excerpts = PassageIndex(sources).select(claims)
+    excerpts = PassageIndex(sources).select(list(map(Claim, claims)))
     assert sum(map(cost, excerpts)) <= BUDGET
     assert all((a.source, a.end) < (b.source, b.start) for a, b in pairwise(excerpts))
     return "\n".join(sources[e.source].text[e.start : e.end] for e in excerpts)
 
 
 def test_short_sources_are_sent_whole():
-    assert PassageIndex([Source("One."), Source("Two!")]).select(["x"]) == [
+    assert PassageIndex([Source("One."), Source("Two!")]).select([Claim("x")]) == [
         Excerpt(0, 0, 4),
         Excerpt(1, 0, 4),
     ]
@@ -46,7 +47,7 @@ def test_short_sources_are_sent_whole():
 def test_the_evidence_comes_with_its_neighbours(fact, claim):
     source = around(fact, korean=fact == TUNNEL)
     at = source.text.index(fact)
-    assert PassageIndex([source]).can_search(claim)
+    assert PassageIndex([source]).can_search(Claim(claim))
     assert source.text[at - 300 : at + 300] in sent([source], [claim])
 
 
@@ -67,29 +68,28 @@ def test_a_claim_is_never_a_query_and_always_gets_some_text(claim):
 
 def test_search_is_not_trusted_across_languages():
     english, korean = around(BRIDGE), around(TUNNEL, korean=True)
-    assert not PassageIndex([english]).can_search("Harlow 다리는 1987년에 다시 열렸다.")
-    assert not PassageIndex([english]).can_search("Die Brücke wurde 1987 mit der Stadt verbunden.")
-    assert not PassageIndex([english, Source(TUNNEL)]).can_search(BRIDGE)
-    assert not PassageIndex([Source(english.text + korean.text)]).can_search(BRIDGE)
+    assert not PassageIndex([english]).can_search(Claim("Harlow 다리는 1987년에 다시 열렸다."))
+    assert not PassageIndex([english]).can_search(Claim("Die Brücke wurde 1987 mit der Stadt verbunden."))
+    assert not PassageIndex([Source(english.text + korean.text)]).can_search(Claim(BRIDGE))
 
 
 def test_a_small_part_in_another_language_is_always_sent():
     source = around(
         BRIDGE + filler(20_000, seed=2) + filler(2_000, korean=True) + TUNNEL + filler(2_000, korean=True)
     )
-    assert PassageIndex([source]).can_search(BRIDGE)
+    assert PassageIndex([source]).can_search(Claim(BRIDGE))
     assert TUNNEL in sent([source], [BRIDGE])
 
 
 def test_search_is_not_trusted_when_more_passages_match_than_can_be_sent():
     source = Source("\n\n".join(f"{filler(3_000, seed=seed)} {BRIDGE}" for seed in range(80)))
-    assert not PassageIndex([source]).can_search(BRIDGE)
+    assert not PassageIndex([source]).can_search(Claim(BRIDGE))
 
 
 def test_threads_get_the_same_passages():
     index = PassageIndex([around(BRIDGE)])
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(index.select, [[BRIDGE]] * 8)) == [index.select([BRIDGE])] * 8
+        assert list(pool.map(index.select, [[Claim(BRIDGE)]] * 8)) == [index.select([Claim(BRIDGE)])] * 8
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -57,7 +57,7 @@ def test_lost_batch_items_take_the_usual_path(standin):
     claims = numbered(12)
     standin.lost_in_batch = lambda call: claims[11] in call.claims
     assert xval.check(" ".join(claims), claims, batch=True).gate == "pass"
-    assert sorted(call.claims for call in standin.calls if not call.batch) == [claims[8:], claims[8:]]
+    assert sorted(call.claims for call in standin.calls if not call.batch) == [claims[6:], claims[6:]]
 
 
 def test_a_batch_survives_a_restart(standin, tmp_path, monkeypatch):

@@ -124,6 +124,7 @@ def export(folder, *options):
 
 def main(data, total=100_000):
     with simulated_providers() as (standin, folder), sync_playwright() as playwright:
+        standin.meter.review_tokens = 100
         standin.delay = lambda tokens: 1.5 + 0.01 * tokens
         fill(data, total)
         print(f"{total:,} claims: {(folder / 'home' / 'xval.db').stat().st_size / 1e6:,.0f} MB on disk")

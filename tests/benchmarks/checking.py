@@ -76,6 +76,7 @@ def as_a_command(folder, source, claims):
 def main(data):
     text = "\n\n".join(row["source"] for name in ("scifact", "wice") for row in rows(data, name))
     with simulated_providers() as (server, folder):
+        server.meter.review_tokens = 100
         server.delay = lambda tokens: 1.5 + 0.01 * tokens
         first, app, cost = in_the_app(folder, *work(text, 0))
         command = as_a_command(folder, *work(text, 12_000))

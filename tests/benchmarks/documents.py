@@ -11,6 +11,7 @@ from tests.benchmarks.common import rows
 from tests.benchmarks.reading import costs, scores
 from tests.sample_files import docx_bytes, pdf_bytes
 from xval.core.anchoring import anchor
+from xval.core.cases import Claim
 from xval.core.errors import InputError
 from xval.core.places import place_of
 from xval.core.source import Source
@@ -77,11 +78,14 @@ def amid_korean(data, seed):
 
 
 def found_by_search(index, claims, size):
-    """How many claims had every marked span sent, and the characters sent a request."""
+    """How many claims had every marked span sent, and the characters sent a request.
+
+    A claim alone stands for a small check, and a group for a request of a large one.
+    """
     groups = [claims[at : at + size] for at in range(0, len(claims), size)]
     found = spent = 0
     for group in groups:
-        sent = index.select([claim for claim, _ in group])
+        sent = index.select([Claim(claim) for claim, _ in group], room=3 if size == 1 else 1)
         spent += sum(map(cost, sent))
         for _, evidence in group:
             found += all(any(e.start <= start and end <= e.end for e in sent) for start, end in evidence)
@@ -93,9 +97,9 @@ def recall(text, claims):
     print(f"Every marked span sent, in {len(text):,} characters:")
     for name in sorted({name for name, _, _ in claims}):
         own = [(claim, evidence) for home, claim, evidence in claims if home == name]
-        searched = [case for case in own if index.can_search(case[0])]
+        searched = [case for case in own if index.can_search(Claim(case[0]))]
         print(f"  {name}: {len(own)} claims, of which {len(own) - len(searched)} are read whole in parts")
-        for size in (1, 2, 4):
+        for size in (1, 6):
             found, spent = found_by_search(index, searched, size)
             forced, _ = found_by_search(index, own, size)
             print(

@@ -24,6 +24,7 @@ def pages(count):
 
 def measure(page_count, refusal):
     with simulated_providers() as (standin, _):
+        standin.meter.review_tokens = 100
         standin.delay = lambda output_tokens: 1 + output_tokens / 100
         accounts = [Account(standin, provider, REFUSALS[refusal]) for provider in ("gemini", "claude")]
         check.load_sdks(open_workspace())  # as a server has by then

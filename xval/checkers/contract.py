@@ -46,8 +46,8 @@ def prompt_version(contract: str) -> str:
 
 
 def as_item(claim: Claim, cited: Sequence[int] = ()) -> dict[str, object]:
-    """`cited` are positions among the sources, whose numbers count from 1."""
-    item = {"claim": claim.text, "context": claim.context, "cites": [position + 1 for position in cited]}
+    """`cited` are the numbers that the prompt gives the sources."""
+    item = {"claim": claim.text, "context": claim.context, "cites": list(cited)}
     return {name: value for name, value in item.items() if value}
 
 
@@ -57,10 +57,15 @@ def review_exchange(
     excerpts: Sequence[Excerpt],
     claims: Mapping[int, Claim],
     cited: Mapping[int, Sequence[int]] | None = None,
+    *,
+    shares_prefix: bool = True,
 ) -> Exchange[Review]:
     def request(ids: Sequence[int]) -> Request:
         data = [{"id": id, **as_item(claims[id], cited[id] if cited else ())} for id in ids]
-        return Request(contract, Reviews, data, finder.sources, excerpts, max_tokens=2_000 + 600 * len(ids))
+        room = 2_000 + 600 * len(ids)
+        return Request(
+            contract, Reviews, data, finder.sources, excerpts, max_tokens=room, shares_prefix=shares_prefix
+        )
 
     def read(text: str, ids: Sequence[int]) -> dict[int, Outcome[Review]]:
         entries = read_entries(text, ids, "reviews", "claim_id", ReviewEntry)

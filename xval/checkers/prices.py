@@ -1,8 +1,12 @@
 """What tokens cost, from genai-prices' offline list."""
 
 from xval.checkers.messages import Prompt, Tokens
+from xval.checkers.providers import PROVIDERS, TokenSizes
 from xval.checkers.roster import Checker
 from xval.core.review import Usage
+
+_FIGURES = b"0123456789.,%$()-|"
+_DENSEST = min(provider.token_sizes for provider in PROVIDERS.values())
 
 
 def usage_of(checker: Checker, tokens: Tokens, *, batch: bool = False) -> Usage:
@@ -31,14 +35,17 @@ def usage_of(checker: Checker, tokens: Tokens, *, batch: bool = False) -> Usage:
     )
 
 
-def likely_tokens(*texts: str) -> int:
-    """About four bytes make a token in English, and a little fewer in Korean."""
-    return sum(len(text.encode()) for text in texts) // 4
+def likely_tokens(*texts: str, sizes: TokenSizes = _DENSEST) -> int:
+    text = "".join(texts)
+    latin = text.encode("ascii", "ignore")
+    prose = len(latin.translate(None, _FIGURES))
+    other = len(text.encode()) - len(latin)
+    return round(prose / sizes.prose + (len(latin) - prose) / sizes.figures + other / sizes.other_scripts)
 
 
 def most_tokens(prompt: Prompt) -> Tokens:
-    """A generous bound for one request: twice the likely input, none of it cached, and the longest reply."""
-    sent = 2 * likely_tokens(prompt.system, *prompt.texts) + 500
+    """A generous bound for one request: half more than the likely input, none of it cached, and the longest reply."""
+    sent = likely_tokens(prompt.system, *prompt.texts) * 3 // 2 + 500
     return Tokens(sent, prompt.max_tokens, cache_write=sent)
 
 

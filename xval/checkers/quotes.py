@@ -23,7 +23,7 @@ class QuoteFinder:
         self.sources = sources
         self.facts = SourceFacts([source.text for source in sources])
         self.unmask = renderer.masker.unmask
-        self._renderer = renderer
+        self.renderer = renderer
         # A quote is sought when its reply is tested, again for its review, and often for the other checker.
         self._anchor = lru_cache(maxsize=1024)(self._sought)
 
@@ -59,7 +59,7 @@ class QuoteFinder:
         """Where the words stand in the claim, which may spell a masked value otherwise than the source."""
         if not words:
             return []
-        masked = self._renderer.masker.mask(claim)
+        masked = self.renderer.masker.mask(claim)
         as_seen = map(masked.original_span, disputed_spans(masked.text, words))
         return merged([*as_seen, *disputed_spans(claim, words)])
 
@@ -72,7 +72,7 @@ class QuoteFinder:
         if found.anchored or original == quote:
             return replace(found, source=among[found.source])
         # A placeholder stands for a value in all its spellings, so only the masked text can tell.
-        masked = [self._renderer.masked(self.sources[at]) for at in among]
+        masked = [self.renderer.masked(self.sources[at]) for at in among]
         found = anchor_among(quote, [fold(text.text) for text in masked], claim)
         spans = tuple(masked[found.source].original_span(span) for span in found.spans)
         return replace(found, spans=spans, source=among[found.source])

@@ -4,26 +4,29 @@ import re
 import sqlite3
 import threading
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from heapq import nlargest
-from itertools import chain, pairwise, zip_longest
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from heapq import merge, nlargest
+from itertools import chain, count, pairwise, zip_longest
+from math import log
 
+from xval.core.cases import Claim
 from xval.core.language import language_of
 from xval.core.limits import WHOLE_SOURCE_CHARACTERS
 from xval.core.source import Excerpt, Source
 from xval.core.tables.finding import context_of
-from xval.core.terms import searchable, terms
-from xval.documents.splitting import BUDGET, LABEL_COST, cost, cuts, parts, with_headings
+from xval.core.terms import overlap, searchable, terms
+from xval.documents.splitting import BUDGET, LABEL_COST, cost, cuts, with_headings
 
-__all__ = ["BUDGET", "LABEL_COST", "PassageIndex", "parts"]
-
-_BUDGET_A_REQUEST = 15_000
-_BUDGET_A_CLAIM = 18_000
+_LEAST_A_REQUEST = 28_000  # characters
+_NEED = 12_000  # of a claim with one clear match. It is halved where that match holds all the claim's words.
+_NEED_A_RIVAL, _MOST_NEED = 900, 50_000
 _FOREIGN_CHARACTERS = 35_000  # up to this much text in another language is sent whole, unsearched
-_FOREIGN_SHARE = 0.2
+_KNOWN_SHARE = 0.6
 _TELLING_SCORE = 3.0  # a lower BM25 score comes from words that stand on most pages
 _MOST_RIVALS = 40  # about as many passages as a claim's share of a full request holds
+_CHANCE_RIVALS = 15  # the most that count where even the best match shares only a few common words
+_TELLING_WORDS = 4
 _HITS = 400
 _NEAR = 6
 _WITH_NEIGHBOURS = 6
@@ -48,7 +51,10 @@ class PassageIndex:
             for start, end in pairwise(cuts(source))
         ]
         texts = [sources[passage.source].text[passage.start : passage.end] for passage in self._passages]
-        self._languages = [_language(text) for text in texts]
+        self._in_language: dict[str, list[int]] = {}
+        for index, text in enumerate(texts):
+            if language := _language(text):
+                self._in_language.setdefault(language, []).append(index)
         self._lock = threading.Lock()
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.execute(
@@ -58,48 +64,50 @@ class PassageIndex:
             "INSERT INTO passages (rowid, body) VALUES (?, ?)", enumerate(map(searchable, texts))
         )
 
-    def can_search(self, claim: str) -> bool:
+    def can_search(self, claim: Claim) -> bool:
         """False where search could miss the evidence, so that the whole source has to be read.
 
         That is so where the languages differ, and where too many passages match about equally well.
         """
-        language = language_of(claim)
-        foreign: Counter[int] = Counter()
-        for passage in (self._passages[index] for index in self._foreign({language})):
-            foreign[passage.source] += passage.end - passage.start
-        if foreign.total() > _FOREIGN_CHARACTERS or any(
-            length > _FOREIGN_SHARE * len(self._sources[source].text) for source, length in foreign.items()
+        language = self._language_of(claim)
+        if (
+            language is None
+            or sum(cost(self._passages[at]) - LABEL_COST for at in self._foreign(language))
+            > _FOREIGN_CHARACTERS
         ):
             return False
-        words = _search_words(claim)
-        if language == "other":  # many languages: only shared words show that both texts are in the same one
-            known = sum(
-                bool(self._query("SELECT rowid, 0 FROM passages(?) LIMIT 1", [word])) for word in words
-            )
-            if known <= 0.6 * len(words):
-                return False
-        return _rivals(self._hits(claim)) <= _MOST_RIVALS
+        return self._rivals(claim, self._hits(claim)) <= _MOST_RIVALS
 
-    def select(self, claims: Sequence[str], cited: Sequence[Sequence[Excerpt]] = ()) -> list[Excerpt]:
+    def select(
+        self,
+        claims: Sequence[Claim],
+        cited: Sequence[Sequence[Excerpt]] = (),
+        in_full: Container[int] = (),
+        *,
+        room: float = 1,
+    ) -> list[Excerpt]:
         """The best passages for each claim in turn, merged and in source order, within `BUDGET`.
 
         `cited` has for each claim the parts of the sources that it cites, whose best passages come first.
+        The short sources at the positions `in_full` are sent unsearched. `room` multiplies the claims' needs.
         """
         whole = _merged(self._passages)
         if sum(map(cost, whole)) <= WHOLE_SOURCE_CHARACTERS:
             return whole
         hits = [self._hits(claim) for claim in claims]
-        chosen = set(self._foreign({language_of(claim) for claim in claims}))
+        chosen = {at for language in set(map(self._language_of, claims)) for at in self._foreign(language)}
+        if sum(map(cost, self._excerpts(chosen))) > 2 * _FOREIGN_CHARACTERS:
+            chosen = set()
+        chosen |= {at for at, passage in enumerate(self._passages) if passage.source in in_full}
         spent = sum(map(cost, self._excerpts(chosen)))
-        if spent > 2 * _FOREIGN_CHARACTERS:
-            chosen, spent = set(), 0
-        # A claim that many passages match about equally needs more room than one with a clear best match.
-        needs = sum(_BUDGET_A_CLAIM + 2_000 * _rivals(own) for own in hits)
-        budget = min(BUDGET, spent + _BUDGET_A_REQUEST + needs)
+        needs = list(map(self._need, claims, hits))
+        budget = min(BUDGET, spent + max(_LEAST_A_REQUEST, sum(needs) * room))
         paid: set[Excerpt] = set()
         for index in chain(
-            _in_turn(*map(self._best_within, hits, cited)), _in_turn(*map(self._wanted, hits))
+            _in_turn(*map(self._best_within, hits, cited)), _by_share(list(map(self._wanted, hits)), needs)
         ):
+            if budget - spent < LABEL_COST:
+                break
             joined = sum(other in chosen for other in self._around(index, 1))
             price = cost(self._passages[index]) - LABEL_COST * joined
             if index in chosen or spent + price > budget:
@@ -112,8 +120,51 @@ class PassageIndex:
                 spent += price
         return self._excerpts(chosen)
 
-    def _hits(self, claim: str) -> list[Hit]:
+    def sharing(self, claims: Iterable[Claim]) -> int:
+        """How many of the claims, from the first on, get all that each needs from one selection."""
+        chosen: set[int] = set()
+        fitting = 0
+        for claim in claims:
+            hits, own = self._hits(claim), set()
+            room = self._need(claim, hits)
+            for index in self._wanted(hits):
+                if index not in own and (room := room - cost(self._passages[index])) < 0:
+                    break
+                own.add(index)
+            chosen |= {*own, *self._foreign(self._language_of(claim))}
+            if fitting and sum(map(cost, _merged(self._passages[at] for at in sorted(chosen)))) > BUDGET:
+                break
+            fitting += 1
+        return fitting
+
+    def _need(self, claim: Claim, hits: Sequence[Hit]) -> int:
+        """In characters. A claim that many passages match about equally needs more than one with a clear match."""
+        best = (self._passages[index] for index, _ in hits[:2])
+        verbatim = any(overlap(claim.text, self._sources[p.source].text[p.start : p.end]) == 1 for p in best)
+        need = min(_NEED + _NEED_A_RIVAL * self._rivals(claim, hits), _MOST_NEED)
+        return need // 2 if verbatim else need
+
+    def _hits(self, claim: Claim) -> list[Hit]:
         return self._query("SELECT rowid, -rank FROM passages(?) ORDER BY rank, rowid", _search_words(claim))
+
+    def _rivals(self, claim: Claim, hits: Sequence[Hit]) -> int:
+        """How many passages match at least half as well as the best one."""
+        best, score = hits[0] if hits else (0, 0)
+        rivals = sum(other * 2 > score for _, other in hits) if score > _TELLING_SCORE else 0
+        return rivals if rivals <= _CHANCE_RIVALS or self._is_about(best, claim) else _CHANCE_RIVALS
+
+    def _is_about(self, index: int, claim: Claim) -> bool:
+        """Whether the passage holds many of the claim's words, or most of them by their rarity."""
+        if (
+            language_of(claim.text) == "ko"
+        ):  # a rewording keeps few pairs of syllables, so their lack says nothing
+            return True
+        held: list[float] = []
+        lacking: list[float] = []
+        for word in _search_words(claim):
+            holders = {at for at, _ in self._query("SELECT rowid, 0 FROM passages(?)", [word])}
+            (held if index in holders else lacking).append(log(len(self._passages) / (1 + len(holders))))
+        return len(held) >= _TELLING_WORDS or sum(held) > sum(lacking)
 
     def _best_within(self, hits: Sequence[Hit], cited: Sequence[Excerpt]) -> Iterator[int]:
         """Of each part in turn: its best matches, and where few match, how it opens."""
@@ -167,19 +218,34 @@ class PassageIndex:
         nearby = range(max(0, index - reach), min(len(self._passages), index + reach + 1))
         return [other for other in nearby if self._passages[other].source == self._passages[index].source]
 
-    def _foreign(self, languages: set[str]) -> list[int]:
-        """The passages that a claim in one of these languages could not find."""
-        return [index for index, own in enumerate(self._languages) if own and languages != {own}]
+    def _language_of(self, claim: Claim) -> str | None:
+        """The language of the passages that the claim's words can find, or None if there are none.
 
+        A short line full of names is easily taken for a foreign one, and "other" is many languages, so in
+        those cases it depends on how many of its words the sources hold.
+        """
+        language = language_of(" ".join(claim))
+        if language != "other" and (language in self._in_language or not self._in_language):
+            return language
+        words = _search_words(claim)
+        known = sum(bool(self._query("SELECT rowid, 0 FROM passages(?) LIMIT 1", [word])) for word in words)
+        if known <= _KNOWN_SHARE * len(words):
+            return None
+        return max(self._in_language, key=lambda own: len(self._in_language[own]), default=language)
 
-def _rivals(hits: Sequence[Hit]) -> int:
-    """How many passages match at least half as well as the best one."""
-    best = hits[0][1] if hits else 0
-    return sum(score * 2 > best for _, score in hits) if best > _TELLING_SCORE else 0
+    def _foreign(self, language: str | None) -> list[int]:
+        """The passages that a claim in this language could not find."""
+        return [at for own, indexes in self._in_language.items() if own != language for at in indexes]
 
 
 def _in_turn(*queues: Iterable[int]) -> Iterator[int]:
     return (index for turn in zip_longest(*queues) for index in turn if index is not None)
+
+
+def _by_share(queues: Sequence[Iterable[int]], shares: Sequence[int]) -> Iterator[int]:
+    """Like `_in_turn`, but a queue with twice the share has twice the turns."""
+    timed = (zip(count(0, 1 / share), queue) for queue, share in zip(queues, shares, strict=True))
+    return (index for _, index in merge(*timed))
 
 
 def _language(passage: str) -> str:
@@ -187,8 +253,8 @@ def _language(passage: str) -> str:
     return language_of(passage) if len(re.findall(r"[^\W\d_]{2,}", passage)) * 40 > len(passage) else ""
 
 
-def _search_words(claim: str) -> list[str]:
-    return [word for word in dict.fromkeys(terms(claim)) if not _FUNCTION_WORD.fullmatch(word)]
+def _search_words(claim: Claim) -> list[str]:
+    return [word for word in dict.fromkeys(terms(" ".join(claim))) if not _FUNCTION_WORD.fullmatch(word)]
 
 
 def _merged(passages: Iterable[Excerpt]) -> list[Excerpt]:

@@ -1,25 +1,27 @@
 """Before a run: what it should cost, and exactly what would be sent to whom."""
 
-from collections.abc import Iterator
-from math import ceil
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from xval.checkers.contract import CONTRACT
-from xval.checkers.gateway import Gateway
-from xval.checkers.messages import Prompt, Tokens
-from xval.checkers.prices import likely_tokens, total, usage_of
+from xval.checkers.messages import Prompt
+from xval.checkers.prices import total
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.roster import Checker
-from xval.core.checks import Entry
 from xval.core.review import Usage
+from xval.store import readings
 from xval.workflows.checking.preparation import Prepared
+from xval.workflows.engine.forecast import forecast, times
 from xval.workflows.engine.judging import Judging
-from xval.workflows.engine.packets import pack
-from xval.workflows.engine.tasks import Task, with_views
+from xval.workflows.engine.packets import Packet, pack
+from xval.workflows.engine.planning import Planner
+from xval.workflows.engine.tasks import Task
 from xval.workflows.workspace import Workspace
 
-_SAMPLE = 40
-_TOKENS_PER_REVIEW = 130
+_MOST_SEARCHED = 100_000_000  # claims times characters: past a few seconds' search, a sample is planned
+_SMALLEST_SAMPLE = 60
+_RUN = 6  # neighbouring claims share passages, so they are sampled together
 
 
 class Outgoing(NamedTuple):
@@ -28,49 +30,64 @@ class Outgoing(NamedTuple):
 
 
 def estimate(workspace: Workspace, prepared: Prepared) -> Usage:
-    """Scaled up from the plan for a sample of the claims. Cached answers make a run cheaper, and repairs dearer."""
-    remote = [checker for checker in prepared.checkers if not checker.on_device]
-    if not remote:
+    """Of the requests that have no cached answer. It counts on no cache that is not sure, and on no repairs."""
+    if all(checker.on_device for checker in prepared.checkers):
         return Usage()
-    claims = prepared.entries
-    sample = _tasks(prepared, workspace.gateway("preview"), claims[:: ceil(len(claims) / _SAMPLE)])
-    scale = len(claims) / len(sample)
-    return total(
-        [usage_of(c, _checking_tokens(c, sample, scale), batch=prepared.options.batch) for c in remote]
-    )
+    run = _Rehearsal(workspace, prepared)
+    recalled = run.planner.recall(run.tasks)
+    count = sum(map(len, recalled.open.values()))
+    most = max(_SMALLEST_SAMPLE, _MOST_SEARCHED // sum(len(source.text) for source in prepared.sources))
+    if (every := count // most) <= 1:
+        return run.forecast([*recalled.ready, *run.planner.complete(recalled)])
+    sample = {
+        covered: [task for at, task in enumerate(tasks) if at // _RUN % every == 0]
+        for covered, tasks in recalled.open.items()
+    }
+    sampled = run.forecast(run.planner.complete(replace(recalled, open=sample)))
+    return total([run.forecast(recalled.ready), times(sampled, count / sum(map(len, sample.values())))])
 
 
 def outgoing(workspace: Workspace, prepared: Prepared) -> Iterator[Outgoing]:
     """The run's first requests, made by the same code that makes them for the run."""
-    gateway = workspace.gateway("preview", prepared.mask_terms)
-    claims = [entry.claim for entry in prepared.entries]
-    gateway.renderer.number_placeholders(
-        prepared.sources, claims, prepared.draft.text if prepared.draft else ""
-    )
-    tasks = _tasks(prepared, gateway, prepared.entries)
-    judging = Judging(workspace, gateway, "preview", lambda _: None)
-    for checker in (checker for checker in prepared.checkers if not checker.on_device):
-        keys = judging.keys(checker, tasks)
-        for packet in pack(checker, keys, judging.cached(keys), CONTRACT):
-            yield Outgoing(checker.recipient, gateway.outgoing(packet.exchange(CONTRACT).request(packet.ids)))
+    run = _Rehearsal(workspace, prepared)
+    recalled = run.planner.recall(run.tasks)
+    tasks = sorted([*recalled.ready, *run.planner.complete(recalled)], key=lambda task: task.id)
+    for checker, packets in run.packets(tasks):
+        for packet in packets:
+            yield Outgoing(
+                checker.recipient, run.gateway.outgoing(packet.exchange(CONTRACT).request(packet.ids))
+            )
 
 
-def _tasks(prepared: Prepared, gateway: Gateway, entries: list[Entry]) -> list[Task]:
-    finder = QuoteFinder(prepared.sources, gateway.renderer)
-    return with_views(
-        [Task(id, 0, e.claim, finder, cites=e.cites) for id, e in enumerate(entries)],
-        draft=bool(prepared.draft),
-    )
+class _Rehearsal:
+    """A run up to its first request. It stores nothing."""
 
+    def __init__(self, workspace: Workspace, prepared: Prepared) -> None:
+        self.gateway = workspace.gateway("preview", prepared.mask_terms)
+        renderer, previous = self.gateway.renderer, prepared.previous
+        with workspace.database.read() as db:
+            history = readings.source_history(db, previous.check_id, previous.id) if previous else []
+        renderer.arrange(prepared.sources, history)
+        claims = [entry.claim for entry in prepared.entries]
+        renderer.number_placeholders(prepared.sources, claims, prepared.draft.text if prepared.draft else "")
+        finder = QuoteFinder(prepared.sources, renderer)
+        self.tasks = [Task(id, 0, e.claim, finder, cites=e.cites) for id, e in enumerate(prepared.entries)]
+        self._judging = Judging(
+            workspace, self.gateway, "preview", lambda _: None, batch=prepared.options.batch
+        )
+        self._remote = [checker for checker in prepared.checkers if not checker.on_device]
+        self.planner = Planner(self._judging, prepared.checkers, finder, is_revision=bool(previous))
 
-def _checking_tokens(checker: Checker, tasks: list[Task], scale: float) -> Tokens:
-    keys = {task: [f"{task.id} {part}" for part in range(len(task.views))] for task in tasks}
-    sent = read = written = reviews = 0
-    warmed = set()
-    for packet in pack(checker, keys, (), CONTRACT):
-        prefix = likely_tokens(CONTRACT, *packet.texts)
-        sent += prefix + likely_tokens(*(words for task in packet.tasks.values() for words in task.claim))
-        read, written = (read + prefix, written) if packet.view in warmed else (read, written + prefix)
-        reviews += len(packet.tasks)
-        warmed |= {packet.view} if packet.warms_cache else set()
-    return Tokens(*(round(count * scale) for count in (sent, reviews * _TOKENS_PER_REVIEW, read, written)))
+    def packets(self, tasks: Sequence[Task]) -> Iterator[tuple[Checker, list[Packet]]]:
+        for checker in self._remote:
+            keys = self._judging.keys(checker, tasks)
+            yield (
+                checker,
+                pack(checker, keys, self._judging.cached(keys), CONTRACT, warm=not self._judging.batch),
+            )
+
+    def forecast(self, tasks: Sequence[Task]) -> Usage:
+        cached, batch = self.planner.chooser.cached, self._judging.batch
+        return total(
+            [forecast(checker, packets, cached, batch=batch) for checker, packets in self.packets(tasks)]
+        )

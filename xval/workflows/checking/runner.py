@@ -21,10 +21,11 @@ from xval.core.notices import Code, Notice, Progress, notice, notice_of
 from xval.core.review import Review
 from xval.core.settlement import ClaimState
 from xval.core.verdicts import Status
-from xval.store import checks, claims, facts, index, sources
+from xval.store import checks, claims, facts, index, readings, sources
 from xval.workflows.checking import pausing
 from xval.workflows.engine.judging import Judging
-from xval.workflows.engine.tasks import Task, with_views
+from xval.workflows.engine.planning import Planner
+from xval.workflows.engine.tasks import Task
 from xval.workflows.threads import in_parallel
 from xval.workflows.workspace import Workspace
 
@@ -82,14 +83,17 @@ class _Pass:
             terms = sources.mask_terms(db, checks.source_wordings(db, version.check_id))
             texts = [sources.load(db, hash, version.described_by) for hash in version.source_hashes]
             self.states = facts.of_version(db, version.id)
+            history = readings.source_history(db, version.check_id, version.id)
         terms = sorted({*terms, *version.options.mask_terms})
         self.gateway = workspace.gateway(version.purpose, terms, self._raise_if_halted)
+        self.gateway.renderer.arrange(texts, history)
         self.finder = QuoteFinder(texts, self.gateway.renderer)
         self.adjudicator = Adjudicator(texts, self.finder.facts, heed_doubts=workspace.settings.heed_doubts)
         self.headers = table_headers(version.draft_text or "")
         self.judging = Judging(
             workspace, self.gateway, version.purpose, self._say, batch=version.options.batch
         )
+        self.planner = Planner(self.judging, self.checkers, self.finder, is_revision=version.number > 1)
 
     def go(self) -> None:
         tasks = [
@@ -107,13 +111,29 @@ class _Pass:
             self.gateway.renderer.number_placeholders(
                 self.finder.sources, [task.claim for task in tasks], self.version.draft_text or ""
             )
-        # Views are planned for all claims, so that they come out the same when a run is resumed.
-        tasks = with_views(tasks, draft=self.is_draft)
+        tasks = self._planned(tasks)
         self._conclude(state.claim.id for state in self.states if state.claim.reviews)
         for checker in self.checkers:
             self.gateway.plans.require(checker)  # before another is paid
         judge = partial(self._judge, tasks, self._held_up(tasks), threading.Event())
         in_parallel(judge, range(len(self.checkers)), 1 if self.version.economy else 2)
+
+    def _planned(self, tasks: list[Task]) -> list[Task]:
+        """The pending tasks with their views, which are stored so that a later pass gives the same."""
+        pending = {state.claim.id for state in self.states if state.claim.status == Status.PENDING}
+        recalled = self.planner.recall([task for task in tasks if task.id in pending])
+        new = self.planner.complete(recalled)
+        with self.database.write(flush=False) as db:
+            self.planner.keep(db, new)
+            for claim_id in recalled.reopened:
+                claims.ask_again(db, (self.version.id, claim_id), range(len(self.checkers)))
+        planned = {task.id: task for task in [*recalled.ready, *new]}
+        return [planned[task.id] for task in tasks if task.id in planned]
+
+    def _reopen(self, tasks: list[Task]) -> None:
+        """They stay pending, and the next pass plans them anew."""
+        with self.database.write(flush=False) as db:
+            self.planner.keep(db, tasks, reopened=True)
 
     def _held_up(self, tasks: list[Task]) -> Checker | None:
         """The checker that seems to have paused the work before. The other waits for its first answer."""
@@ -136,7 +156,7 @@ class _Pass:
             while held_up and held_up is not checker and not self.gateway.watch.answers_of(held_up):
                 if one_ended.wait(_LOOK_SECONDS):
                     break
-            self.judging.run(checker, self._due(tasks, seat), partial(self._save, seat))
+            self.judging.run(checker, self._due(tasks, seat), partial(self._save, seat), self._reopen)
         finally:
             one_ended.set()
 

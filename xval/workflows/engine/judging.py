@@ -20,11 +20,12 @@ from xval.store import answers
 from xval.workflows.engine.batches import Batches
 from xval.workflows.engine.dispatch import Dispatch, Outcomes
 from xval.workflows.engine.packets import Packet, answer_keys, pack, version_of
-from xval.workflows.engine.reviews import as_given, review_of
+from xval.workflows.engine.reviews import as_given, reopens, review_of
 from xval.workflows.engine.tasks import Task
 from xval.workflows.workspace import Workspace
 
 Deliver = Callable[[dict[Task, Review]], None]
+Reopen = Callable[[list[Task]], None]
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,13 @@ class Judging:
         with self.workspace.database.read() as db:
             return answers.find(db, (key for task_keys in keys.values() for key in task_keys), self.purpose)
 
-    def run(self, checker: Checker, tasks: Sequence[Task], deliver: Deliver) -> None:
-        """Each review is delivered as soon as it is complete, from any thread."""
+    def run(
+        self, checker: Checker, tasks: Sequence[Task], deliver: Deliver, reopen: Reopen = lambda _: None
+    ) -> None:
+        """Each review is delivered as soon as it is complete, from any thread.
+
+        A task whose answers show that its views do not suffice goes to `reopen` instead.
+        """
         keys = self.keys(checker, tasks)
         if self.batch and not checker.on_device:
             batches = Batches(self.workspace, self.gateway, self.purpose, checker, self.contract)
@@ -70,7 +76,9 @@ class Judging:
                     for task in touched
                     if all(k in known for k in keys[task])
                 }
-                if ready:
+                if reopened := [task for task, parts in ready.items() if reopens(task, parts)]:
+                    reopen(reopened)
+                if ready := {task: parts for task, parts in ready.items() if task not in reopened}:
                     deliver({task: review_of(task, checker, parts, version) for task, parts in ready.items()})
 
         def keep(outcomes: Outcomes) -> None:

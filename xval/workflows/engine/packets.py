@@ -15,6 +15,10 @@ from xval.checkers.roster import Checker
 from xval.core.review import Review
 from xval.workflows.engine.tasks import Task, View
 
+_LONG_PREFIX = (
+    8_000  # tokens. To pay for it even twice is worse than to wait for a small request that caches it.
+)
+
 
 @dataclass(frozen=True)
 class Packet:
@@ -23,6 +27,7 @@ class Packet:
     view: View
     tasks: dict[str, Task]
     warms_cache: bool = False
+    shares_prefix: bool = True
 
     @property
     def ids(self) -> list[int]:
@@ -40,8 +45,10 @@ class Packet:
 
     def exchange(self, contract: str) -> Exchange[Review]:
         claims = {id: task.claim for id, task in enumerate(self.tasks.values(), 1)}
-        cited = {id: task.cited for id, task in enumerate(self.tasks.values(), 1)}
-        return review_exchange(contract, self.finder, self.view, claims, cited)
+        cited = {id: task.cited_numbers for id, task in enumerate(self.tasks.values(), 1)}
+        return review_exchange(
+            contract, self.finder, self.view, claims, cited, shares_prefix=self.shares_prefix
+        )
 
 
 def version_of(checker: Checker, contract: str) -> str:
@@ -61,9 +68,10 @@ def answer_keys(
         for view in task.views:
             if (task.finder, view) not in passages:
                 places = [[s.hash for s in sources], [(excerpt.source, *excerpt.span) for excerpt in view]]
-                sent = places if checker.on_device else renderer.prefix(sources, view)
-                passages[task.finder, view] = digest(sent)
-        item = as_item(task.claim, task.cited)
+                passages[task.finder, view] = (
+                    digest(places) if checker.on_device else renderer.prefix_digest(sources, view)
+                )
+        item = as_item(task.claim, task.cited_numbers)
         claim = item if checker.on_device else renderer.as_json(item)
         keys[task] = [digest(asked, passages[task.finder, view], claim) for view in task.views]
     return keys
@@ -89,8 +97,13 @@ def pack(
         if checker.on_device:
             packets.append(everything)
             continue
-        worth_a_wait = likely_tokens(contract, *everything.texts) >= checker.provider.warm_from_tokens
-        if warm and worth_a_wait and len(items) > 2 * size:
+        if len(items) <= size:  # a later version may ask about the whole again, but not about these excerpts
+            packets.append(
+                Packet(view, tasks, shares_prefix=not all(task.excerpts_only for task in tasks.values()))
+            )
+            continue
+        tokens = likely_tokens(contract, *everything.texts, sizes=checker.provider.token_sizes)
+        if warm and tokens >= (checker.provider.warm_from_tokens if len(items) > 2 * size else _LONG_PREFIX):
             packets.append(Packet(view, dict([items.pop(0)]), warms_cache=True))
         packets += [Packet(view, dict(items[at : at + size])) for at in range(0, len(items), size)]
     return packets

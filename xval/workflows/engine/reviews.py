@@ -66,6 +66,32 @@ def review_of(task: Task, checker: Checker, given: Sequence[Review], version: st
     return answer.model_copy(update=words | found)
 
 
+def settles(given: Sequence[Sequence[Review]], went_to_a_person: bool) -> bool:
+    """Whether more sources could only confirm or oppose what each checker's answers come to.
+
+    Otherwise they may supply what was missing, and must be read together with the old ones.
+    """
+    answers = [_joined(parts) for parts in given]
+    verdicts = {answer.verdict for answer in answers}
+    if verdicts == {Verdict.CONTRADICTED}:
+        return True
+    if went_to_a_person:
+        return False
+    return verdicts == {Verdict.SUPPORTED} or not any(answer.factual for answer in answers)
+
+
+def reopens(task: Task, given: Sequence[Review]) -> bool:
+    """Whether passages that were read apart have to be read together before the claim is judged."""
+    if task.earlier:  # an added source bears on the claim without deciding it
+        return any(
+            part.verdict == Verdict.NOT_ENOUGH_INFORMATION
+            and (part.evidence or part.conflicting_quote or part.doubt)
+            for part in given[task.earlier :]
+        )
+    answer = _joined(given)
+    return task.may_gather and answer.factual and answer.verdict == Verdict.NOT_ENOUGH_INFORMATION
+
+
 def _joined(answers: Sequence[Review]) -> Review:
     """One answer for a source read in parts. A part that failed might have held a contradiction."""
     by_verdict = {answer.verdict: answer for answer in sorted(answers, key=lambda a: a.unsure)[::-1]}
@@ -74,5 +100,10 @@ def _joined(answers: Sequence[Review]) -> Review:
         return against.model_copy(update={"conflicting_quote": max(support.evidence, key=len, default="")})
     chosen = against or by_verdict.get(None) or support or answers[0]
     doubts = (answer.doubt for answer in answers if answer.doubts_support and chosen is support)
-    factual = any(answer.factual for answer in answers)
-    return chosen.model_copy(update={"factual": factual, "uncertainty": next(doubts, chosen.uncertainty)})
+    conflicts = (answer.conflicting_quote for answer in [chosen, *answers] if answer.conflicting_quote)
+    joined = {
+        "factual": any(answer.factual for answer in answers),
+        "uncertainty": next(doubts, chosen.uncertainty),
+        "conflicting_quote": next(conflicts, ""),
+    }
+    return chosen.model_copy(update=joined)

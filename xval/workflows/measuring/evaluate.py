@@ -19,8 +19,9 @@ from xval.core.notices import Code, Notice, Progress, notice, notice_of
 from xval.core.review import Review
 from xval.store import cases, evaluations, labels, secrets, sources
 from xval.store.database import Connection
+from xval.workflows.engine.choice import with_views
 from xval.workflows.engine.judging import Judging
-from xval.workflows.engine.tasks import Task, with_views
+from xval.workflows.engine.tasks import Task
 from xval.workflows.threads import in_background, in_parallel
 from xval.workflows.workspace import Workspace
 

@@ -1,0 +1,59 @@
+"""What the checkers were given of the sources for each claim, so that a later pass or version builds on it."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from xval.core.clock import now
+from xval.core.verdicts import Status
+from xval.store.database import Connection, as_list
+
+
+class Reading(BaseModel):
+    """A `Task`'s views, with each source given by its rank in age, which no later version changes."""
+
+    views: list[list[tuple[int, int, int]]]
+    excerpts_only: bool = False
+    earlier: int = 0
+    may_gather: bool = False
+    reopened: bool = False  # an answer showed that these views do not suffice
+
+
+class Kept(NamedTuple):
+    reading: Reading
+    went_to_a_person: bool
+
+
+def find(db: Connection, claims: Iterable[str], sources: Iterable[str]) -> dict[tuple[str, str], Kept]:
+    """By the digests of the claim and of the sources."""
+    sql = """SELECT claim, sources, reading, (
+                 SELECT status FROM claims WHERE case_id = readings.case_id AND status != :pending
+                 ORDER BY version_id DESC LIMIT 1)
+             FROM readings WHERE claim IN (SELECT value FROM json_each(:claims))
+             AND +sources IN (SELECT value FROM json_each(:sources))"""
+    values = {"claims": as_list(claims), "sources": as_list(sources), "pending": Status.PENDING}
+    return {
+        (claim, read): Kept(Reading.model_validate_json(reading), status == Status.HUMAN_REVIEW)
+        for claim, read, reading, status in db.execute(sql, values)
+    }
+
+
+def planned_since(db: Connection, moment: str, sources: Iterable[str]) -> list[Reading]:
+    sql = """SELECT DISTINCT reading FROM readings
+             WHERE planned_at > ? AND sources IN (SELECT value FROM json_each(?))"""
+    return [Reading.model_validate_json(row[0]) for row in db.execute(sql, [moment, as_list(sources)])]
+
+
+def keep(db: Connection, claim: str, sources: str, case_id: int, reading: Reading) -> None:
+    """Nothing is kept for a case whose source was deleted meanwhile."""
+    sql = "INSERT OR REPLACE INTO readings SELECT ?, ?, id, ?, ? FROM cases WHERE id = ?"
+    db.execute(sql, [claim, sources, now(), reading.model_dump_json(exclude_defaults=True), case_id])
+
+
+def source_history(db: Connection, check_id: int, up_to_version: int) -> list[list[str]]:
+    """The hashes of each version's sources, oldest version first."""
+    sql = """SELECT hashes FROM versions JOIN source_sets ON source_sets.id = source_set
+             WHERE check_id = ? AND versions.id <= ? ORDER BY versions.id"""
+    return [json.loads(row[0]) for row in db.execute(sql, [check_id, up_to_version])]
