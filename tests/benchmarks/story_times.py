@@ -1,0 +1,90 @@
+"""The time of a story's check and of an edit, the Versions page, and the server's memory. The providers are simulated.
+
+Name parts after the data folder to run only those: time, versions, memory.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+import xval
+from tests.benchmarks.common import percentile, seconds, simulated_providers
+from tests.benchmarks.stories import Story, on_web_pages
+from tests.browser import harness
+from tests.support import SOURCE, TRUE
+from xval.workflows.checking.intake import store_version
+from xval.workflows.checking.preparation import prepare
+from xval.workflows.checking.submission import Submission
+from xval.workflows.workspace import open_workspace
+
+
+def timing(data):
+    story = on_web_pages(data)
+    with simulated_providers() as (providers, _):
+        xval.check(SOURCE, [TRUE])  # loads the SDKs, as a running server has
+        providers.meter.review_tokens, providers.delay = 100, lambda tokens: 1.5 + 0.01 * tokens
+        edited = [*story.sentences[:20], f"Reports say that {story.sentences[20]}", *story.sentences[21:]]
+        inserted = [*edited[:40], "Officials in Dunmore gave no date for the work.", *edited[40:]]
+        versions = {"60 sentences on 15 pages": story.sentences, "an edit": edited, "an insertion": inserted}
+        for name, sentences in versions.items():
+            started = time.perf_counter()
+            xval.check_draft(story.sources, Story(story.sources, sentences).draft, name="story")
+            print(f"{name}: {time.perf_counter() - started:.1f} s")
+
+
+def versions_page(data):
+    story = on_web_pages(data)
+    with simulated_providers() as (_, folder), sync_playwright() as playwright:
+        for number in range(30):
+            story.sentences[number] = f"Reports say that {story.sentences[number]}"
+            result = xval.check_draft(story.sources, story.draft, name="story")
+        server = harness.Server(folder / "server.log").start()
+        try:
+            page = harness.open_tab(harness.launch_chromium(playwright), f"{server.url}/drafts", "Editor")
+            times = []
+            for _ in range(5):
+                page.get_by_role("link", name="Drafts").first.click()
+                link = page.get_by_role("link", name="Versions (30)")
+                link.wait_for()
+                harness.idle(page)
+                times.append(seconds(lambda link=link: _open_versions(page, link)) * 1000)
+            assert page.url.endswith(f"draft={result.check_id}")
+            print(f"Versions at 30 versions: first {times[0]:.0f} ms, median {percentile(times, 0.5):.0f} ms")
+        finally:
+            server.stop()
+
+
+def _open_versions(page, link):
+    link.dispatch_event("click")
+    page.wait_for_function("() => /Version 1 ·/.test(document.body.textContent)", polling=10)
+
+
+def memory(data):
+    story = on_web_pages(data, sentences=600)
+    with simulated_providers() as (providers, folder), sync_playwright() as playwright:
+        providers.delay = lambda _: 0.5  # so that as many requests are under way as may be
+        workspace, sources = open_workspace(), list(map(xval.Source, story.sources))
+        run_id = store_version(
+            workspace, prepare(workspace, Submission(sources, draft=xval.Source(story.draft)))
+        )
+        browser, server = harness.launch_chromium(playwright), harness.Server(folder / "server.log").start()
+        try:  # the server takes up the version that it finds unchecked, while an editor watches
+            page = harness.open_tab(browser, f"{server.url}/?run={run_id}", "Editor")
+            process, peak = psutil.Process(server.process.pid), 0
+            while not page.locator(".xval-desk .claim").count() or harness.button(page, "Cancel").count():
+                peak = max(peak, process.memory_info().rss)
+                page.wait_for_timeout(100)
+            judged = sum(len(call.claims) for call in providers.to("claude"))
+            print(f"The server while it checks {judged} sentences: at most {peak / 1e6:.0f} MB")
+        finally:
+            server.stop()
+
+
+PARTS = {"time": timing, "versions": versions_page, "memory": memory}
+
+if __name__ == "__main__":
+    for part in sys.argv[2:] or PARTS:
+        PARTS[part](Path(sys.argv[1]))
