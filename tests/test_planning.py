@@ -90,6 +90,15 @@ def test_an_edit_uses_the_cached_prefix_while_it_lasts_and_excerpts_after(standi
     assert max(soon.usage.cost, later.usage.cost) < 0.05
 
 
+def test_an_edits_few_claims_go_in_short_requests_at_once(standin):
+    facts = list(map(fact, range(5)))
+    sources = pages(2, facts)
+    checked(standin, sources, facts[:1])
+    result = checked(standin, sources, facts)
+    assert [len(call.claims) for call in standin.to("claude")] == [2, 2]
+    assert all(claim.reviews[1].attempts[0].usage.cached_tokens for claim in result.claims[1:])
+
+
 def test_a_resumed_check_gives_the_second_checker_what_the_first_had(standin):
     facts = list(map(fact, range(31)))
     sources, usual = pages(15, facts), standin.respond

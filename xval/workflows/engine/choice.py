@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from xval.checkers.contract import CONTRACT
 from xval.checkers.messages import Tokens
 from xval.checkers.prices import usage_of
+from xval.checkers.rendering import WORTH_CACHING
 from xval.checkers.roster import Checker, checker_named
 from xval.core.limits import WHOLE_SOURCE_CHARACTERS
 from xval.settings import Settings
@@ -20,7 +21,7 @@ _NEAR_IN_PARTS = 1.1  # parts can separate passages that are needed together
 _POOLED_CHARACTERS = 500_000  # in longer sources, claims have too few passages in common to gain by a cache
 # Spare room for excerpts costs a small check little, but edits would pay for it time after time.
 _ROOM_IN_A_SMALL_CHECK, _ROOM_IN_AN_EDIT = 3, 0.5
-_EDITED = 2  # a sentence, and the next one, whose context it is
+_EDITED = 4  # a sentence, and those whose context it is
 _LUCK = 0.75  # how often a cache that is not sure is taken to hit
 
 
@@ -34,6 +35,8 @@ class Chooser:
     def choose(self, tasks: Sequence[Task], shelf: Shelf) -> list[Task]:
         """The tasks in their order, with views of the shelf alone."""
         whole = [replace(task, views=shelf.whole, excerpts_only=False) for task in tasks]
+        if self._is_edit(tasks) and shelf.length > WORTH_CACHING and shelf.only_prefix in self.cached:
+            return [replace(task, hurried=True) for task in whole]
         if shelf.length <= WHOLE_SOURCE_CHARACTERS:
             return whole
         searchable = [task for task in tasks if not task.read_whole and shelf.can_search(task)]
@@ -59,7 +62,7 @@ class Chooser:
             return
         size = min(checker.claims_per_request for checker in self._priced())
         room = 1.0
-        if self.is_revision and len(tasks) <= _EDITED:
+        if self._is_edit(tasks):
             room = _ROOM_IN_AN_EDIT
         elif not self.is_revision and len(tasks) <= 2 * size:
             room = _ROOM_IN_A_SMALL_CHECK
@@ -72,6 +75,9 @@ class Chooser:
             count = shelf.sharing(tasks)
             yield tasks[:count], shelf.excerpts(tasks[:count])
             tasks = tasks[count:]
+
+    def _is_edit(self, tasks: Sequence[Task]) -> bool:
+        return self.is_revision and len(tasks) <= _EDITED
 
     def _price(self, tasks: Sequence[Task]) -> float:
         keys = {task: [f"{task.id} {at}" for at in range(len(task.views))] for task in tasks}

@@ -18,6 +18,7 @@ from xval.workflows.engine.tasks import Task, View
 _LONG_PREFIX = (
     8_000  # tokens. To pay for it even twice is worse than to wait for a small request that caches it.
 )
+_CLAIMS_IN_A_HURRY = 2  # a request takes as long as its reply is
 
 
 @dataclass(frozen=True)
@@ -91,19 +92,24 @@ def pack(
             if key not in answered:
                 by_view[task.finder, view].setdefault(key, task)
 
+    return [
+        packet
+        for (_, view), tasks in by_view.items()
+        for packet in _packed(checker, view, tasks, contract, warm)
+    ]
+
+
+def _packed(checker: Checker, view: View, tasks: dict[str, Task], contract: str, warm: bool) -> list[Packet]:
+    everything, items, size = Packet(view, tasks), list(tasks.items()), checker.claims_per_request
+    if checker.on_device:
+        return [everything]
     packets = []
-    for (_, view), tasks in by_view.items():
-        everything, items, size = Packet(view, tasks), list(tasks.items()), checker.claims_per_request
-        if checker.on_device:
-            packets.append(everything)
-            continue
-        if len(items) <= size:  # a later version may ask about the whole again, but not about these excerpts
-            packets.append(
-                Packet(view, tasks, shares_prefix=not all(task.excerpts_only for task in tasks.values()))
-            )
-            continue
+    if warm and all(task.hurried for task in tasks.values()):
+        size = min(size, _CLAIMS_IN_A_HURRY)
+    elif len(items) <= size:  # a later version may ask about the whole again, but not about these excerpts
+        return [Packet(view, tasks, shares_prefix=not all(task.excerpts_only for task in tasks.values()))]
+    elif warm:
         tokens = likely_tokens(contract, *everything.texts, sizes=checker.provider.token_sizes)
-        if warm and tokens >= (checker.provider.warm_from_tokens if len(items) > 2 * size else _LONG_PREFIX):
+        if tokens >= (checker.provider.warm_from_tokens if len(items) > 2 * size else _LONG_PREFIX):
             packets.append(Packet(view, dict([items.pop(0)]), warms_cache=True))
-        packets += [Packet(view, dict(items[at : at + size])) for at in range(0, len(items), size)]
-    return packets
+    return packets + [Packet(view, dict(items[at : at + size])) for at in range(0, len(items), size)]

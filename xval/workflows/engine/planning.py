@@ -77,6 +77,7 @@ class Planner:
                         views=task.views + new.views,
                         excerpts_only=task.excerpts_only or new.excerpts_only,
                         earlier=len(task.views),
+                        hurried=new.hurried,
                         may_gather=not covered and len(new.views) > 1 and shelf.can_search(task),
                     )
                 )

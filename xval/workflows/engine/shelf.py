@@ -24,6 +24,12 @@ class Shelf:
     def whole(self) -> tuple[View, ...]:
         return tuple(map(self._view, parts(self._sources)))
 
+    @property
+    def only_prefix(self) -> View | None:
+        """What a provider would cache of the whole, if that fits one request."""
+        first, *others = self.whole
+        return None if others else self._finder.renderer.split(self._finder.sources, first)[0]
+
     def can_search(self, task: Task) -> bool:
         return _index_of(self._sources).can_search(task.claim)
 

@@ -24,6 +24,7 @@ class Task:
     excerpts_only: bool = False
     earlier: int = 0  # so many of the views settled the claim before the other sources were added
     may_gather: bool = False  # the views are parts, and a search could bring together what they separate
+    hurried: bool = False  # one of an edit's few, behind a cached prefix, so that more requests cost little
 
     @property
     def cited(self) -> list[int]:
