@@ -157,17 +157,23 @@ def test_a_hangul_footnote_is_a_citation():
     assert cited(draft.text) == [("통행료는 없다.",), ("다리가 열렸다.", "교량 백서, 2023")]
 
 
+def draw_with_marks(canvas, pieces):
+    text = canvas.beginText(72, 700)
+    for words, raised in pieces:
+        text.setFont("Helvetica", 12)
+        text.textOut(words)
+        text.setFont("Helvetica", 8)
+        text.setRise(4)
+        text.textOut(raised)
+        text.setRise(0)
+    canvas.drawText(text)
+
+
 def test_a_pdfs_links_and_footnotes_are_citations():
     def draw(canvas):
-        text = canvas.beginText(72, 700)
-        for words, raised in [("The bridge fell.", "1)"), (" It held 10", "6"), (" tons. Tolls rose.", "")]:
-            text.setFont("Helvetica", 12)
-            text.textOut(words)
-            text.setFont("Helvetica", 8)
-            text.setRise(4)
-            text.textOut(raised)
-            text.setRise(0)
-        canvas.drawText(text)
+        draw_with_marks(
+            canvas, [("The bridge fell.", "1)"), (" It held 10", "6"), (" tons. Tolls rose.", "")]
+        )
         canvas.drawString(72, 660, "The bridge fell again.")
         canvas.linkURL(A, (96, 657, 130, 670))
         canvas.setFont("Helvetica", 9)
@@ -183,15 +189,7 @@ def test_a_pdfs_links_and_footnotes_are_citations():
 
 def test_a_pdfs_marks_are_found_after_a_figure_and_side_by_side():
     def draw(canvas):
-        text = canvas.beginText(72, 700)
-        for words, raised in [("Buses rose to 450", "1"), (". It has 9 m", "2"), (". Tolls fell.", "23")]:
-            text.setFont("Helvetica", 12)
-            text.textOut(words)
-            text.setFont("Helvetica", 8)
-            text.setRise(4)
-            text.textOut(raised)
-            text.setRise(0)
-        canvas.drawText(text)
+        draw_with_marks(canvas, [("Buses rose to 450", "1"), (". It has 9 m", "2"), (". Tolls fell.", "23")])
         canvas.setFont("Helvetica", 12)
         for number in (1, 2, 3):
             canvas.drawString(72, 120 - 15 * number, f"{number} https://a.org/{number}")
