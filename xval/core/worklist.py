@@ -32,6 +32,11 @@ class Worklist:
         unread = (other.id for other in reading_on if other.settled_by != "person" and not other.excused)
         return next(waiting, None) or next(unread, claim.id)
 
+    def beside(self, claim: ClaimResult) -> list[int]:
+        """The claim and its neighbours in the text."""
+        at = self._positions[claim.id]
+        return [other.id for other in self._claims[max(0, at - 1) : at + 2]]
+
     def _rank(self, claim: ClaimResult) -> _Rank:
         """Whether a person has dealt with it, how bad it is, and where it stands."""
         dealt_with = claim.settled_by == "person" or any(why in _WITH_EXPERTS for why in claim.reasons)

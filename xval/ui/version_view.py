@@ -53,12 +53,10 @@ def _story(version_id: int, outline: object, sitting: Sitting, title: str) -> No
         return desks_in(session.workspace(), version, [states[id] for id in ids]) if ids else []
 
     leads = {"skipping": onward(desk, False), "deciding": onward(desk, True)}
-    ahead = {other.claim.id: other for other in desks_of(list({*leads.values()} - {desk.claim.id}))}
+    near = {*leads.values(), *work.beside(desk.claim)} - {desk.claim.id}
     held, sitting.story_held = sitting.story_held, ""
     around = component.Surroundings(
-        header.header(view, title),
-        listing.update(view, held),
-        {way: ahead[id] for way, id in leads.items() if id in ahead},
+        header.header(view, title), listing.update(view, held), leads, desks_of(list(near))
     )
     route = Route(onward, {claim.case_id: claim.id for claim in claims}.get, desks_of)
     # A large run is redrawn less often, so that watching it does not slow colleagues down.

@@ -1,7 +1,7 @@
 """Mounts the desk."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +22,8 @@ class Surroundings(NamedTuple):
 
     header: str
     story: dict[str, Any]  # an update, from ui/story/listing.py
-    ahead: Mapping[str, Desk]  # the claims that "skipping" and "deciding" lead to
+    leads: Mapping[str, int]  # the ids of the claims that "skipping" and "deciding" lead to
+    ahead: Sequence[Desk]  # the claims that one key can open
 
 
 def _joined(pattern: str) -> str:
@@ -63,8 +64,7 @@ def show(
     )
     screen["parts"]["moves"] += count and f'<span class="minor">{count}</span>'
     # The browser shows these at a key press, before the server answers. Pictures take too long to draw unasked.
-    leads = around.ahead if around else {}
-    ahead = {other.claim.id: other for other in leads.values() if not originals.needs_pictures(other)}
+    ahead = [other for other in around.ahead if not originals.needs_pictures(other)] if around else []
     data = {
         "drawn": time.time(),
         "answered": sitting.answered,
@@ -80,8 +80,8 @@ def show(
         },
         "story": around and around.story,
         "screen": screen,
-        "leads": {way: other.claim.id for way, other in leads.items()},
-        "ahead": {id: screens.of_claim(other, sitting, True, Browsing()) for id, other in ahead.items()},
+        "leads": around.leads if around else {},
+        "ahead": {other.claim.id: screens.of_claim(other, sitting, True, Browsing()) for other in ahead},
     }
     sitting.pages = ""  # they are large, and the browser keeps them until the person closes them
     # In a list, since Streamlit would load pandas to search a mapping for tables.

@@ -15,7 +15,7 @@ from xval.workflows.reviewing.originals import Highlight
 from xval.workflows.reviewing.steps import Receipt
 
 _REMEMBERED = 50
-_SCREENS_KEPT = 12
+_SCREENS_KEPT = 20
 
 
 class Dialog(NamedTuple):

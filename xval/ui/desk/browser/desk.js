@@ -113,7 +113,7 @@ class Desk {
   submit(action) {
     const { fields, screen } = this;
     if (action.signed && !this.data.named && !fields.values.name.trim()) return fields.ask({ ...action }, NAME_QUESTION);
-    const ahead = !this.courier.busy && screen === this.data.screen && this.data.ahead[this.data.leads[action.leads]];
+    const ahead = !this.courier.busy && screen === this.data.screen && this.data.ahead[action.claim ?? this.data.leads[action.leads]];
     const picked = action.several ? [...this.story.picked] : [];
     const { token, place } = screen;
     this.courier.post({ ...action, ...fields.values, ...this.marks.own, picked, token, place, case: screen.case, holds: this.story.holds });
