@@ -15,6 +15,7 @@ from tests.benchmarks.common import percentile, seconds, simulated_providers
 from tests.benchmarks.stories import Story, on_web_pages
 from tests.browser import harness
 from tests.support import SOURCE, TRUE
+from xval.store import checks
 from xval.workflows.checking.intake import store_version
 from xval.workflows.checking.preparation import prepare
 from xval.workflows.checking.submission import Submission
@@ -74,13 +75,18 @@ def memory(data):
         try:  # the server takes up the version that it finds unchecked, while an editor watches
             page = harness.open_tab(browser, f"{server.url}/?run={run_id}", "Editor")
             process, peak = psutil.Process(server.process.pid), 0
-            while not page.locator(".xval-desk .claim").count() or harness.button(page, "Cancel").count():
+            while _is_running(workspace, run_id):
                 peak = max(peak, process.memory_info().rss)
                 page.wait_for_timeout(100)
             judged = sum(len(call.claims) for call in providers.to("claude"))
             print(f"The server while it checks {judged} sentences: at most {peak / 1e6:.0f} MB")
         finally:
             server.stop()
+
+
+def _is_running(workspace, run_id):
+    with workspace.database.read() as db:
+        return checks.state_of(db, run_id) == "running"
 
 
 PARTS = {"time": timing, "versions": versions_page, "memory": memory}
