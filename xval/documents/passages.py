@@ -14,7 +14,7 @@ from xval.core.terms import overlap
 from xval.documents.search import FOREIGN_CHARACTERS, Hit, Search
 from xval.documents.splitting import BUDGET, LABEL_COST, cost, with_headings
 
-_LEAST_A_REQUEST = 28_000  # characters
+_LEAST_A_REQUEST = 25_000  # characters
 _NEED = 12_000  # of a claim with one clear match. It is halved where that match holds all the claim's words.
 _NEED_A_RIVAL, _MOST_NEED = 900, 50_000
 _HITS = 400

@@ -20,7 +20,7 @@ _NEAR = 2
 _NEAR_IN_PARTS = 1.1  # parts can separate passages that are needed together
 _POOLED_CHARACTERS = 500_000  # in longer sources, claims have too few passages in common to gain by a cache
 # Spare room for excerpts costs a small check little, but edits would pay for it time after time.
-_ROOM_IN_A_SMALL_CHECK, _ROOM_IN_AN_EDIT = 3, 0.5
+_ROOM_IN_A_SMALL_CHECK, _ROOM_IN_AN_EDIT = 3, 0.4
 _EDITED = 4  # a sentence, and those whose context it is
 _LUCK = 0.75  # how often a cache that is not sure is taken to hit
 
