@@ -42,7 +42,7 @@ def heading(desk: Desk, in_version: bool) -> str:
         link += (
             f'<a href="/?run={desk.version.id}&claim={claim.id}" target="_blank" class="minor">Its check</a>'
         )
-    by_models = claim.status in (Status.AGREEMENT, Status.SET_ASIDE) and claim.settled_by != "person"
+    by_models = claim.status == Status.AGREEMENT and claim.settled_by != "person"
     marks = {
         claim.status.words: by_models,
         "no person has read this": claim.settled_by in ("agreement", "bulk_approval") and not claim.waived,

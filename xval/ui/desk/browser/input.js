@@ -30,6 +30,7 @@ class Input {
 
   keyAtDesk(event) {
     const { desk, fields, story } = this;
+    if (!["Tab", "Shift", "Enter", " "].includes(event.key)) desk.find(".menu")?.removeAttribute("open");
     if (event.key === "Escape") return fields.action ? fields.close() : story.pick([]);
     if (["Enter", "Space"].includes(event.code)) {
       if (event.repeat && this.root.contains(event.target)) return;
