@@ -1,5 +1,6 @@
 """Gemini, through Google's Interactions API, and its Batch API for bulk work."""
 
+import gc
 from collections.abc import Container, Mapping
 from datetime import datetime
 from typing import Any
@@ -43,6 +44,8 @@ class Client:
             automatic_continuation=False,
             timeout=timeout,
         )
+        # The SDK leaves megabytes of validators behind at each request, which Python does not count.
+        gc.collect(1)
         usage = interaction.usage.model_dump(exclude_none=True) if interaction.usage else {}
         return Reply(
             text=interaction.output_text or "",
