@@ -46,8 +46,9 @@ def versions_page(data):
         try:
             page = harness.open_tab(harness.launch_chromium(playwright), f"{server.url}/drafts", "Editor")
             times = []
-            for _ in range(5):
-                page.get_by_role("link", name="Drafts").first.click()
+            for visit in range(5):
+                if visit:
+                    harness.button(page, "Back to all checks").click()
                 link = page.get_by_role("link", name="Versions (30)")
                 link.wait_for()
                 harness.idle(page)

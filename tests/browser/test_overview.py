@@ -25,6 +25,10 @@ def test_a_check_is_titled_assigned_found_and_its_question_answered(visit):
     head.reload()
     expect(rows).to_have_count(1)
 
+    head.get_by_role("link", name="Versions (1)").click()
+    button(head, "Back to all checks").click()
+    expect(rows.first).to_be_visible()
+
     act("Two", story.claims[1], Action.REFER, "Is it so?", share_with="Head")
     decide("Head", story.claims[1], "supported", "It is.")
     two = visit("/for_you", "Two")

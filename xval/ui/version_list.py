@@ -1,4 +1,4 @@
-"""A check's versions, the newest first, each with what it changed."""
+"""A check's versions, the newest first. What an earlier one changed is read when it is asked for."""
 
 import streamlit as st
 
@@ -8,12 +8,13 @@ from xval.workflows.checking.results import show_version
 from xval.workflows.reviewing import overview, versions
 from xval.workflows.workspace import Workspace
 
-_OPEN_AT_FIRST = 3  # of a long history, the other versions are read when they are asked for
 
 
 def show(workspace: Workspace, check_id: int) -> None:
     found = versions.versions(workspace, check_id)[::-1]
-    st.header("Versions")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header("Versions")
+        st.button("Back to all checks", on_click=st.query_params.clear)
     st.text(found[0][0].title if found else "That check does not exist, or it is confidential and not yours.")
     summaries = overview.summaries(workspace, [version.id for version, _ in found])
     for position, (version, edit) in enumerate(found):
@@ -26,7 +27,7 @@ def show(workspace: Workspace, check_id: int) -> None:
                     f"{check_list.badge(summary)} <b>Version {version.number}</b> · {origin}"
                     f'<div class="xval-minor">{summary.counts_in_words}</div>'
                 )
-                is_open = position < _OPEN_AT_FIRST or st.toggle("What changed", key=f"changes-{version.id}")
+                is_open = position == 0 or st.toggle("What changed", key=f"changes-{version.id}")
                 st.page_link("pages/check.py", label="Open", query_params={"run": str(version.id)})
             if is_open:
                 view = show_version(workspace, version.id)
