@@ -21,7 +21,9 @@ from xval.core.sentences import split_sentences
 from xval.workflows.checking.results import show_version
 from xval.workflows.workspace import open_workspace
 
-FINISHED = "() => document.querySelector('.xval-desk .row') && !document.querySelector('.xval-desk .row.pending')"
+FINISHED = (
+    "() => document.querySelector('.xval-desk .row') && !document.querySelector('.xval-desk .row.pending')"
+)
 
 
 def work(text, start, characters=12_000, claims=40):

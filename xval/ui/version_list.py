@@ -9,7 +9,6 @@ from xval.workflows.reviewing import overview, versions
 from xval.workflows.workspace import Workspace
 
 
-
 def show(workspace: Workspace, check_id: int) -> None:
     found = versions.versions(workspace, check_id)[::-1]
     with st.container(horizontal=True, vertical_alignment="center"):
