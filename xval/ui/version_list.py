@@ -13,7 +13,7 @@ def show(workspace: Workspace, check_id: int) -> None:
     found = versions.versions(workspace, check_id)[::-1]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header("Versions")
-        st.button("Back to all checks", on_click=st.query_params.clear)
+        st.button("Back to all checks", on_click=_leave)
     st.text(found[0][0].title if found else "That check does not exist, or it is confidential and not yours.")
     summaries = overview.summaries(workspace, [version.id for version, _ in found])
     for position, (version, edit) in enumerate(found):
@@ -34,3 +34,7 @@ def show(workspace: Workspace, check_id: int) -> None:
                     text.minor(view.sign_off_in_words)
                 if version is not found[-1][0]:
                     revision_table.show(workspace, view)
+
+
+def _leave() -> None:
+    st.query_params.pop("draft", None)
