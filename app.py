@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from xval.ui import access, server, session, text
+from xval.core.translation import say, say_as
+from xval.ui import access, header, server, session, text
 
 
 def main() -> None:
@@ -11,18 +12,20 @@ def main() -> None:
     with text.errors_shown():
         admitted = access.admit()
         pages = [
-            st.Page("pages/check.py", title="Check", default=True),
-            st.Page("pages/review.py", title=session.review_title() if admitted else "Review"),
-            st.Page("pages/for_you.py", title=session.for_you_title() if admitted else "For you"),
-            st.Page("pages/drafts.py", title="Drafts"),
-            st.Page("pages/ask.py", title="Ask"),
-            st.Page("pages/dataset.py", title="Dataset"),
-            st.Page("pages/quality.py", title="Quality"),
-            st.Page("pages/settings.py", title="Settings"),
+            st.Page("pages/check.py", title=say_as("page", "Check"), default=True),
+            st.Page(
+                "pages/review.py", title=session.review_title() if admitted else say_as("page", "Review")
+            ),
+            st.Page("pages/for_you.py", title=session.for_you_title() if admitted else say("For you")),
+            st.Page("pages/drafts.py", title=say_as("page", "Drafts")),
+            st.Page("pages/ask.py", title=say_as("page", "Ask")),
+            st.Page("pages/dataset.py", title=say_as("page", "Dataset")),
+            st.Page("pages/quality.py", title=say_as("page", "Quality")),
+            st.Page("pages/settings.py", title=say_as("page", "Settings")),
         ]
         page = st.navigation(pages, position="top" if admitted else "hidden")
+        header.show(admitted)
         if admitted:
-            access.show_identity()
             page.run()
         else:
             access.show_door()

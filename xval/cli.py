@@ -159,7 +159,7 @@ def ask(question: str, dry_run: bool, as_json: bool, **options: Any) -> None:
     result = asking.ask(workspace, planned)
     if as_json:
         return click.echo(result.model_dump_json(indent=2))
-    printing.say(result.in_words)
+    printing.show(result.in_words)
 
 
 @xval.command()

@@ -20,13 +20,13 @@ from xval.workflows.workspace import Workspace
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def say(text: str, *, err: bool = False) -> None:
+def show(text: str, *, err: bool = False) -> None:
     """Users' and models' text must not steer the terminal."""
     click.echo(_CONTROL.sub(" ", text), err=err)
 
 
 def progress(message: object) -> None:
-    say(str(message), err=True)
+    show(str(message), err=True)
 
 
 def plan(workspace: Workspace, prepared: Prepared) -> None:
@@ -43,7 +43,7 @@ def plan(workspace: Workspace, prepared: Prepared) -> None:
 def outgoing(requests: Iterable[preview.Outgoing]) -> None:
     number = 0
     for number, (recipient, prompt) in enumerate(requests, 1):
-        say("\n\n".join([f"=== Request {number}, to {recipient} ===", prompt.system, *prompt.texts, ""]))
+        show("\n\n".join([f"=== Request {number}, to {recipient} ===", prompt.system, *prompt.texts, ""]))
     progress(f"{number} requests would be sent first. Nothing was sent.")
 
 
@@ -59,8 +59,8 @@ def result(result: Result, workspace: Workspace, as_json: bool) -> None:
         lines += [f"  {_cite(cite)}" for cite in claim.cites]
         about = [*claim.reasons_in_words, *map(in_words, claim.figures), *map(_review, claim.reviews)]
         lines += [f"  {line}" for line in about]
-        say("\n".join(("    " if claim.part_of else "") + line for line in lines))
-    say(
+        show("\n".join(("    " if claim.part_of else "") + line for line in lines))
+    show(
         "\n".join(
             [
                 "",
@@ -71,30 +71,30 @@ def result(result: Result, workspace: Workspace, as_json: bool) -> None:
             ]
         )
     )
-    say(f"{result.not_read_by_a_person} of {len(result.claims)} claims have not been read by a person.")
-    say(f"{result.usage.in_words}. {month_in_words(workspace)}.")
+    show(f"{result.not_read_by_a_person} of {len(result.claims)} claims have not been read by a person.")
+    show(f"{result.usage.in_words}. {month_in_words(workspace)}.")
 
 
 def evaluation(report: EvaluationReport, as_json: bool) -> None:
     if as_json:
         return click.echo(report.model_dump_json(indent=2))
     comparison = report.comparison
-    say(
+    show(
         f"Evaluation {report.evaluation.id}, prompt {report.evaluation.prompt_version}, against {report.compared_with}"
     )
     for score in comparison.scores:
-        say(
+        show(
             f"{score.model}\n  accuracy: {score.accuracy}\n  earlier:  {score.earlier}\n  failures: {score.failures}"
         )
-    say(f"True claims cleared: {comparison.true_cleared}\nFalse claims cleared: {comparison.false_cleared}")
-    say(f"{report.usage.in_words}.\nVerdicts that flipped: {len(comparison.flips)}")
+    show(f"True claims cleared: {comparison.true_cleared}\nFalse claims cleared: {comparison.false_cleared}")
+    show(f"{report.usage.in_words}.\nVerdicts that flipped: {len(comparison.flips)}")
     for flip in comparison.flips:
-        say(
+        show(
             f"  {flip.claim}\n"
             f"    {flip.model}: {flip.before or 'failed'} -> {flip.now or 'failed'} (label: {flip.label})"
         )
     for regression in report.regressions:
-        say(f"Regression. {regression}")
+        show(f"Regression. {regression}")
 
 
 def _cite(cite: Cite) -> str:

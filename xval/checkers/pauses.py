@@ -5,7 +5,7 @@ from datetime import timedelta
 from xval.checkers.messages import Prompt, Reply
 from xval.checkers.providers.context import context_needed
 from xval.checkers.roster import Checker
-from xval.core.clock import now, readable
+from xval.core.clock import now
 from xval.core.notices import Code, Notice, notice
 from xval.core.verdicts import Failure
 
@@ -51,4 +51,4 @@ def pause_notice(checker: Checker, prompt: Prompt, reply: Reply, seconds: float)
 
 def _after(seconds: float) -> dict[str, str]:
     until = now(-timedelta(seconds=seconds + 1))
-    return {"until": until, "time": readable(until)}
+    return {"until": until, "time": until}

@@ -1,8 +1,21 @@
 """Errors by cause. Each message is written for an editor and is safe to show as it is."""
 
+from xval.core.translation import say
+
 
 class XvalError(Exception):
-    """Something that the user can understand and act on."""
+    """Something that the user can understand and act on.
+
+    It takes a message with named values, or a `Notice`, and is put in the reader's language when it is shown.
+    """
+
+    def __init__(self, message: object = "", /, **values: object) -> None:
+        super().__init__(message)
+        self.values = values
+
+    def __str__(self) -> str:
+        message = self.args[0]
+        return say(message, **self.values) if isinstance(message, str) else str(message)
 
 
 class InputError(XvalError, ValueError):

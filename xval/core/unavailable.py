@@ -34,7 +34,7 @@ class Unavailable(Worded):
 
 class UnavailableError(InputError):
     def __init__(self, cause: Unavailable, address: str = "") -> None:
-        super().__init__(cause, address)
+        super().__init__(cause)
         self.cause, self.address = cause, address
 
     def __str__(self) -> str:

@@ -99,7 +99,10 @@ def naming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.args = (f"{name}: {error}",)
+        error.args, error.values = (
+            ("{name}: {error}",),
+            {"name": name, "error": InputError(*error.args, **error.values)},
+        )
         raise
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import streamlit as st
 
@@ -15,11 +15,11 @@ from xval.settings import team
 from xval.ui import text
 
 _SIGN_IN = ("server_metadata_url", "client_id", "client_secret", "redirect_uri", "cookie_secret")
-_NAME_COOKIE = "xval_name"
+NAME_COOKIE = "xval_name"
 _SIGN_IN_COOKIES = "_streamlit_user"  # a long one is cut into several that begin like this
 # Signing in ends on the first page, so the tab keeps the link that it came with.
 _KEEP_LINK = '<script>sessionStorage.setItem("xval-link", location.href)</script>'
-_RETURN_TO_LINK = """<script>{
+RETURN_TO_LINK = """<script>{
   const link = sessionStorage.getItem("xval-link");
   sessionStorage.removeItem("xval-link");
   if (link && link !== location.href) location.replace(link);
@@ -57,7 +57,7 @@ def is_open(sign_in: str) -> bool:
 def admit() -> bool:
     """False for someone who is signed out or not on the list."""
     if not has_sign_in():
-        st.session_state.setdefault("name", unquote(st.context.cookies.get(_NAME_COOKIE, "")))
+        st.session_state.setdefault("name", unquote(st.context.cookies.get(NAME_COOKIE, "")))
         return True
     return _signed_in() is not None
 
@@ -96,29 +96,9 @@ def _has_signed_in() -> bool:
     return bool(st.user.get("is_logged_in")) and is_open(sign_in)
 
 
-def _sign_out() -> None:
+def sign_out() -> None:
     _signed_out.add(st.session_state["sign_in"])
     st.logout()
-
-
-def show_identity() -> None:
-    with st.container(key="identity", horizontal=True, vertical_alignment="center"):
-        if has_sign_in():
-            person = visitor()
-            st.text(f"{person.name} ({person.role.name.lower()})")
-            st.button("Sign out", on_click=_sign_out, type="tertiary")
-            st.html(_RETURN_TO_LINK, unsafe_allow_javascript=True, width="content")
-            return
-        if name_is_new():
-            st.session_state["name"] = st.session_state.pop("new_name")
-        name = st.text_input(
-            "Your name", key="name", placeholder="Your name", max_chars=80, label_visibility="collapsed"
-        )
-        # The name is percent-encoded, so it cannot leave its quotes.
-        cookie = f"{_NAME_COOKIE}={quote(name or '', safe='')}; path=/; max-age=31536000; samesite=strict"
-        st.html(
-            f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True, width="content"
-        )
 
 
 def show_door() -> None:
@@ -127,7 +107,7 @@ def show_door() -> None:
         text.notice(
             "This account is not on the list, or its address is not verified. Ask whoever runs xval.", "error"
         )
-        st.button("Sign out", on_click=_sign_out)
+        st.button("Sign out", on_click=sign_out)
     else:
         st.html(_KEEP_LINK, unsafe_allow_javascript=True)
         st.button("Sign in", on_click=st.login, type="primary")

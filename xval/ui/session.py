@@ -3,6 +3,7 @@
 import streamlit as st
 
 from xval.core.people import Person
+from xval.core.translation import say
 from xval.core.verdicts import Queue
 from xval.ui import access, visits
 from xval.workflows.reviewing import inbox
@@ -29,11 +30,13 @@ def for_you_title(recount: bool = True) -> str:
     if recount or "assigned" not in st.session_state:
         st.session_state["assigned"] = len(inbox.assigned(workspace()))
     count = inbox.count_items(workspace()) + st.session_state["assigned"]
-    return f"For you ({count:,})" if count else "For you"
+    return say("For you ({count:,})", count=count) if count else say("For you")
 
 
 def review_title() -> str:
     """The navigation's entry for the queue, with what waits there for this person."""
     sizes = queue_sizes(workspace())
-    for_experts = f" + {sizes[Queue.EXPERT]:,} for experts" if sizes[Queue.EXPERT] else ""
-    return f"Review ({sizes[Queue.WAITING]:,}{for_experts})"
+    waiting, experts = sizes[Queue.WAITING], sizes[Queue.EXPERT]
+    if experts:
+        return say("Review ({waiting:,} + {experts:,} for experts)", waiting=waiting, experts=experts)
+    return say("Review ({waiting:,})", waiting=waiting)

@@ -45,7 +45,7 @@ def _obstacle(db: Connection, checker: Checker, most: Usage) -> Notice | None:
     settings, spent = load_settings(preferences.settings(db)), spending.this_month(db)
     dollars, tokens = settings.monthly_limit, settings.monthly_token_limit
     if most.cost is not None and spent.cost + most.cost > dollars:
-        return notice(Code.COST_LIMIT, limit=dollars, spent=spent.cost, until=_next_month())
+        return notice(Code.COST_LIMIT, limit_dollars=dollars, spent_dollars=spent.cost, until=_next_month())
     if most.cost is None and spent.unpriced_tokens + most.input_tokens + most.output_tokens > tokens:
         return notice(Code.TOKEN_LIMIT, model=checker.model, limit=tokens, until=_next_month())
     return None

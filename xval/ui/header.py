@@ -1,0 +1,32 @@
+"""The top right of every page: who is there, and the language that they read."""
+
+from urllib.parse import quote
+
+import streamlit as st
+
+from xval.core.translation import say
+from xval.ui import access, language
+
+
+def show(admitted: bool) -> None:
+    with st.container(key="identity", horizontal=True, vertical_alignment="center"):
+        if admitted:
+            _account() if access.has_sign_in() else _name()
+        language.switch()
+
+
+def _account() -> None:
+    person = access.visitor()
+    st.text(f"{person.name} ({person.role.name.lower()})")
+    st.button(say("Sign out"), key="sign_out", on_click=access.sign_out, type="tertiary")
+    st.html(access.RETURN_TO_LINK, unsafe_allow_javascript=True, width="content")
+
+
+def _name() -> None:
+    if access.name_is_new():
+        st.session_state["name"] = st.session_state.pop("new_name")
+    label = say("Your name")
+    name = st.text_input(label, key="name", placeholder=label, max_chars=80, label_visibility="collapsed")
+    # The name is percent-encoded, so it cannot leave its quotes.
+    cookie = f"{access.NAME_COOKIE}={quote(name or '', safe='')}; path=/; max-age=31536000; samesite=strict"
+    st.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True, width="content")
