@@ -45,6 +45,7 @@ class Raw:
     headers: dict = field(default_factory=dict)
     html: bool = False
     drop: bool = False
+    trickles: bool = False  # until the client hangs up
 
 
 def review(verdict, quote="", **more):
@@ -93,6 +94,7 @@ class StandIn:
         self.batch_status = 200
         self.lost_in_batch = lambda call: False
         self.active = self.most_active = 0
+        self.trickling = set()
         self.meter = Meter()
         self._lock = threading.Lock()
         self._server = _Server(("127.0.0.1", 0), _Handler)
@@ -176,6 +178,8 @@ class _Handler(BaseHTTPRequestHandler):
         raw, (status, reply) = standin.answer(Call(provider, body, key))
         if raw.drop:
             return self.connection.close()
+        if raw.trickles:
+            return self._trickle()
         self._send(status, "<html>Please log in</html>" if raw.html else reply, raw.headers)
 
     def do_GET(self):
@@ -206,6 +210,18 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(data)
+
+    def _trickle(self):
+        self.server.standin.trickling.add(self)
+        try:
+            self.send_response(200)
+            self.send_header("content-type", "application/json")
+            self.end_headers()
+            while True:
+                self.wfile.write(b" ")
+                time.sleep(0.05)
+        finally:
+            self.server.standin.trickling.remove(self)
 
     def log_message(self, *_):
         pass

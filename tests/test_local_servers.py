@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import xval
-from tests.standin import review
+from tests.standin import Raw, review
 from tests.standin_limits import error
-from tests.support import TRUE, numbered
+from tests.support import TRUE, numbered, wait_until
 from xval.store import spending
 from xval.workflows.workspace import open_workspace
 
@@ -54,8 +54,6 @@ class Ollama(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("content-type", "application/json")
         self.end_headers()
-        while self.server.trickles and not self.server.closing.wait(0.05):
-            self.wfile.write(b" ")
         self.wfile.write(data)
 
     def log_message(self, *_):
@@ -71,12 +69,10 @@ def ollama(monkeypatch):
         50,
         "fp_ollama",
     )
-    server.tells_context, server.dropped, server.trickles = True, False, False
-    server.bodies, server.closing = [], threading.Event()
+    server.tells_context, server.dropped, server.bodies = True, False, []
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1")
     yield server
-    server.closing.set()
     server.shutdown()
     server.server_close()
 
@@ -123,11 +119,13 @@ def test_a_server_that_refuses_a_long_prompt_says_the_same(standin):
     assert "--ctx-size" in checked("A short source.").notes[-1]
 
 
-def test_a_reply_that_trickles_meets_the_deadline_and_is_booked(ollama, monkeypatch):
-    monkeypatch.setenv("XVAL_REQUEST_SECONDS", "0.5")
-    ollama.trickles = True
-    result = xval.check("A short source.", [TRUE], checkers="openai")
-    assert result.claims[0].reviews[0].failure == "timeout"
+@pytest.mark.parametrize("provider", ["gemini", "claude", "openai"])
+def test_a_reply_that_trickles_is_hung_up_on_at_the_deadline_and_booked(standin, monkeypatch, provider):
+    monkeypatch.setenv("XVAL_REQUEST_SECONDS", "1")
+    standin.respond = lambda _: Raw(trickles=True)
+    result = xval.check("A short source.", [TRUE], checkers=provider)
+    assert result.claims[0].status == "pending" and "did not answer within" in result.notes[-1]
     with open_workspace().database.read() as db:
         assert spending.this_month(db).cost == pytest.approx(result.usage.cost)
     assert result.usage.cost > 0.01
+    wait_until(lambda: not standin.trickling)

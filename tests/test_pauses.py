@@ -96,6 +96,14 @@ def test_a_request_that_fails_while_others_are_answered_is_no_outage(standin):
     assert errors == {"server_error", None}
 
 
+def test_a_request_that_fails_to_the_end_leaves_its_own_claims_pending(standin):
+    usual = standin.respond
+    standin.respond = lambda call: Raw(status=500) if STORY[-1] in call.claims else usual(call)
+    result = xval.check(TEXT, STORY)
+    assert {claim.status for claim in result.claims} == {"agreement", "pending"}
+    assert len(result.notes) == 1 and queue_sizes(open_workspace())[Queue.WAITING] == 0
+
+
 def test_a_check_goes_on_when_the_quota_is_renewed(standin, monkeypatch):
     mend = failing(standin, "gemini", DAILY_QUOTA)
     result = on_the_page({})

@@ -23,12 +23,7 @@ def provider(request, standin, monkeypatch):
 @pytest.mark.parametrize(
     ("reply", "failure", "requests"),
     [
-        (Raw(status=404), "unknown_model", 1),
-        (Raw(status=500), "server_error", 4),
-        (Raw(status=529), "server_error", 4),
-        (Raw(status=503, headers={"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}), "server_error", 1),
-        (Raw(drop=True), "connection", 4),
-        (Raw(html=True), "bad_response", 1),
+        (Raw(status=400), "bad_request", 1),
         (Raw('{"reviews": [{"cla', stop="cut_off"), "cut_off", 3),
         (Raw(""), "empty_reply", 3),
         ("I think it is supported.", "invalid_reply", 3),
@@ -47,12 +42,32 @@ def provider(request, standin, monkeypatch):
         ({"reviews": [{"claim_id": 7, **review("supported", TRUE)}]}, "claim_left_out", 3),
     ],
 )
-def test_a_lasting_fault_goes_to_a_person_with_its_cause(standin, provider, reply, failure, requests):
+def test_a_reply_that_stays_unusable_goes_to_a_person_with_its_cause(standin, provider, reply, failure, requests):
     standin.script[provider] = [reply] * 10
     claim = check_one()
     assert (claim.status, claim.final_verdict, claim.reasons) == ("human_review", None, ["checker_failed"])
     assert (claim.reviews[0].verdict, claim.reviews[0].failure) == (None, failure)
     assert len(standin.to(provider)) == len(claim.reviews[0].attempts) == requests
+
+
+@pytest.mark.parametrize(
+    ("reply", "words", "requests"),
+    [
+        (Raw(status=404), "does not know the model", 1),
+        (Raw(status=500), "HTTP 500", 4),
+        (Raw(status=529), "HTTP 529", 4),
+        (Raw(status=503, headers={"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}), "HTTP 503", 1),
+        (Raw(drop=True), "is not answering", 4),
+        (Raw(html=True), "is not answering", 1),
+    ],
+)
+def test_a_lone_request_that_the_provider_fails_waits_for_it(standin, provider, reply, words, requests):
+    standin.script[provider] = [reply] * 10
+    result = xval.check(SOURCE, [TRUE])
+    assert (result.claims[0].status, result.claims[0].reasons) == ("pending", [])
+    assert words in result.notes[-1] and len(standin.to(provider)) == requests
+    standin.script[provider] = []
+    assert check_one().status == "agreement"
 
 
 def test_an_invented_quote_is_shown_against_the_nearest_passage(standin, provider):
@@ -90,7 +105,7 @@ def test_retry_after_is_honoured(standin):
 def test_a_server_that_never_answers_times_out(standin, provider, monkeypatch):
     monkeypatch.setenv("XVAL_REQUEST_SECONDS", "1")
     standin.delay = lambda _: 5
-    assert check_one().reviews[0].failure == "timeout"
+    assert "did not answer within 1 seconds" in xval.check(SOURCE, [TRUE]).notes[-1]
 
 
 def test_a_repair_returns_the_reply_and_asks_only_for_what_failed(standin):

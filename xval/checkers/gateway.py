@@ -1,10 +1,8 @@
 """The one way out to a provider: masked, allowed, within the spending limit, paced, retried and recorded."""
 
 import random
-import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -13,6 +11,7 @@ from xval.checkers.pace import POLL_SECONDS, Pace, Turn, Wait, pace_of
 from xval.checkers.pauses import SHARED, pause_notice, pauses_at_once
 from xval.checkers.prices import most_tokens, usage_of
 from xval.checkers.providers import Client, client_for
+from xval.checkers.providers.deadline import within
 from xval.checkers.providers.failures import reply_to_error
 from xval.checkers.rendering import Renderer
 from xval.checkers.roster import Checker
@@ -126,7 +125,7 @@ class Gateway:
         entry = self.ledger.reserve(checker, most, seconds)
         began = time.monotonic()
         try:
-            reply = _within(seconds, lambda: client.send(checker.model, prompt, seconds))
+            reply = within(seconds, lambda: client.send(checker.model, prompt, seconds))
         except Exception as error:  # whatever a server sends, a run goes on
             reply = reply_to_error(error, checker.provider, checker.key)
         if not reply.problem and not reply.text.strip():
@@ -147,7 +146,8 @@ class Gateway:
     ) -> None:
         failure = reply.problem.failure if reply.problem else None
         if failure in SHARED:
-            if not self.watch.is_outage(checker, answers_before):
+            why = pause_notice(checker, prompt, reply, self.seconds)
+            if not self.watch.is_outage(checker, answers_before, why):
                 return
         elif not (failure and pauses_at_once(checker, failure)):
             self.watch.answered(checker)
@@ -168,20 +168,6 @@ def attempt_of(checker: Checker, reply: Reply, usage: Usage) -> Attempt:
         error=error,
         error_detail=detail,
     )
-
-
-def _within(seconds: float, send: Callable[[], Reply]) -> Reply:
-    """An SDK's timeout is for each read, so a reply that trickles never meets it. Raises `TimeoutError`."""
-    future: Future[Reply] = Future()
-
-    def work() -> None:
-        try:
-            future.set_result(send())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()  # an executor's would keep a closing program alive
-    return future.result(seconds)
 
 
 def _backoff(faults: int, reply: Reply) -> float:

@@ -24,6 +24,7 @@ class Watch:
         self._halt: HaltedError | None = None
         self._answers: Counter[str] = Counter()
         self._failures_in_a_row: Counter[str] = Counter()
+        self._last_failures: dict[str, Notice] = {}
         self._waits: dict[str, tuple[int, Notice]] = {}
         self._told: Notice | None = None
 
@@ -49,12 +50,17 @@ class Watch:
             self._answers[checker.spec] += 1
             self._failures_in_a_row[checker.spec] = 0
 
-    def is_outage(self, checker: Checker, answers_before: int) -> bool:
+    def is_outage(self, checker: Checker, answers_before: int, why: Notice) -> bool:
         """Counts a request that failed at every try. `answers_before` is `answers_of` when it was first sent."""
         with self._lock:
+            self._last_failures[checker.name] = why
             if self._answers[checker.spec] == answers_before:
                 self._failures_in_a_row[checker.spec] += 1
             return self._failures_in_a_row[checker.spec] > 1
+
+    def last_failure(self, checker: Checker) -> Notice:
+        """Of the checker's own model, or of its stronger one."""
+        return self._last_failures[checker.name]
 
     def tell_wait(self, checker: Checker, wait: Wait, requests_left: int, report: Progress) -> None:
         """Reports the longest of the checkers' waits, whenever what there is to say changes."""

@@ -9,7 +9,7 @@ import anthropic
 from anthropic.types import Message
 
 from xval.checkers.messages import Problem, Prompt, Reply, Tokens
-from xval.checkers.providers import CLAUDE
+from xval.checkers.providers import CLAUDE, deadline
 from xval.checkers.providers.limits import limits_in
 from xval.core.verdicts import Failure
 
@@ -23,7 +23,8 @@ _STOPS = {
 
 class Client:
     def __init__(self, key: str, endpoint: str | None) -> None:
-        self._sdk = anthropic.Anthropic(api_key=key, base_url=endpoint, max_retries=0, timeout=120)
+        http = anthropic.DefaultHttpxClient(event_hooks=deadline.HOOKS)
+        self._sdk = anthropic.Anthropic(api_key=key, base_url=endpoint, max_retries=0, timeout=120, http_client=http)
         self._messages = self._sdk.messages
 
     def send(self, model: str, prompt: Prompt, timeout: float) -> Reply:

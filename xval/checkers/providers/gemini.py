@@ -9,7 +9,7 @@ from google import genai
 from google.genai import types
 
 from xval.checkers.messages import Problem, Prompt, Reply, Tokens
-from xval.checkers.providers import GEMINI
+from xval.checkers.providers import GEMINI, deadline
 from xval.checkers.providers.failures import SAFETY_CODES
 from xval.core.verdicts import Failure
 
@@ -24,7 +24,7 @@ _BATCH_ENDS = ("SUCCEEDED", "FAILED", "CANCELLED", "EXPIRED")
 class Client:
     def __init__(self, key: str, endpoint: str | None) -> None:
         options = types.HttpOptions(
-            base_url=endpoint, timeout=120_000, retry_options=types.HttpRetryOptions(attempts=1)
+            base_url=endpoint, timeout=120_000, retry_options=types.HttpRetryOptions(attempts=1), client_args={"event_hooks": deadline.HOOKS},
         )
         self._sdk = genai.Client(api_key=key, vertexai=False, http_options=options)
         self._interactions = self._sdk.interactions

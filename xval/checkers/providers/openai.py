@@ -5,7 +5,7 @@ from typing import Any
 import openai
 
 from xval.checkers.messages import Problem, Prompt, Reply, Tokens
-from xval.checkers.providers import OPENAI, context
+from xval.checkers.providers import OPENAI, context, deadline
 from xval.checkers.providers.limits import limits_in
 from xval.core.verdicts import Failure
 
@@ -15,7 +15,8 @@ _OLLAMA = "fp_ollama"
 
 class Client:
     def __init__(self, key: str, endpoint: str | None) -> None:
-        self._sdk = openai.OpenAI(api_key=key, base_url=endpoint, max_retries=0)
+        http = openai.DefaultHttpxClient(event_hooks=deadline.HOOKS)
+        self._sdk = openai.OpenAI(api_key=key, base_url=endpoint, max_retries=0, http_client=http)
         self._completions = self._sdk.chat.completions
 
     def send(self, model: str, prompt: Prompt, timeout: float) -> Reply:

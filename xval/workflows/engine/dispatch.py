@@ -10,6 +10,7 @@ from xval.checkers.pace import Wait, pace_of
 from xval.checkers.pauses import SHARED
 from xval.checkers.repair import Outcome, obtain
 from xval.checkers.roster import Checker
+from xval.core.errors import HaltedError
 from xval.core.notices import Progress
 from xval.core.review import Review
 from xval.workflows.engine.packets import Packet, pack
@@ -39,14 +40,14 @@ class Dispatch:
         self.checker, self.contract, self.report, self.fixed_size = checker, contract, report, fixed_size
         self._lock = threading.Lock()
         self._done: set[str] = set()
-        self._held: Outcomes = {}  # failures that an outage may yet explain
+        self._held: Outcomes = {}  # the provider's failures, whose attempts go with the next answer
         self._requests_left = 0
         self._may_grow = False
 
     def run(
         self, keys: dict[Task, list[str]], answered: Collection[str], keep: Callable[[Outcomes], None]
     ) -> None:
-        """`keep` gets each key's outcome once, from any thread."""
+        """`keep` gets each key's outcome once, from any thread. What the provider fails to answer pauses the run."""
         self._done = set(answered)
         try:
             while packets := self._pack(keys):
@@ -58,7 +59,7 @@ class Dispatch:
                 except _WithdrawnError:
                     continue
                 if len(self._done) == done_before:  # else the provider is up, and they get another round
-                    return keep(self._held)
+                    raise HaltedError(self.gateway.watch.last_failure(self.checker))
         finally:
             self.gateway.watch.finished(self.checker)
 
