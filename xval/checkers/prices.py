@@ -1,7 +1,7 @@
 """What tokens cost, from genai-prices' offline list."""
 
 from xval.checkers.messages import Prompt, Tokens
-from xval.checkers.providers import PROVIDERS, TokenSizes
+from xval.checkers.providers.profiles import PROVIDERS, TokenSizes
 from xval.checkers.roster import Checker
 from xval.core.review import Usage
 
@@ -21,7 +21,7 @@ def usage_of(checker: Checker, tokens: Tokens, *, batch: bool = False) -> Usage:
     context = {"processing": "batch"} if batch else None
     try:
         price = genai_prices.calc_price(
-            counts, checker.model, provider_id=checker.provider.price_list, price_context=context
+            counts, checker.model, provider_id=checker.provider.company.lower(), price_context=context
         )
         cost = float(price.total_price)
     except LookupError:

@@ -9,10 +9,11 @@ import anthropic
 from anthropic.types import Message
 
 from xval.checkers.messages import Problem, Prompt, Reply, Tokens
-from xval.checkers.providers import CLAUDE, deadline
+from xval.checkers.providers import PROVIDERS, deadline
 from xval.checkers.providers.limits import limits_in
 from xval.core.verdicts import Failure
 
+_PROFILE = PROVIDERS["claude"]
 _CLOCKS_DIFFER = timedelta(minutes=2)
 _STOPS = {
     "max_tokens": Failure.CUT_OFF,
@@ -24,12 +25,14 @@ _STOPS = {
 class Client:
     def __init__(self, key: str, endpoint: str | None) -> None:
         http = anthropic.DefaultHttpxClient(event_hooks=deadline.HOOKS)
-        self._sdk = anthropic.Anthropic(api_key=key, base_url=endpoint, max_retries=0, timeout=120, http_client=http)
+        self._sdk = anthropic.Anthropic(
+            api_key=key, base_url=endpoint, max_retries=0, timeout=120, http_client=http
+        )
         self._messages = self._sdk.messages
 
     def send(self, model: str, prompt: Prompt, timeout: float) -> Reply:
         raw = self._messages.with_raw_response.create(**_parameters(model, prompt), timeout=timeout)
-        return replace(_reply(raw.parse()), limits=limits_in(CLAUDE, raw.headers))
+        return replace(_reply(raw.parse()), limits=limits_in(_PROFILE, raw.headers))
 
     def submit(self, model: str, name: str, prompts: Mapping[str, Prompt]) -> str:
         requests: Any = [
@@ -64,7 +67,7 @@ def _parameters(model: str, prompt: Prompt) -> dict[str, Any]:
     output: dict[str, Any] = {
         "format": {"type": "json_schema", "schema": anthropic.transform_schema(prompt.schema)}
     }
-    if CLAUDE.takes_effort(model):
+    if _PROFILE.takes_effort(model):
         output["effort"] = prompt.effort
     return {
         "model": model,

@@ -9,10 +9,11 @@ from google import genai
 from google.genai import types
 
 from xval.checkers.messages import Problem, Prompt, Reply, Tokens
-from xval.checkers.providers import GEMINI, deadline
+from xval.checkers.providers import PROVIDERS, deadline
 from xval.checkers.providers.failures import SAFETY_CODES
 from xval.core.verdicts import Failure
 
+_PROFILE = PROVIDERS["gemini"]
 _UNFINISHED = {
     "incomplete": Failure.CUT_OFF,
     "requires_continuation": Failure.CUT_OFF,
@@ -24,7 +25,10 @@ _BATCH_ENDS = ("SUCCEEDED", "FAILED", "CANCELLED", "EXPIRED")
 class Client:
     def __init__(self, key: str, endpoint: str | None) -> None:
         options = types.HttpOptions(
-            base_url=endpoint, timeout=120_000, retry_options=types.HttpRetryOptions(attempts=1), client_args={"event_hooks": deadline.HOOKS},
+            base_url=endpoint,
+            timeout=120_000,
+            retry_options=types.HttpRetryOptions(attempts=1),
+            client_args={"event_hooks": deadline.HOOKS},
         )
         self._sdk = genai.Client(api_key=key, vertexai=False, http_options=options)
         self._interactions = self._sdk.interactions
@@ -70,7 +74,7 @@ class Client:
                     "response_json_schema": prompt.schema.model_json_schema(),
                     "max_output_tokens": prompt.max_tokens,
                     "thinking_config": {"thinking_level": prompt.effort}
-                    if GEMINI.takes_effort(model)
+                    if _PROFILE.takes_effort(model)
                     else None,
                 },
             }

@@ -5,10 +5,11 @@ from typing import Any
 import openai
 
 from xval.checkers.messages import Problem, Prompt, Reply, Tokens
-from xval.checkers.providers import OPENAI, context, deadline
+from xval.checkers.providers import PROVIDERS, context, deadline
 from xval.checkers.providers.limits import limits_in
 from xval.core.verdicts import Failure
 
+_PROFILE = PROVIDERS["openai"]
 _STOPS = {"length": Failure.CUT_OFF, "content_filter": Failure.REFUSAL}
 _OLLAMA = "fp_ollama"
 
@@ -29,7 +30,7 @@ class Client:
         tokens = Tokens(usage.prompt_tokens, usage.completion_tokens, *cached) if usage else Tokens()
         if completion.system_fingerprint == _OLLAMA and self._ollama_overflowed(model, prompt, tokens):
             failure = Failure.SMALL_CONTEXT
-        if usage and OPENAI.serving(model).is_local and context.fell_short(prompt, tokens):
+        if usage and _PROFILE.serving(model).is_local and context.fell_short(prompt, tokens):
             failure = Failure.SMALL_CONTEXT
         return Reply(
             text=choice.message.content or "",
@@ -37,7 +38,7 @@ class Client:
             model=completion.model or "",
             request_id=completion._request_id or "",
             tokens=tokens,
-            limits=limits_in(OPENAI, raw.headers),
+            limits=limits_in(_PROFILE, raw.headers),
         )
 
     def _ollama_overflowed(self, model: str, prompt: Prompt, tokens: Tokens) -> bool:
@@ -73,12 +74,12 @@ def _parameters(model: str, prompt: Prompt) -> dict[str, Any]:
         "max_completion_tokens": prompt.max_tokens,
         "store": False,
     }
-    if OPENAI.takes_effort(model):
+    if _PROFILE.takes_effort(model):
         parameters["reasoning_effort"] = prompt.effort
-    if OPENAI.takes_breakpoints(model) and prompt.prefix:
+    if _PROFILE.takes_breakpoints(model) and prompt.prefix:
         parameters["prompt_cache_options"] = {"mode": "explicit"}
         if prompt.shares_prefix:
             content[0]["prompt_cache_breakpoint"] = {"mode": "explicit"}
-    if OPENAI.serving(model).is_local:
+    if _PROFILE.serving(model).is_local:
         parameters["max_tokens"] = prompt.max_tokens  # Ollama knows only the older name
     return parameters
