@@ -21,6 +21,8 @@ from xval.workflows.checking.preparation import prepare
 from xval.workflows.checking.submission import Submission
 from xval.workflows.workspace import open_workspace
 
+ALL_STATES = "() => document.querySelectorAll('.xval-minor .xval-state').length == 30"
+
 
 def timing(data):
     story = on_web_pages(data)
@@ -45,7 +47,7 @@ def versions_page(data):
         server = harness.Server(folder / "server.log").start()
         try:
             page = harness.open_tab(harness.launch_chromium(playwright), f"{server.url}/drafts", "Editor")
-            times = []
+            times, with_states = [], []
             for visit in range(5):
                 if visit:
                     harness.button(page, "Back to all checks").click()
@@ -53,8 +55,12 @@ def versions_page(data):
                 link.wait_for()
                 harness.idle(page)
                 times.append(seconds(lambda link=link: _open_versions(page, link)) * 1000)
+                with_states.append(
+                    times[-1] + seconds(lambda: page.wait_for_function(ALL_STATES, polling=10)) * 1000
+                )
             assert page.url.endswith(f"draft={result.check_id}")
-            print(f"Versions at 30 versions: first {times[0]:.0f} ms, median {percentile(times, 0.5):.0f} ms")
+            for what, taken in {"the list": times, "with every state": with_states}.items():
+                print(f"30 versions, {what}: first {taken[0]:.0f} ms, median {percentile(taken, 0.5):.0f} ms")
         finally:
             server.stop()
 
