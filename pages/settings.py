@@ -1,22 +1,23 @@
 import streamlit as st
 
+from xval.core.translation import say
 from xval.ui import deletion_panel, key_panel, options_panel, session, text
 from xval.workflows.upkeep import preferences
 from xval.workflows.upkeep.doctor import diagnose
 
-st.header("Settings")
-keys, options, deletion = st.tabs(["Keys", "Models, limits and privacy", "Delete sources"])
+st.header(say("Settings"))
+keys, options, deletion = st.tabs([say("Keys"), say("Models, limits and privacy"), say("Delete sources")])
 
 with keys:
-    text.minor("A key that you enter is used for your own checks only, and is never shown again.")
+    text.minor(say("A key that you enter is used for your own checks only, and is never shown again."))
     providers = preferences.key_variables_in_use()
     for column, (provider, variable) in zip(
         st.columns(len(providers), gap="large"), providers.items(), strict=True
     ):
         with column:
             key_panel.show(provider, variable)
-    if st.button("Test keys, models and database", type="primary", on_click=key_panel.take_typed_keys):
-        with st.spinner("Having each provider check one claim"):
+    if st.button(say("Test keys, models and database"), type="primary", on_click=key_panel.take_typed_keys):
+        with st.spinner(say("Having each provider check one claim")):
             diagnoses = diagnose(session.workspace())
         for diagnosis in diagnoses:
             text.notice(

@@ -4,13 +4,13 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
 from xval.core.source import Excerpt, Source
-from xval.core.verdicts import Failure
+from xval.core.translation import to_say
+from xval.core.verdicts import Failure, Worded
 
 
 class Problem(NamedTuple):
@@ -78,11 +78,11 @@ class Tokens(NamedTuple):
     cache_write: int = 0
 
 
-class Unit(StrEnum):
-    REQUESTS = "requests a minute"
-    TOKENS = "tokens a minute"
-    DAILY_REQUESTS = "requests a day"
-    DAILY_TOKENS = "tokens a day"
+class Unit(Worded):
+    REQUESTS = "requests", to_say("{limit:,} requests a minute")
+    TOKENS = "tokens", to_say("{limit:,} tokens a minute")
+    DAILY_REQUESTS = "daily_requests", to_say("{limit:,} requests a day")
+    DAILY_TOKENS = "daily_tokens", to_say("{limit:,} tokens a day")
 
 
 @dataclass(frozen=True)

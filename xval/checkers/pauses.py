@@ -28,7 +28,7 @@ def pause_notice(checker: Checker, prompt: Prompt, reply: Reply, seconds: float)
     assert reply.problem
     provider, wait = checker.provider, reply.limits.wait
     failure, detail = reply.problem
-    about = {"provider": provider.label, "console": provider.console, "detail": detail or failure.words}
+    about = {"provider": provider.label, "console": provider.console, "detail": detail or failure}
     match failure:
         case Failure.AUTHENTICATION:
             return notice(Code.KEY_REFUSED, **about, variable=provider.key_variable)

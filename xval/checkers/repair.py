@@ -100,7 +100,8 @@ def obtain(
             return
         ids = list(problems)
         errors = [
-            f"id {id}: {problem.failure.words}. {problem.detail}".strip() for id, problem in problems.items()
+            f"id {id}: {problem.failure.message}. {problem.detail}".strip()
+            for id, problem in problems.items()
         ]
         feedback = Feedback(reply.text, errors)
         room = min(room * 2, 4) if failure == Failure.CUT_OFF else room

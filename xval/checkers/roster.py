@@ -8,9 +8,10 @@ from xval.checkers.providers import PROVIDERS, Provider
 from xval.core.checks import Author
 from xval.core.errors import InputError, SetupError
 from xval.core.notices import Code, notice
+from xval.core.translation import to_say
 from xval.settings import Settings, listed
 
-HOW_TO_GET_CHECKERS = (
+HOW_TO_GET_CHECKERS = to_say(
     "No checker is available. Add a Gemini and a Claude key on the Settings page (or set GEMINI_API_KEY and "
     'ANTHROPIC_API_KEY), or install the on-device models: run pip install ".[local]" in xval\'s folder.'
 )
@@ -62,7 +63,9 @@ def checker_named(spec: str, settings: Settings, keys: Mapping[str, str]) -> Che
         return Checker(name, model or ondevice.MODELS[name].model_id)
     if name not in PROVIDERS:
         raise InputError(
-            f"There is no checker named {name!r}. Choose from {', '.join([*PROVIDERS, *ondevice.MODELS])}."
+            "There is no checker named {name!r}. Choose from {names}.",
+            name=name,
+            names=", ".join([*PROVIDERS, *ondevice.MODELS]),
         )
     model = model or getattr(settings, f"{name}_model")
     provider, concurrency = PROVIDERS[name].serving(model), f"{name}_concurrency"

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, PlainSerializer, SerializationInfo, model_validator
 
 from xval.core.translation import ENGLISH, in_language, say, say_money, say_time, to_say
-from xval.core.verdicts import Worded
+from xval.core.verdicts import Failure, Worded
 
 
 class Code(Worded):
@@ -320,6 +320,8 @@ class Notice(BaseModel, frozen=True):
 
 def _shown(name: str, value: str | float) -> object:
     """A `time` is stored as in any record, and an amount of money under a name that ends in `dollars`."""
+    if name in ("detail", "failure") and value in list(Failure):
+        return Failure(str(value)).words
     if name == "time":
         return say_time(str(value))
     return say_money(float(value)) if name.endswith("dollars") else value

@@ -5,6 +5,7 @@ import streamlit as st
 from xval.checkers.providers import PROVIDERS
 from xval.checkers.roster import checker_named
 from xval.core.errors import XvalError
+from xval.core.translation import say
 from xval.ui import plan_question, session, text, visits
 from xval.workflows.upkeep import preferences
 
@@ -14,12 +15,17 @@ def show(provider: str, variable: str) -> None:
     label = PROVIDERS[provider].label
     st.subheader(label)
     if variable:
-        text.minor(f"The key comes from {variable}, for everyone on this server.")
+        text.minor(say("The key comes from {variable}, for everyone on this server.", variable=variable))
     else:
         # In no form, so that the test sees a key that was only typed.
-        st.text_input(f"{label} API key", key=f"key-{provider}", type="password", autocomplete="off")
-        st.checkbox("Save it, encrypted, for my later visits", key=f"keep-{provider}")
-        st.button("Use this key", key=f"use-{provider}", on_click=_take, args=[provider])
+        st.text_input(
+            say("{provider} API key", provider=label),
+            key=f"key-{provider}",
+            type="password",
+            autocomplete="off",
+        )
+        st.checkbox(say("Save it, encrypted, for my later visits"), key=f"keep-{provider}")
+        st.button(say("Use this key"), key=f"use-{provider}", on_click=_take, args=[provider])
         _show_state(provider)
     workspace = session.workspace()
     if workspace.keys[provider]:
@@ -50,13 +56,13 @@ def _show_state(provider: str) -> None:
     if error := st.session_state.pop(f"key-error-{provider}", ""):
         text.notice(error, "error")
     if not session.workspace().keys[provider]:
-        return text.minor("No key yet.")
+        return text.minor(say("No key yet."))
     if provider in visits.own_keys():
-        text.notice("Your key is set for this visit.", "success")
+        text.notice(say("Your key is set for this visit."), "success")
         visits.remember_browser()
     else:
-        text.notice("Your key is saved.", "success")
-    if st.button("Forget my key", key=f"forget-{provider}"):
+        text.notice(say("Your key is saved."), "success")
+    if st.button(say("Forget my key"), key=f"forget-{provider}"):
         visits.own_keys().pop(provider, None)
         preferences.forget_key(session.workspace(), provider)
         st.rerun()

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from xval.core.people import Role
+from xval.core.translation import say
 from xval.settings import Settings, from_environment, variable_of
 from xval.ui import session, text
 from xval.workflows.upkeep import deleting, preferences
@@ -29,11 +30,13 @@ def show(workspace: Workspace) -> None:
             kind: Any = field.annotation
             if f"setting-{name}" not in state or shown.get(name) != saved[name]:
                 state[f"setting-{name}"] = kind(saved[name])
-            hint = f"Set by {variable_of(name)} in the environment." if name in fixed else field.description
+            hint = say(field.description or "")
+            if name in fixed:
+                hint = say("Set by {variable} in the environment.", variable=variable_of(name))
             step = {"step": 1} if kind is int else {}
             with columns.get(name.partition("_")[0], general):
                 _WIDGETS[kind](
-                    field.title,
+                    say(field.title or name),
                     key=f"setting-{name}",
                     help=hint,
                     disabled=name in fixed or not is_admin,
@@ -41,13 +44,13 @@ def show(workspace: Workspace) -> None:
                 )
         state["settings_shown"] = saved
         per_provider.form_submit_button(
-            "Save settings", type="primary", disabled=not is_admin, on_click=_submit
+            say("Save settings"), key="save-settings", type="primary", disabled=not is_admin, on_click=_submit
         )
         if message := state.pop("settings_message", None):
             with per_provider:
                 text.notice(*message)
     if unconfirmed := state.pop("settings_unconfirmed", None):
-        _confirm_retention(unconfirmed)
+        st.dialog(say("Delete old work automatically?"))(_confirm_retention)(unconfirmed)
 
 
 def _submit() -> None:
@@ -65,23 +68,30 @@ def _save(changes: dict[str, Any], *, confirmed: bool) -> None:
     except preferences.UnconfirmedError as error:
         st.session_state.update(settings_unconfirmed=changes, settings_message=(str(error), "warning"))
     except Exception as error:
-        st.session_state["settings_message"] = f"Nothing was saved. {text.explained(error)}", "error"
+        st.session_state["settings_message"] = (
+            " ".join([say("Nothing was saved."), text.explained(error)]),
+            "error",
+        )
     else:
-        st.session_state["settings_message"] = "Saved.", "success"
+        st.session_state["settings_message"] = say("Saved."), "success"
 
 
-@st.dialog("Delete old work automatically?")
 def _confirm_retention(changes: dict[str, Any]) -> None:
     with text.errors_shown():
         workspace, days = session.workspace(), changes["retention_days"]
         expired = deleting.past_retention(workspace, days)
-        text.notice(
-            f"Sources and questions that nobody has used for {days:,} days will be deleted for good, with their "
-            f"checks and decisions.\nDue now: {len(expired.sources):,} sources with "
-            f"{deleting.loss_from_deleting(workspace, expired.sources).labels:,} labels, "
-            f"and {len(expired.questions):,} questions.",
-            "warning",
+        rule = say(
+            "Sources and questions that nobody has used for {days:,} days will be deleted for good, with their "
+            "checks and decisions.",
+            days=days,
         )
-        if st.button("Save, and delete old work", type="primary"):
+        due = say(
+            "Due now: {sources:,} sources with {labels:,} labels, and {questions:,} questions.",
+            sources=len(expired.sources),
+            labels=deleting.loss_from_deleting(workspace, expired.sources).labels,
+            questions=len(expired.questions),
+        )
+        text.notice(f"{rule}\n{due}", "warning")
+        if st.button(say("Save, and delete old work"), type="primary"):
             _save(changes, confirmed=True)
             st.rerun()

@@ -5,8 +5,27 @@ from collections.abc import Callable, Iterable
 import streamlit as st
 
 from xval.checkers.roster import Checker
+from xval.core.translation import say, to_say
 from xval.ui import session, text
 from xval.workflows.plans import Word
+
+_QUESTIONS = {
+    None: to_say(
+        "Is the {provider} key on a paid plan? On the unpaid one, {company} may read what is sent and train on "
+        "it, so nothing is sent until you answer. The key's plan is shown at {console}."
+    ),
+    Word.SHOWN_UNPAID: to_say(
+        "{provider}'s own answer shows that the key is on the unpaid plan. {company} may read what is sent and "
+        "train on it, including what was sent before. Nothing more is sent unless you agree."
+    ),
+    Word.UNPAID: to_say(
+        "The {provider} key is on the unpaid plan, so {company} may read your drafts and sources, and train on "
+        "them. Nothing is sent unless you agree. For unpublished text, use a paid key."
+    ),
+}
+_PAID_NOW = to_say("The key is on a paid plan now")
+_ABOUT_THE_PLAN = {Word.PAID: to_say("Yes, it is paid"), Word.UNPAID: to_say("No, or I am not sure")}
+_ON_THE_UNPAID_PLAN = {Word.AGREED: to_say("I agree that {company} may read it"), Word.PAID: _PAID_NOW}
 
 
 def ask(checkers: Iterable[Checker], then: Callable[[], object] = lambda: None) -> bool:
@@ -15,40 +34,19 @@ def ask(checkers: Iterable[Checker], then: Callable[[], object] = lambda: None) 
     checker = next((one for one in checkers if one.key and not plans.of(one).is_settled), None)
     if checker is None:
         return False
-    name, company, word = checker.provider.label, checker.provider.company, plans.of(checker).word
+    provider, word = checker.provider, plans.of(checker).word
+    names = {"provider": provider.label, "company": provider.company, "console": provider.console}
 
-    def answer(label: str, said: Word) -> None:
-        def say() -> None:
-            with text.errors_shown():
-                session.workspace().plans.say(checker, said)
-                if session.workspace().plans.of(checker).is_settled:
-                    then()
+    def answer(said: Word) -> None:
+        with text.errors_shown():
+            session.workspace().plans.say(checker, said)
+            if session.workspace().plans.of(checker).is_settled:
+                then()
 
-        st.button(label, on_click=say)
-
-    if word is None:
-        question = (
-            f"Is the {name} key on a paid plan? On the unpaid one, {company} may read what is sent and train on "
-            f"it, so nothing is sent until you answer. The key's plan is shown at {checker.provider.console}."
-        )
-    elif word == Word.SHOWN_UNPAID:
-        question = (
-            f"{name}'s own answer shows that the key is on the unpaid plan. {company} may read what is sent and "
-            "train on it, including what was sent before. Nothing more is sent unless you agree."
-        )
-    else:
-        question = (
-            f"The {name} key is on the unpaid plan, so {company} may read your drafts and sources, and train on "
-            "them. Nothing is sent unless you agree. For unpublished text, use a paid key."
-        )
-    text.notice(question, "warning")
+    text.notice(say(_QUESTIONS[word], **names), "warning")
     with st.container(horizontal=True):
-        if word is None:
-            answer("Yes, it is paid", Word.PAID)
-            answer("No, or I am not sure", Word.UNPAID)
-        else:
-            answer(f"I agree that {company} may read it", Word.AGREED)
-            answer("The key is on a paid plan now", Word.PAID)
+        for said, label in (_ON_THE_UNPAID_PLAN if word else _ABOUT_THE_PLAN).items():
+            st.button(say(label, **names), on_click=answer, args=[said])
     return True
 
 
@@ -59,15 +57,22 @@ def show_answer(checker: Checker) -> None:
     plans, company = session.workspace().plans, checker.provider.company
     plan = plans.of(checker)
     if plan.is_unpaid:
-        text.minor(f"The key is on the unpaid plan, and it is agreed that {company} may read what you send.")
+        text.minor(
+            say(
+                "The key is on the unpaid plan, and it is agreed that {company} may read what you send.",
+                company=company,
+            )
+        )
     else:
-        text.minor("The key is on a paid plan.")
+        text.minor(say("The key is on a paid plan."))
     if plan.by_environment:
-        return text.minor(f"Set by {checker.provider.plan_variable} in the environment.")
+        return text.minor(
+            say("Set by {variable} in the environment.", variable=checker.provider.plan_variable)
+        )
     changes = (
-        {"Withdraw my agreement": Word.WITHDRAWN, "The key is on a paid plan now": Word.PAID}
+        {say("Withdraw my agreement"): Word.WITHDRAWN, say(_PAID_NOW): Word.PAID}
         if plan.is_unpaid
-        else {"The key is not on a paid plan": Word.UNPAID}
+        else {say("The key is not on a paid plan"): Word.UNPAID}
     )
     for label, word in changes.items():
         if st.button(label):

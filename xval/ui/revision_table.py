@@ -5,6 +5,7 @@ from collections import Counter
 import streamlit as st
 
 from xval.core.markup import differences, escape, table
+from xval.core.translation import say
 from xval.ui import text
 from xval.workflows.checking.results import View
 from xval.workflows.reviewing import versions
@@ -14,17 +15,21 @@ from xval.workflows.workspace import Workspace
 def show(workspace: Workspace, view: View) -> None:
     changes = versions.changes(workspace, view)
     if not changes:
-        text.minor("No claim changed, and there are no findings.")
+        text.minor(say("No claim changed, and there are no findings."))
         return
     findings = Counter(change.finding for change in changes if change.finding)
     if findings:
-        text.minor("Findings: " + ", ".join(f"{number} {kind}" for kind, number in findings.items()))
+        counts = ", ".join(f"{kind.words} {number:,}" for kind, number in findings.items())
+        text.minor(say("Findings: {counts}", counts=counts))
+    absent, same, deleted = (
+        f"<i>{escape(words)}</i>" for words in (say("not there"), say("unchanged"), say("deleted"))
+    )
     rows = [
         (
-            escape(finding.capitalize()),
-            differences(before, after) or "<i>not there</i>",
-            "<i>unchanged</i>" if before == after else differences(after, before) or "<i>deleted</i>",
+            escape(finding.words if finding else ""),
+            differences(before, after) or absent,
+            same if before == after else differences(after, before) or deleted,
         )
         for before, after, finding in changes
     ]
-    st.html(table(["Finding", "Before", "Now"], rows))
+    st.html(table([say("Finding"), say("Before"), say("Now")], rows))

@@ -6,6 +6,7 @@ import streamlit as st
 
 from xval.core.checks import RunState, Version
 from xval.core.notices import Code
+from xval.core.translation import say
 from xval.ui import plan_question, session, text
 from xval.workflows.checking import check, pausing
 
@@ -17,7 +18,7 @@ def show(version: Version) -> None:
     if version.state == RunState.WAITING:
         _paused(version)
     elif version.state == RunState.CANCELLED:
-        text.notice("This check was cancelled. The answers that had arrived are kept.", "warning")
+        text.notice(say("This check was cancelled. The answers that had arrived are kept."), "warning")
 
 
 def _paused(version: Version) -> None:
@@ -26,8 +27,10 @@ def _paused(version: Version) -> None:
     resume = partial(check.resume, session.workspace(), version.id)
     if not (why and why.code in _ABOUT_THE_PLAN and plan_question.ask(checkers, resume)):
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.notice(f"{why} The answers that had arrived are kept.", "warning")
-            if st.button("Stop waiting", help="The check then goes on only if someone presses Resume."):
+            text.notice(" ".join([str(why), say("The answers that had arrived are kept.")]), "warning")
+            if st.button(
+                say("Stop waiting"), help=say("The check then goes on only if someone presses Resume.")
+            ):
                 check.cancel(workspace, version.id)
                 st.rerun()
     st.fragment(_redraw_on_a_change, run_every=_LOOK_SECONDS)(version)

@@ -81,7 +81,10 @@ def _declared(checker: Checker) -> Word | None:
     if not value or checker.key != os.environ.get(provider.key_variable, "").strip():
         return None
     if value not in _IN_THE_ENVIRONMENT:
-        raise SetupError(f"The setting {provider.plan_variable} is not valid: give paid or unpaid-agreed.")
+        raise SetupError(
+            "The setting {variable} is not valid: give paid or unpaid-agreed.",
+            variable=provider.plan_variable,
+        )
     return _IN_THE_ENVIRONMENT[value]
 
 

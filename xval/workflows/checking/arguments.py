@@ -9,6 +9,7 @@ from xval.core.checks import Options
 from xval.core.notices import Code, Notice, notice
 from xval.core.reading_notes import reading_notes
 from xval.core.source import Source
+from xval.core.translation import to_say
 from xval.workflows import files
 from xval.workflows.checking.submission import Submission
 from xval.workflows.checking.validation import checked_sources
@@ -18,7 +19,7 @@ from xval.workflows.workspace import Workspace
 
 Say = Callable[[Notice | str], None]
 
-_TO_FETCH = "To fetch it, add --fetch-links."
+_TO_FETCH = to_say("To fetch it, add --fetch-links.")
 
 
 class Arguments(NamedTuple):

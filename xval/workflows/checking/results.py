@@ -4,17 +4,23 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from xval.core.checks import RunState, Version
-from xval.core.clock import readable
 from xval.core.gate import gate_of, upset_since
 from xval.core.log import Action, Step, in_force
 from xval.core.progress import Summary, counts_of
 from xval.core.result import Result, SourceSummary
 from xval.core.settlement import ClaimState
 from xval.core.source import Source
+from xval.core.translation import say, say_time, to_say
 from xval.core.verdicts import Gate
 from xval.store import checks, claims, facts, log, seen, sources, spending
 from xval.store.database import Connection
 from xval.workflows.workspace import Workspace
+
+_NO_TEXT = {
+    "page": to_say("{name}: no text could be read on page {numbers}."),
+    "slide": to_say("{name}: no text could be read on slide {numbers}."),
+    "sheet": to_say("{name}: no text could be read on sheet {numbers}."),
+}
 
 
 @dataclass(frozen=True)
@@ -45,14 +51,16 @@ class View:
     @property
     def sign_off_in_words(self) -> str:
         if self.sign_off is None:
-            return "Not signed off. A pass is no permission to publish until a person signs off."
-        signed = f"Signed off by {self.sign_off.name} on {readable(self.sign_off.at)}."
-        signed = f"{signed} {self.result.citations_in_words}".strip()
-        return (
-            f"{signed} It rests on: {self.summary.counts_in_words}."
-            if self.signed_off
-            else f"{signed} That sign-off is void: the text, a source or a decision changed."
+            return say("Not signed off. A pass is no permission to publish until a person signs off.")
+        signed = say(
+            "Signed off by {name} on {time}.", name=self.sign_off.name, time=say_time(self.sign_off.at)
         )
+        standing = (
+            say("It rests on: {counts}.", counts=self.summary.counts_in_words)
+            if self.signed_off
+            else say("That sign-off is void: the text, a source or a decision changed.")
+        )
+        return " ".join(filter(None, [signed, self.result.citations_in_words, standing]))
 
 
 def show_version(
@@ -133,13 +141,13 @@ def _result(
 ) -> Result:
     gaps = [(source.label, source.page_unit, source.unread_pages) for source in texts.values()]
     unread = [
-        f"{name}: no text could be read on {unit} {', '.join(map(str, pages))}."
-        for name, unit, pages in [*gaps, ("The draft", "page", tuple(version.draft_unread_pages))]
+        say(_NO_TEXT.get(unit, _NO_TEXT["page"]), name=name, numbers=", ".join(map(str, pages)))
+        for name, unit, pages in [*gaps, (say("The draft"), "page", tuple(version.draft_unread_pages))]
         if pages
     ]
     notes = list(map(str, version.notes))
     if pages_read:
-        notes, unread = [*notes, *unread, f"{pages_read.name} read those pages instead."], []
+        notes, unread = [*notes, *unread, say("{name} read those pages instead.", name=pages_read.name)], []
     if version.state == RunState.WAITING:
         notes.append(str(version.progress))
     found = [state.claim for state in states]

@@ -100,7 +100,7 @@ class Batches:
                 self._store(unconfirmed, items, {}, {})
             provider = self.checker.provider.label
             raise HaltedError(
-                notice(Code.BATCH_REFUSED, provider=provider, detail=detail or failure.words)
+                notice(Code.BATCH_REFUSED, provider=provider, detail=detail or failure)
             ) from None
         with self.workspace.database.write() as db:
             answers.rename_batch(db, unconfirmed, batch_id)

@@ -1,14 +1,14 @@
 """A check as a whole: its versions, what changed between them, unread pages and the sign-off."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from xval.core.checks import Version
-from xval.core.clock import readable
 from xval.core.errors import NotAllowedError
 from xval.core.log import DECISIONS, Action, Step
 from xval.core.people import Person
 from xval.core.result import ClaimResult
-from xval.core.verdicts import Gate
+from xval.core.translation import say, say_time, to_say
+from xval.core.verdicts import Gate, Worded
 from xval.store import checks, facts, index, log, overview
 from xval.workflows.checking.results import View, view_of
 from xval.workflows.reviewing.steps import Receipt, new_step
@@ -16,12 +16,22 @@ from xval.workflows.reviewing.undoing import undoing
 from xval.workflows.workspace import Workspace
 
 
+class Finding(Worded):
+    """What became of a finding from one version to the next."""
+
+    NEW = "new", to_say("New")
+    FIXED = "fixed", to_say("Fixed")
+    WAIVED = "waived", to_say("Waived")
+    ELSEWHERE = "checked elsewhere", to_say("Checked elsewhere")
+    OPEN = "still open", to_say("Still open")
+
+
 class Change(NamedTuple):
     """One claim across two versions."""
 
     before: str
     after: str
-    finding: Literal["", "fixed", "waived", "checked elsewhere", "still open", "new"]
+    finding: Finding | None
 
 
 def check_titles(workspace: Workspace) -> dict[int, str]:
@@ -41,11 +51,10 @@ def versions(workspace: Workspace, check_id: int) -> list[tuple[Version, Step | 
 
 
 def origin_in_words(version: Version, edit: Step | None) -> str:
-    made = (
-        f"{readable(version.created_at)}, by {version.name}" if version.name else readable(version.created_at)
-    )
+    time = say_time(version.created_at)
+    made = say("{time}, by {name}", time=time, name=version.name) if version.name else time
     if edit and edit.action == Action.REMOVE:
-        return f"{made}. Removed a claim: “{edit.note}”"
+        return ". ".join([made, say("Removed a claim: “{claim}”", claim=edit.note)])
     return made
 
 
@@ -60,9 +69,11 @@ def sign_off(workspace: Workspace, version_id: int, revision: int | None = None)
         if view.result.gate != Gate.PASS:
             raise NotAllowedError("Not signed off: this version does not pass. Settle its open claims first.")
         if news := _decided_since(view, view.revision if revision is None else revision, workspace.person):
-            raise NotAllowedError(f"Not signed off: while this was on your screen, {news}. Look again first.")
+            raise NotAllowedError(
+                "Not signed off: while this was on your screen, {news}. Look again first.", news=news
+            )
         index.record(db, [_step_on(workspace, view.version, Action.SIGN_OFF)])
-    return Receipt(f"Saved: you signed off. {view.result.citations_in_words}".strip())
+    return Receipt(" ".join([say("Saved: you signed off."), view.result.citations_in_words]).strip())
 
 
 def vouch_for_unread(workspace: Workspace, version_id: int) -> Receipt:
@@ -71,7 +82,7 @@ def vouch_for_unread(workspace: Workspace, version_id: int) -> Receipt:
         view = view_of(db, checks.load(db, version_id, workspace.person))
         if view.result.unread:
             index.record(db, [_step_on(workspace, view.version, Action.PAGES_READ)])
-    return Receipt("Saved: you have read the pages that had no text.")
+    return Receipt(say("Saved: you have read the pages that had no text."))
 
 
 def withdraw_vouching(workspace: Workspace, version_id: int) -> Receipt:
@@ -80,7 +91,7 @@ def withdraw_vouching(workspace: Workspace, version_id: int) -> Receipt:
     with workspace.database.write() as db:
         if step := view_of(db, checks.load(db, version_id, workspace.person)).pages_read:
             index.record(db, [undoing(workspace.person, step)])
-    return Receipt("Saved: the pages without text count as unread again.")
+    return Receipt(say("Saved: the pages without text count as unread again."))
 
 
 def changes(workspace: Workspace, view: View) -> list[Change]:
@@ -102,10 +113,10 @@ def changes(workspace: Workspace, view: View) -> list[Change]:
 def _change(before: ClaimResult | None, after: ClaimResult | None) -> Change:
     texts = before.claim if before else "", after.claim if after else ""
     if not (before and before.is_finding):
-        return Change(*texts, "new" if after and after.is_finding else "")
+        return Change(*texts, Finding.NEW if after and after.is_finding else None)
     if after and after.vouched_for:
-        return Change(*texts, "waived" if after.waived else "checked elsewhere")
-    return Change(*texts, "still open" if after and not after.cleared else "fixed")
+        return Change(*texts, Finding.WAIVED if after.waived else Finding.ELSEWHERE)
+    return Change(*texts, Finding.OPEN if after and not after.cleared else Finding.FIXED)
 
 
 def _decided_since(view: View, revision: int, person: Person) -> str:

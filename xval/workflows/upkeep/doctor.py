@@ -15,6 +15,7 @@ from xval.core.adjudication import Adjudicator
 from xval.core.cases import Claim
 from xval.core.errors import XvalError
 from xval.core.source import Excerpt, Source
+from xval.core.translation import say, say_list, to_say
 from xval.core.verdicts import Failure, Verdict
 from xval.documents.scans import language_data
 from xval.settings import listed, variable_of
@@ -26,22 +27,35 @@ _CLAIM = "The bridge carries 450 buses a day."
 _SOURCE = f"Work on the harbour ended in May. {_CLAIM} It has no tolls."
 
 
+_DATABASE, _ON_DEVICE, _RECOGNITION = to_say("database"), to_say("on-device"), to_say("text recognition")
+_SIGNS = {
+    True: to_say("{subject}: ok. {message}"),
+    False: to_say("{subject}: PROBLEM. {message}"),
+    None: to_say("{subject}: not set up. {message}"),
+}
+_ACCOUNT = to_say("The account's limits are at {console}.")
+_ADVICE = {
+    Failure.AUTHENTICATION: to_say("Check the key in {key_variable}, or in Settings."),
+    Failure.UNKNOWN_MODEL: to_say("Check {model} in {model_variable}, or in Settings."),
+    Failure.CONNECTION: to_say("Check the network, and {url_variable} if it is set."),
+    Failure.BAD_RESPONSE: to_say("Check for a proxy or a login page, and {url_variable} if it is set."),
+    Failure.SMALL_CONTEXT: to_say("Start its server with a larger context: see docs/providers.md."),
+    Failure.RATE_LIMIT: to_say("A check would wait for its turn. The account's limits are at {console}."),
+    Failure.DAILY_QUOTA: _ACCOUNT,
+    Failure.NO_CREDIT: _ACCOUNT,
+}
+
+
 class Diagnosis(NamedTuple):
     subject: str
     ok: bool | None  # None where there is nothing to try
     message: str
 
     def __str__(self) -> str:
-        sign = {True: "ok", False: "PROBLEM", None: "not set up"}[self.ok]
-        return f"{self.subject}: {sign}. {self.message}"
+        return say(_SIGNS[self.ok], subject=say(self.subject), message=self.message)
 
 
 def diagnose(workspace: Workspace) -> list[Diagnosis]:
-    faults = workspace.database.faults()
-    damaged = f"{workspace.database.path} is damaged ({faults[0]}). Restore a backup." if faults else ""
-    diagnoses = [
-        Diagnosis("database", not faults, damaged or f"{workspace.database.path} is sound and writable.")
-    ]
     # A provider is tried with the models that the settings pair, or else with its default one.
     paired = [
         checker_named(spec, workspace.settings, workspace.keys)
@@ -53,24 +67,48 @@ def diagnose(workspace: Workspace) -> list[Diagnosis]:
         for checker in [one for one in paired if one.name == name]
         or [checker_named(name, workspace.settings, workspace.keys)]
     ]
-    for checker in checkers:
-        no_key = Diagnosis(
-            checker.name, None, f"No key. Set {checker.provider.key_variable}, or add one in Settings."
+    return [
+        _database(workspace),
+        *(_try(workspace, checker) for checker in checkers),
+        _on_device(has_keys=any(checker.key for checker in checkers)),
+        _recognition(),
+    ]
+
+
+def _database(workspace: Workspace) -> Diagnosis:
+    path = workspace.database.path
+    if faults := workspace.database.faults():
+        return Diagnosis(
+            _DATABASE,
+            False,
+            say("{path} is damaged ({fault}). Restore a backup.", path=path, fault=faults[0]),
         )
-        diagnoses.append(_try(workspace, checker) if checker.key else no_key)
+    return Diagnosis(_DATABASE, True, say("{path} is sound and writable.", path=path))
+
+
+def _on_device(*, has_keys: bool) -> Diagnosis:
     if ondevice.installed():
-        diagnoses.append(Diagnosis("on-device", True, "Installed. The models download on first use."))
-    elif any(checker.key for checker in checkers):
-        diagnoses.append(Diagnosis("on-device", None, "Not installed. Confidential checks need it."))
-    else:
-        diagnoses.append(Diagnosis("on-device", False, HOW_TO_GET_CHECKERS))
-    folder = language_data.folder()
-    ocr = f"English and Korean language data is in {folder}." if folder else language_data.HOW_TO_GET
-    return [*diagnoses, Diagnosis("text recognition", True if folder else None, ocr)]
+        return Diagnosis(_ON_DEVICE, True, say("Installed. The models download on first use."))
+    if has_keys:
+        return Diagnosis(_ON_DEVICE, None, say("Not installed. Confidential checks need it."))
+    return Diagnosis(_ON_DEVICE, False, say(HOW_TO_GET_CHECKERS))
+
+
+def _recognition() -> Diagnosis:
+    if folder := language_data.folder():
+        return Diagnosis(
+            _RECOGNITION, True, say("English and Korean language data is in {folder}.", folder=folder)
+        )
+    return Diagnosis(_RECOGNITION, None, say(language_data.HOW_TO_GET))
 
 
 def _try(workspace: Workspace, checker: Checker) -> Diagnosis:
     """The claim takes a check's whole path: the contract, repairs, anchoring and the ledger."""
+    if not checker.key:
+        advice = say(
+            "No key. Set {variable}, or add one in Settings.", variable=checker.provider.key_variable
+        )
+        return Diagnosis(checker.name, None, advice)
     # The sample is nobody's secret, so a plan need not be known yet.
     gateway = replace(replace(workspace, visit_keys=None).gateway("doctor"), tries=1, pauses=False)
     finder = QuoteFinder([Source(_SOURCE)], gateway.renderer)
@@ -86,12 +124,14 @@ def _try(workspace: Workspace, checker: Checker) -> Diagnosis:
     found = Adjudicator(finder.sources, finder.facts, heed_doubts=False).adjudicate(task.claim, [review])
     model = review.model_served or checker.model
     if review.verdict != Verdict.SUPPORTED or not all(figure.way for figure in found.figures):
-        return Diagnosis(checker.name, False, f"{model} could not show that a plainly true claim is true.")
-    lines = [f"{model} checked a claim, and its quote and figure hold."]
+        return Diagnosis(
+            checker.name, False, say("{model} could not show that a plainly true claim is true.", model=model)
+        )
+    lines = [say("{model} checked a claim, and its quote and figure hold.", model=model)]
     if len(review.attempts) > 1:
-        lines.append("Its first reply had to be repaired.")
-    limits = ", ".join(f"{amount:,} {unit}" for unit, amount in pace_of(checker).limits.items())
-    lines.append(f"Limits: {limits}." if limits else "It named no limits.")
+        lines.append(say("Its first reply had to be repaired."))
+    limits = [say(unit.message, limit=limit) for unit, limit in pace_of(checker).limits.items()]
+    lines.append(say("Limits: {limits}.", limits=say_list(limits)) if limits else say("It named no limits."))
     if not workspace.plans.can_ask and (warning := workspace.plans.warning(checker)):
         lines.append(str(warning))
     return Diagnosis(checker.name, True, " ".join(lines))
@@ -99,15 +139,12 @@ def _try(workspace: Workspace, checker: Checker) -> Diagnosis:
 
 def _explained(checker: Checker, problem: Problem) -> str:
     (failure, detail), provider = problem, checker.provider
-    account = f"The account's limits are at {provider.console}."
-    advice = {
-        Failure.AUTHENTICATION: f"Check the key in {provider.key_variable}, or in Settings.",
-        Failure.UNKNOWN_MODEL: f"Check {checker.model} in {variable_of(f'{checker.name}_model')}, or in Settings.",
-        Failure.CONNECTION: f"Check the network, and {provider.url_variable} if it is set.",
-        Failure.BAD_RESPONSE: f"Check for a proxy or a login page, and {provider.url_variable} if it is set.",
-        Failure.SMALL_CONTEXT: "Start its server with a larger context: see docs/providers.md.",
-        Failure.RATE_LIMIT: f"A check would wait for its turn. {account}",
-        Failure.DAILY_QUOTA: account,
-        Failure.NO_CREDIT: account,
-    }
-    return f"{failure.words}{detail and f' ({detail})'}. {advice.get(failure, '')}".strip()
+    advice = say(
+        _ADVICE.get(failure, ""),
+        console=provider.console,
+        key_variable=provider.key_variable,
+        url_variable=provider.url_variable,
+        model=checker.model,
+        model_variable=variable_of(f"{checker.name}_model"),
+    )
+    return f"{failure.words}{detail and f' ({detail})'}. {advice}".strip()

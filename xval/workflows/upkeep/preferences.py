@@ -9,7 +9,7 @@ from xval.checkers.roster import choose_checkers
 from xval.core.ask.citations import domain_weights
 from xval.core.errors import InputError
 from xval.core.people import Role
-from xval.core.review import Usage
+from xval.core.translation import say, say_money
 from xval.settings import from_environment, home, listed, load_settings
 from xval.store import preferences, spending
 from xval.store.vault import Vault
@@ -68,12 +68,20 @@ def key_variables_in_use() -> dict[str, str]:
 def month_in_words(workspace: Workspace) -> str:
     with workspace.database.read() as db:
         spent = spending.this_month(db)
-    unpriced = f", and {spent.unpriced_tokens:,} tokens at an unknown price" if spent.unpriced_tokens else ""
-    cost = Usage(cost=max(0, round(spent.cost, 6))).cost_in_words
-    return f"This month: {cost} of ${workspace.settings.monthly_limit:,.2f}{unpriced}"
+    amounts = {
+        "spent": say_money(max(0, round(spent.cost, 6))),
+        "limit": say_money(workspace.settings.monthly_limit),
+    }
+    if spent.unpriced_tokens:
+        return say(
+            "This month: {spent} of {limit}, and {tokens:,} tokens at an unknown price",
+            tokens=spent.unpriced_tokens,
+            **amounts,
+        )
+    return say("This month: {spent} of {limit}", **amounts)
 
 
 def masking_in_words(workspace: Workspace) -> str:
-    masked = "E-mail addresses and phone, card, account and resident numbers are masked."
-    state = masked if workspace.settings.mask_personal_data else "Masking of personal data is OFF."
-    return f"{state} Names are not found automatically: add them under More options."
+    masked = say("E-mail addresses and phone, card, account and resident numbers are masked.")
+    state = masked if workspace.settings.mask_personal_data else say("Masking of personal data is OFF.")
+    return " ".join([state, say("Names are not found automatically: add them under More options.")])
