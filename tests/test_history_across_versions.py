@@ -100,7 +100,7 @@ def test_an_added_claim_that_a_colleague_rejected_goes_only_once_the_sentence_ha
     result = edit(A, result, TRUE)  # another sentence changes
     shown, workspace = desk(A, result.claims[1], result), workspace_of(A)
     for attempt in (editing.remove_claim, editing.reword_claim):
-        with pytest.raises(NotAllowedError, match="the draft still says it"):
+        with pytest.raises(NotAllowedError, match="The draft still says it"):
             attempt(workspace, shown, ALSO_TRUE)
 
     result = edit(A, result, "The Harbour Bridge opened to traffic.")

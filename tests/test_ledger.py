@@ -8,6 +8,7 @@ from xval.core.ledger.lines import LINES, line_of
 from xval.core.ledger.models import Figure, Gap, Way, Working
 from xval.core.ledger.repair import working_problem
 from xval.core.source import Excerpt, Source
+from xval.core.translation import in_language
 
 REPORT = """Results (in thousands, except per share amounts and staff)
 
@@ -408,10 +409,8 @@ def test_a_line_shows_the_working_and_links_each_number(claim, source, workings,
 def test_each_code_has_a_line_that_can_be_translated():
     assert set(LINES) == {*Way, *Gap}
     (figure,) = ledger("Fees were $4.2 million.", REPORT, FEES)
-    korean = {LINES[Way.ROUNDED]: "{figure}: {basis} 반올림", "{number} in thousands": "천 단위 {number}"}
-    assert (
-        "".join(piece.text for piece in line_of(figure, korean.get)) == "$4.2 million: 천 단위 4,213 반올림"
-    )
+    with in_language("ko"):
+        assert "".join(piece.text for piece in line_of(figure)) == "$4.2 million: 4,213(단위: 천), 반올림"
 
 
 def test_offsets_refer_to_the_claim_as_it_was_written():

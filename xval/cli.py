@@ -8,7 +8,11 @@ from typing import Any
 
 import click
 
+from xval import click_messages
 from xval.core.errors import InputError, XvalError
+from xval.core.translation import say
+
+click_messages.translate()
 
 EXIT_CODES = {"pass": 0, "revise": 1, "needs_review": 3}
 BAD_INPUT, OTHER_ERROR = 2, 4
@@ -16,12 +20,12 @@ BAD_INPUT, OTHER_ERROR = 2, 4
 FILE = click.Path(path_type=Path, dir_okay=False)
 FILE_OR_ADDRESS = click.Path(dir_okay=False)
 checkers_option = click.option(
-    "--checkers", default="", metavar="A,B", help="Checkers, each as name or name:model."
+    "--checkers", default="", metavar="A,B", help=say("Checkers, each as name or name:model.")
 )
 json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print the result as JSON, and nothing else."
+    "--json", "as_json", is_flag=True, help=say("Print the result as JSON, and nothing else.")
 )
-batch_option = click.option("--batch", is_flag=True, help="Use the batch APIs: half price, up to a day.")
+batch_option = click.option("--batch", is_flag=True, help=say("Use the batch APIs: half price, up to a day."))
 
 
 class ListingCommand(click.Command):
@@ -44,22 +48,23 @@ class ListingCommand(click.Command):
         return super().parse_args(ctx, spread)
 
 
-@click.group(invoke_without_command=True)
-@click.option("--port", type=click.IntRange(1, 65535), help="The port for the app (default 8501).")
-@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.group(
+    invoke_without_command=True,
+    help=say("Check claims against their sources. Without a command, open the app."),
+)
+@click.option("--port", type=click.IntRange(1, 65535), help=say("The port for the app (default 8501)."))
+@click.option("--no-browser", is_flag=True, help=say("Do not open a browser."))
 @click.version_option(package_name="xval")
 @click.pass_context
 def xval(context: click.Context, port: int | None, no_browser: bool) -> None:
-    """Check claims against their sources. Without a command, open the app."""
     if context.invoked_subcommand is None:
         context.invoke(serve, port=port, no_browser=no_browser)
 
 
-@xval.command()
-@click.option("--port", type=click.IntRange(1, 65535), help="The port for the app (default 8501).")
-@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@xval.command(help=say("Open the app."))
+@click.option("--port", type=click.IntRange(1, 65535), help=say("The port for the app (default 8501)."))
+@click.option("--no-browser", is_flag=True, help=say("Do not open a browser."))
 def serve(port: int | None, no_browser: bool) -> None:
-    """Open the app."""
     from streamlit.web import cli as streamlit
 
     from xval.settings import site_folder
@@ -70,46 +75,54 @@ def serve(port: int | None, no_browser: bool) -> None:
     streamlit.main(["run", str(site_folder() / "app.py"), *flags])
 
 
-@xval.command(cls=ListingCommand)
-@click.option(
-    "--source-file", "source_files", type=FILE_OR_ADDRESS, multiple=True, help="One or more sources."
+@xval.command(
+    cls=ListingCommand,
+    help=say("Check claims or a draft. Exits 0 for pass, 1 for revise, 3 for needs_review."),
 )
-@click.option("--source-url", "source_urls", multiple=True, metavar="URL", help="Pages to fetch as sources.")
 @click.option(
-    "--fetch-links", is_flag=True, help="Fetch what the draft cites. It then needs no other source."
+    "--source-file", "source_files", type=FILE_OR_ADDRESS, multiple=True, help=say("One or more sources.")
 )
-@click.option("--encoding", metavar="NAME", help="The encoding of text files, where it is guessed wrongly.")
-@click.option("--claim", "claims", multiple=True, help="One or more claims.")
-@click.option("--claims-file", type=FILE, help="Claims, one a line or in a spreadsheet.")
-@click.option("--column", help="The spreadsheet column that holds the claims.")
 @click.option(
-    "--draft-file", type=FILE_OR_ADDRESS, help="A draft, or its address. The same again is its next version."
+    "--source-url", "source_urls", multiple=True, metavar="URL", help=say("Pages to fetch as sources.")
 )
-@click.option("--name", default="", help="Checks with the same name are versions of one.")
+@click.option(
+    "--fetch-links", is_flag=True, help=say("Fetch what the draft cites. It then needs no other source.")
+)
+@click.option(
+    "--encoding", metavar="NAME", help=say("The encoding of text files, where it is guessed wrongly.")
+)
+@click.option("--claim", "claims", multiple=True, help=say("One or more claims."))
+@click.option("--claims-file", type=FILE, help=say("Claims, one a line or in a spreadsheet."))
+@click.option("--column", help=say("The spreadsheet column that holds the claims."))
+@click.option(
+    "--draft-file",
+    type=FILE_OR_ADDRESS,
+    help=say("A draft, or its address. The same again is its next version."),
+)
+@click.option("--name", default="", help=say("Checks with the same name are versions of one."))
 @click.option(
     "--author",
     type=click.Choice(["person", "claude", "gemini", "gpt"], False),
-    help="Who wrote the draft. By default as in its last version, or a person.",
+    help=say("Who wrote the draft. By default as in its last version, or a person."),
 )
 @checkers_option
-@click.option("--high-risk", is_flag=True, help="Settle nothing that a person has not read.")
-@click.option("--confidential", is_flag=True, help="Keep all of it on this computer, now and later.")
-@click.option("--mask", "mask_terms", multiple=True, help="Names or terms to hide from the providers.")
-@click.option("--economy/--no-economy", default=None, help="The second checker reads only risky claims.")
+@click.option("--high-risk", is_flag=True, help=say("Settle nothing that a person has not read."))
+@click.option("--confidential", is_flag=True, help=say("Keep all of it on this computer, now and later."))
+@click.option("--mask", "mask_terms", multiple=True, help=say("Names or terms to hide from the providers."))
+@click.option("--economy/--no-economy", default=None, help=say("The second checker reads only risky claims."))
 @batch_option
-@click.option("--dry-run", is_flag=True, help="Print what would be sent, and send nothing.")
-@click.option("--report", type=FILE, help="Also write the HTML report to this file.")
-@click.option("--queries", type=FILE, help="Also write the queries for the writer to this text file.")
+@click.option("--dry-run", is_flag=True, help=say("Print what would be sent, and send nothing."))
+@click.option("--report", type=FILE, help=say("Also write the HTML report to this file."))
+@click.option("--queries", type=FILE, help=say("Also write the queries for the writer to this text file."))
 @click.option(
-    "--comments", type=FILE, help="Also write the draft to this .docx, with the queries as comments."
+    "--comments", type=FILE, help=say("Also write the draft to this .docx, with the queries as comments.")
 )
 @json_option
 def check(dry_run: bool, as_json: bool, **given: Any) -> None:
-    """Check claims or a draft. Exits 0 for pass, 1 for revise, 3 for needs_review."""
     if sum(bool(given[name]) for name in ("claims", "claims_file", "draft_file")) != 1:
-        raise click.UsageError("Give exactly one of --claim, --claims-file and --draft-file.")
+        raise click.UsageError(say("Give exactly one of --claim, --claims-file and --draft-file."))
     if not (given["source_files"] or given["source_urls"] or (given["fetch_links"] and given["draft_file"])):
-        raise click.UsageError("Give --source-file or --source-url, or --fetch-links with --draft-file.")
+        raise click.UsageError(say("Give --source-file or --source-url, or --fetch-links with --draft-file."))
     from xval import printing
     from xval.workflows.checking import check as checking
     from xval.workflows.checking import preview
@@ -124,7 +137,7 @@ def check(dry_run: bool, as_json: bool, **given: Any) -> None:
     workspace = open_workspace()
     submission = submission_from(workspace, Arguments.of(given), printing.progress, dry_run=dry_run)
     if dry_run and not submission.sources:
-        return printing.progress("What would be sent rests on those pages. Nothing was sent.")
+        return printing.progress(say("What would be sent rests on those pages. Nothing was sent."))
     prepared = with_change_notes(workspace, prepare(workspace, submission))
     printing.plan(workspace, prepared)
     if dry_run:
@@ -135,16 +148,15 @@ def check(dry_run: bool, as_json: bool, **given: Any) -> None:
     sys.exit(EXIT_CODES[result.gate])
 
 
-@xval.command()
+@xval.command(help=say("Have two models answer a question, and say how far to trust the answer."))
 @click.argument("question")
 @checkers_option
-@click.option("--judge", default="", metavar="NAME", help="The model that compares differing answers.")
-@click.option("--pattern", default="", help="A regular expression that the whole answer must match.")
-@click.option("--mask", "mask_terms", multiple=True, help="A name or term to hide from the providers.")
-@click.option("--dry-run", is_flag=True, help="Print what would be sent, and send nothing.")
+@click.option("--judge", default="", metavar="NAME", help=say("The model that compares differing answers."))
+@click.option("--pattern", default="", help=say("A regular expression that the whole answer must match."))
+@click.option("--mask", "mask_terms", multiple=True, help=say("A name or term to hide from the providers."))
+@click.option("--dry-run", is_flag=True, help=say("Print what would be sent, and send nothing."))
 @json_option
 def ask(question: str, dry_run: bool, as_json: bool, **options: Any) -> None:
-    """Have two models answer a question, and say how far to trust the answer."""
     from xval import printing
     from xval.core.ask.models import AskOptions
     from xval.workflows.asking import ask as asking
@@ -162,22 +174,21 @@ def ask(question: str, dry_run: bool, as_json: bool, **options: Any) -> None:
     printing.show(result.in_words)
 
 
-@xval.command()
+@xval.command(help=say("Write the labelled cases to FILE, which ends in .csv or .jsonl."))
 @click.argument("file", type=FILE)
 @click.option(
     "--label",
     type=click.Choice(["supported", "contradicted", "not_enough_information"]),
-    help="Only this label.",
+    help=say("Only this label."),
 )
-@click.option("--reviewer", default="", help="Only cases that this person decided.")
-@click.option("--search", default="", help="Only claims that hold this text.")
-@click.option("--evidence-only", is_flag=True, help="Leave out bulk approvals and the examples.")
+@click.option("--reviewer", default="", help=say("Only cases that this person decided."))
+@click.option("--search", default="", help=say("Only claims that hold this text."))
+@click.option("--evidence-only", is_flag=True, help=say("Leave out bulk approvals and the examples."))
 @click.option(
-    "--include-confidential", "with_confidential", is_flag=True, help="Also your confidential cases."
+    "--include-confidential", "with_confidential", is_flag=True, help=say("Also your confidential cases.")
 )
-@click.option("--answers", is_flag=True, help="Export the decisions made in Ask instead.")
+@click.option("--answers", is_flag=True, help=say("Export the decisions made in Ask instead."))
 def export(file: Path, answers: bool, **selection: Any) -> None:
-    """Write the labelled cases to FILE, which ends in .csv or .jsonl."""
     from xval.workflows.asking import decisions as ask_decisions
     from xval.workflows.dataset import exporting
     from xval.workflows.files import write_file
@@ -186,40 +197,46 @@ def export(file: Path, answers: bool, **selection: Any) -> None:
     workspace, wanted = open_workspace(), exporting.Selection(**selection)
     if answers:
         if any(selection.values()):
-            raise click.UsageError("--answers exports every decision made in Ask, and takes no other option.")
+            raise click.UsageError(
+                say("--answers exports every decision made in Ask, and takes no other option.")
+            )
         write_file(file, ask_decisions.export_lines(workspace, file.suffix))
-        return click.echo(f"Wrote {ask_decisions.count(workspace):,} decisions to {file}.")
+        return click.echo(
+            say("Wrote {count:,} decisions to {file}.", count=ask_decisions.count(workspace), file=file)
+        )
     write_file(file, exporting.export_lines(workspace, wanted, file.suffix))
-    click.echo(f"Wrote {exporting.count(workspace, wanted):,} cases to {file}.")
+    click.echo(say("Wrote {count:,} cases to {file}.", count=exporting.count(workspace, wanted), file=file))
 
 
-@xval.command("import")
+@xval.command("import", help=say("Add labelled cases from a CSV, TSV, XLSX or JSONL file."))
 @click.argument("file", type=FILE)
 def import_(file: Path) -> None:
-    """Add labelled cases from a CSV, TSV, XLSX or JSONL file."""
     from xval.workflows.dataset.importing import import_path
     from xval.workflows.workspace import open_workspace
 
     click.echo(str(import_path(open_workspace(), file)))
 
 
-@xval.command("eval")
-@checkers_option
-@click.option("--prompt-file", type=FILE, help="Instructions to use in place of the contract.")
-@click.option("--claims-per-request", type=click.IntRange(1, 8), help="For every provider.")
-@click.option(
-    "--min-accuracy", "--threshold", type=click.FloatRange(0, 1), help="Fail if a checker is below this."
+@xval.command(
+    "eval", help=say("Run the labelled cases afresh and compare with before. Exits 1 on a regression.")
 )
-@click.option("--max-drop", type=click.FloatRange(0, 1), help="Fail if a checker's accuracy falls by more.")
+@checkers_option
+@click.option("--prompt-file", type=FILE, help=say("Instructions to use in place of the contract."))
+@click.option("--claims-per-request", type=click.IntRange(1, 8), help=say("For every provider."))
 @click.option(
-    "--include-confidential", "with_confidential", is_flag=True, help="Also these; all runs on-device."
+    "--min-accuracy", "--threshold", type=click.FloatRange(0, 1), help=say("Fail if a checker is below this.")
+)
+@click.option(
+    "--max-drop", type=click.FloatRange(0, 1), help=say("Fail if a checker's accuracy falls by more.")
+)
+@click.option(
+    "--include-confidential", "with_confidential", is_flag=True, help=say("Also these; all runs on-device.")
 )
 @batch_option
 @json_option
 def evaluate(
     prompt_file: Path | None, min_accuracy: float | None, max_drop: float | None, as_json: bool, **setup: Any
 ) -> None:
-    """Run the labelled cases afresh and compare with before. Exits 1 on a regression."""
     from xval import printing
     from xval.workflows.files import read_source
     from xval.workflows.measuring.evaluate import Setup, plan_evaluation
@@ -236,9 +253,10 @@ def evaluate(
     sys.exit(1 if report.regressions else 0)
 
 
-@xval.command()
+@xval.command(
+    help=say("Try the database, and have each provider check one claim. Exits 4 if anything is wrong.")
+)
 def doctor() -> None:
-    """Try the database, and have each provider check one claim. Exits 4 if anything is wrong."""
     from xval.workflows.upkeep.doctor import diagnose
     from xval.workflows.workspace import open_workspace
 
@@ -248,14 +266,13 @@ def doctor() -> None:
     sys.exit(OTHER_ERROR if any(diagnosis.ok is False for diagnosis in diagnoses) else 0)
 
 
-@xval.command()
+@xval.command(help=say("Copy the database to FILE, safely while the app is running."))
 @click.argument("file", type=FILE)
 def backup(file: Path) -> None:
-    """Copy the database to FILE, safely while the app is running."""
     from xval.workflows.workspace import open_workspace
 
     open_workspace().database.backup(file)
-    click.echo(f"Backed up to {file}.")
+    click.echo(say("Backed up to {file}.", file=file))
 
 
 def main() -> None:
@@ -271,12 +288,12 @@ def main() -> None:
         error.show()
         sys.exit(BAD_INPUT)
     except click.Abort:
-        click.echo("Stopped. Run the same command again to go on.", err=True)
+        click.echo(say("Stopped. Run the same command again to go on."), err=True)
         sys.exit(OTHER_ERROR)
     except Exception as error:
         from xval.workflows.threads import error_in_words, log_error
 
         if not isinstance(error, XvalError):
             log_error(error)
-        click.echo(f"Error: {error_in_words(error)}", err=True)
+        click.echo(say("Error: {message}", message=error_in_words(error)), err=True)
         sys.exit(BAD_INPUT if isinstance(error, InputError) else OTHER_ERROR)

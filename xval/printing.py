@@ -11,6 +11,7 @@ from xval.core.reading_notes import reading_notes
 from xval.core.result import Result
 from xval.core.review import Review
 from xval.core.states import state_of
+from xval.core.translation import ENGLISH, language, say, say_list
 from xval.workflows.checking import preview
 from xval.workflows.checking.preparation import Prepared
 from xval.workflows.measuring.evaluation_reports import EvaluationReport
@@ -30,8 +31,9 @@ def progress(message: object) -> None:
 
 
 def plan(workspace: Workspace, prepared: Prepared) -> None:
-    checkers = " and ".join(checker.spec for checker in prepared.checkers)
-    progress(f"Checkers: {checkers}. Estimated cost: {preview.estimate(workspace, prepared).cost_in_words}.")
+    checkers = say_list(checker.spec for checker in prepared.checkers)
+    cost = preview.estimate(workspace, prepared).cost_in_words
+    progress(say("Checkers: {checkers}. Estimated cost: {cost}.", checkers=checkers, cost=cost))
     for note in [*prepared.notes, *filter(None, map(workspace.plans.warning, prepared.checkers))]:
         progress(note)
     for source in filter(None, [*prepared.sources, prepared.draft]):
@@ -43,8 +45,9 @@ def plan(workspace: Workspace, prepared: Prepared) -> None:
 def outgoing(requests: Iterable[preview.Outgoing]) -> None:
     number = 0
     for number, (recipient, prompt) in enumerate(requests, 1):
-        show("\n\n".join([f"=== Request {number}, to {recipient} ===", prompt.system, *prompt.texts, ""]))
-    progress(f"{number} requests would be sent first. Nothing was sent.")
+        heading = say("Request {number}, to {recipient}", number=number, recipient=recipient)
+        show("\n\n".join([f"=== {heading} ===", prompt.system, *prompt.texts, ""]))
+    progress(say("{count} requests would be sent first. Nothing was sent.", count=number))
 
 
 def result(result: Result, workspace: Workspace, as_json: bool) -> None:
@@ -53,25 +56,19 @@ def result(result: Result, workspace: Workspace, as_json: bool) -> None:
     for claim in result.claims:
         lines = [f"[{state_of(claim).words}] {claim.claim}"]
         if claim.disputed:
-            lines.append(
-                "  Disputed: " + ", ".join(f"“{claim.claim[start:end]}”" for start, end in claim.disputed)
-            )
+            words = ", ".join(f"“{claim.claim[start:end]}”" for start, end in claim.disputed)
+            lines.append("  " + say("Disputed: {words}", words=words))
         lines += [f"  {_cite(cite)}" for cite in claim.cites]
         about = [*claim.reasons_in_words, *map(in_words, claim.figures), *map(_review, claim.reviews)]
         lines += [f"  {line}" for line in about]
         show("\n".join(("    " if claim.part_of else "") + line for line in lines))
-    show(
-        "\n".join(
-            [
-                "",
-                *result.unread,
-                *result.notes,
-                *filter(None, [result.citations_in_words]),
-                f"Gate: {result.gate}",
-            ]
-        )
+    # The code is what scripts and the exit status go by; the words are for those who do not read English.
+    gate = say("Gate: {code}", code=result.gate) + (
+        "" if language() == ENGLISH else f" ({result.gate.words})"
     )
-    show(f"{result.not_read_by_a_person} of {len(result.claims)} claims have not been read by a person.")
+    show("\n".join(["", *result.unread, *result.notes, *filter(None, [result.citations_in_words]), gate]))
+    unread, total = result.not_read_by_a_person, len(result.claims)
+    show(say("{unread} of {total} claims have not been read by a person.", unread=unread, total=total))
     show(f"{result.usage.in_words}. {month_in_words(workspace)}.")
 
 
@@ -99,13 +96,15 @@ def evaluation(report: EvaluationReport, as_json: bool) -> None:
 
 def _cite(cite: Cite) -> str:
     if cite.source is None:
-        return f"Cites {cite.label} (unread). {cite.why_unread}"
-    return f"Cites {cite.label} (source {cite.source + 1})"
+        return say("Cites {citation} (unread). {cause}", citation=cite.label, cause=cite.why_unread)
+    return say("Cites {citation} (source {number})", citation=cite.label, number=cite.source + 1)
 
 
 def _review(review: Review) -> str:
     said = f"{review.checker} ({review.model}): {review.outcome_in_words}."
     if not review.evidence_quote:
-        return f"{said} {'No evidence in the source.' if review.verdict else review.failure_detail}"
-    page = f", page {review.spans[0].page}" if review.spans and review.spans[0].page else ""
-    return f"{said} “{' '.join(review.evidence_quote.split())}” ({review.quote_in_words}{page})"
+        return f"{said} {say('No evidence in the source.') if review.verdict else review.failure_detail}"
+    pages = [say("page {number}", number=span.page) for span in review.spans[:1] if span.page]
+    return (
+        f"{said} “{' '.join(review.evidence_quote.split())}” ({', '.join([review.quote_in_words, *pages])})"
+    )

@@ -11,6 +11,7 @@ from xval.core.cases import Claim
 from xval.core.citations import Cite
 from xval.core.notices import Notice
 from xval.core.source import Source, Span
+from xval.core.translation import to_say
 from xval.core.verdicts import Worded
 
 # Checkers, each as "name" or "name:model", in a list or separated by commas. Empty means the default pair.
@@ -32,7 +33,7 @@ class RunState(StrEnum):
 class Author(Worded):
     """Who wrote a draft."""
 
-    PERSON = "person", "A person"
+    PERSON = "person", to_say("A person")
     CLAUDE = "claude", "Claude"
     GEMINI = "gemini", "Gemini"
     GPT = "gpt", "GPT"

@@ -9,6 +9,7 @@ from xval.core.errors import InputError
 from xval.core.markdown.editing import stored_pieces
 from xval.core.markdown.markers import without_markers
 from xval.core.matching import match
+from xval.core.translation import to_say
 
 
 class Conflict(NamedTuple):
@@ -23,7 +24,7 @@ class ConflictError(InputError):
     """Nothing is saved until the editor has chosen a wording for each of the `conflicts`."""
 
     def __init__(self, conflicts: list[Conflict]) -> None:
-        super().__init__("Not saved yet: a colleague has changed the same sentence meanwhile.")
+        super().__init__(to_say("Not saved yet: a colleague has changed the same sentence meanwhile."))
         self.conflicts = conflicts
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from xval.core.errors import NotAllowedError
+from xval.core.translation import say
 
 
 class Role(IntEnum):
@@ -13,6 +14,10 @@ class Role(IntEnum):
     EDITOR = 1
     EXPERT = 2
     ADMIN = 3
+
+    @property
+    def words(self) -> str:
+        return {Role.EDITOR: say("editor"), Role.EXPERT: say("expert"), Role.ADMIN: say("admin")}[self]
 
 
 @dataclass(frozen=True)
@@ -38,9 +43,9 @@ class Person:
     def is_expert(self) -> bool:
         return self.role >= Role.EXPERT
 
-    def require(self, role: Role, action: str) -> None:
+    def require(self, role: Role, refusal: str) -> None:
         if self.role < role:
-            raise NotAllowedError(f"Only an {role.name.lower()} can {action}.")
+            raise NotAllowedError(refusal)
 
     def require_name(self) -> None:
         if not self.id:

@@ -3,6 +3,7 @@
 from xval.core.log import Action, Step
 from xval.core.people import Person
 from xval.core.settlement import ClaimState
+from xval.core.translation import say
 from xval.core.verdicts import Queue, Verdict
 
 
@@ -29,32 +30,36 @@ def refusal(person: Person, state: ClaimState, action: Action) -> str:
     contradictions = [step for step in rejections if step.verdict == Verdict.CONTRADICTED]
     match action:
         case Action.WAIVE if with_experts:
-            return "This claim is with the experts: it can be waived once they rule."
+            return say("This claim is with the experts: it can be waived once they rule.")
         case Action.WAIVE if contradictions:
-            return (
-                f"{contradictions[0].name} found this contradicted. Change it, remove it, or ask an expert."
+            return say(
+                "{name} found this contradicted. Change it, remove it, or ask an expert.",
+                name=contradictions[0].name,
             )
         case Action.WAIVE if any(
             step.verdict == Verdict.CONTRADICTED and step.person != person.id
             for step in state.rejected_elsewhere
         ):
-            return "A colleague found these same words contradicted. Give a verdict, or ask an expert."
+            return say("A colleague found these same words contradicted. Give a verdict, or ask an expert.")
         case Action.REOPEN if not person.is_expert and (with_experts or standing.ruling):
-            return "Only an expert can lift a ruling, a referral or a dispute."
+            return say("Only an expert can lift a ruling, a referral or a dispute.")
         case Action.REOPEN if not person.is_expert and rejections:
-            return f"{rejections[0].name} rejected this claim. If you differ, give your own verdict."
+            return say(
+                "{name} rejected this claim. If you differ, give your own verdict.", name=rejections[0].name
+            )
         case Action.REMOVE if not person.is_expert and (held := objections(person, state)):
-            return (
-                f"{held[-1].in_words}, and the draft still says it. Change the draft first, or ask an expert."
+            return say(
+                "{step}. The draft still says it. Change the draft first, or ask an expert.",
+                step=held[-1].in_words,
             )
         case Action.NOT_HIGH_RISK if not person.is_expert and any(
             mark.person != person.id for mark in standing.all(Action.HIGH_RISK)
         ):
-            return "Only an expert, or whoever marked it, can take the high-risk mark off."
+            return say("Only an expert, or whoever marked it, can take the high-risk mark off.")
         case Action.ASK_BACK if not (person.is_expert and standing.all(Action.REFER)):
-            return "Only an expert can ask back, and only while the claim is referred."
+            return say("Only an expert can ask back, and only while the claim is referred.")
         case Action.SHARE | Action.UNSHARE if is_guest(person, state):
-            return "This claim was shared with you. Only those whose work it is can say who sees it."
+            return say("This claim was shared with you. Only those whose work it is can say who sees it.")
     return ""
 
 

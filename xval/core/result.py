@@ -9,6 +9,7 @@ from xval.core.ledger.models import Figure
 from xval.core.log import Means
 from xval.core.review import Review, Usage
 from xval.core.source import NamedSpan, Span, merged
+from xval.core.translation import say
 from xval.core.verdicts import Gate, Reason, Status, Verdict
 
 
@@ -117,5 +118,10 @@ class Result(BaseModel):
     @property
     def citations_in_words(self) -> str:
         """Empty if nothing is cited."""
-        counts = {"unread": self.unread_citations, "total": len(self.citations)}
-        return "{unread:,} of {total:,} citations went unread.".format(**counts) if self.citations else ""
+        if not self.citations:
+            return ""
+        return say(
+            "{unread:,} of {total:,} citations went unread.",
+            unread=self.unread_citations,
+            total=len(self.citations),
+        )

@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field, computed_field
 
 from xval.core.ledger.models import Working
 from xval.core.source import Excerpt, NamedSpan
+from xval.core.translation import say, say_money
 from xval.core.uncertainty import is_doubt
 from xval.core.verdicts import Failure, Verdict
 
@@ -19,14 +20,17 @@ class Usage(BaseModel, frozen=True):
 
     @property
     def cost_in_words(self) -> str:
-        if self.cost is None:
-            return "unknown"
-        return f"${self.cost:.4f}" if 0 < self.cost < 0.1 else f"${self.cost:,.2f}"
+        return say("unknown") if self.cost is None else say_money(self.cost)
 
     @property
     def in_words(self) -> str:
         tokens = self.input_tokens + self.output_tokens
-        return f"{self.requests:,} requests, {tokens:,} tokens, cost {self.cost_in_words}"
+        return say(
+            "{requests:,} requests, {tokens:,} tokens, cost {cost}",
+            requests=self.requests,
+            tokens=tokens,
+            cost=self.cost_in_words,
+        )
 
 
 class Attempt(BaseModel):
@@ -104,17 +108,20 @@ class Review(BaseModel):
     @property
     def outcome_in_words(self) -> str:
         if self.verdict:
-            return f"{self.verdict.words} (unsure)" if self.unsure else self.verdict.words
-        return f"no verdict. {self.failure.words if self.failure else ''}"
+            return (
+                say("{verdict} (unsure)", verdict=self.verdict.words) if self.unsure else self.verdict.words
+            )
+        return say("no verdict. {cause}", cause=self.failure.words if self.failure else "")
 
     @property
     def quote_in_words(self) -> str:
         if not self.anchored:
-            return "quote not found in the source"
+            return say("quote not found in the source")
         if len(self.evidence) > 1:
-            return "quotes found in the source"
-        places = f", in {self.occurrences:,} places" if self.occurrences > 1 else ""
-        return f"quote found in the source{places}"
+            return say("quotes found in the source")
+        if self.occurrences > 1:
+            return say("quote found in the source, in {count:,} places", count=self.occurrences)
+        return say("quote found in the source")
 
     @property
     def worth_retrying(self) -> bool:

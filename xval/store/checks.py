@@ -9,10 +9,11 @@ from xval.core.checks import RunState, Version
 from xval.core.errors import InputError
 from xval.core.notices import Notice
 from xval.core.people import Person
+from xval.core.translation import to_say
 from xval.store import overview, visibility
 from xval.store.database import Connection, as_list, decoded, insert
 
-NOT_FOUND = "That check does not exist, or it is confidential and not yours."
+NOT_FOUND = to_say("That check does not exist, or it is confidential and not yours.")
 IS_LATEST = """NOT EXISTS (
     SELECT 1 FROM versions later WHERE later.check_id = versions.check_id AND later.id > versions.id)"""
 

@@ -1,9 +1,9 @@
 """The SQLite file: connections, transactions, turns at writing, and backups."""
 
+import re
 import sqlite3
 import threading
 import time
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
@@ -113,6 +113,7 @@ class Database:
     def connect(self) -> Connection:
         db = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         db.row_factory = sqlite3.Row
+        db.create_function("regexp", 2, lambda pattern, text: bool(re.search(pattern, text or "")))
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
         return db
 
@@ -198,13 +199,6 @@ def update(db: Connection, table: str, id: int, changes: Mapping[str, Any]) -> N
 def as_list(values: Iterable[Any]) -> str:
     """A parameter for `json_each(?)`, which takes any number of values."""
     return to_json(list(values)).decode()
-
-
-def containing(words: str) -> str:
-    """A pattern for GLOB that finds the words in either letter case. SQLite's own folding knows only ASCII."""
-    letters = unicodedata.normalize("NFC", " ".join(words.split()))
-    cases = ({c for c in (letter, letter.lower(), letter.upper()) if len(c) == 1} for letter in letters)
-    return "*" + "".join("^" if same == {"^"} else f"[{''.join(same)}]" for same in cases) + "*"
 
 
 def decoded(row: sqlite3.Row, json_columns: Iterable[str]) -> dict[str, Any]:

@@ -7,15 +7,16 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from xval.core.people import Person
+from xval.core.searching import pattern_for
 from xval.store import visibility
-from xval.store.database import Connection, as_list, containing
+from xval.store.database import Connection, as_list
 
 _CONDITIONS = {
     "label": "label = :label",
     "decided_by": "decided_by = :decided_by",
-    "search": "claim GLOB :pattern",
+    "search": "claim REGEXP :pattern",
     "reviewer": """EXISTS (SELECT 1 FROM steps d WHERE d.case_id = cases.id AND d.verdict IS NOT NULL
-                           AND d.name GLOB :name_pattern)""",
+                           AND d.name REGEXP :name_pattern)""",
     "evidence_only": "NOT example AND decided_by != 'bulk_approval'",
 }
 
@@ -75,8 +76,8 @@ def claim_scorecards(db: Connection, person: Person) -> Iterator[tuple[Any, int]
 
 def _where(person: Person, wanted: Selection) -> tuple[str, dict[str, Any]]:
     values = asdict(wanted) | {
-        "pattern": containing(wanted.search),
-        "name_pattern": containing(wanted.reviewer),
+        "pattern": pattern_for(wanted.search),
+        "name_pattern": pattern_for(wanted.reviewer),
     }
     conditions = [sql for name, sql in _CONDITIONS.items() if values[name]]
     visible = visibility.visible("cases") if wanted.with_confidential else "viewers IS NULL"

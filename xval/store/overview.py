@@ -7,8 +7,9 @@ from xval.core.checks import Version
 from xval.core.clock import now
 from xval.core.people import Person
 from xval.core.progress import Stage, Summary
+from xval.core.searching import pattern_for
 from xval.store import visibility
-from xval.store.database import Connection, as_list, containing, insert
+from xval.store.database import Connection, as_list, insert
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ _ROWS = f"""
         SELECT 1 FROM versions later WHERE later.check_id = versions.check_id AND later.id > versions.id
         AND {visibility.visible("later")})"""
 _CONDITIONS = {
-    "search": "title || ' ' || writer || ' ' || checker GLOB :pattern",
+    "search": "title || ' ' || writer || ' ' || checker REGEXP :pattern",
     "checker": "coalesce(assignee, starter) = :checker",
     "assigned": "assignee IS NOT NULL AND check_id IN (SELECT check_id FROM check_details WHERE assignee = :checker)",
     "stages": "(stage IS NULL OR stage IN (SELECT value FROM json_each(:stage_list)))",
@@ -75,7 +76,7 @@ _CONDITIONS = {
 
 def rows(db: Connection, person: Person, wanted: Wanted, limit: int, offset: int = 0) -> list[Row]:
     """Each check's last version that the person may see. One without a summary may turn out not to be wanted."""
-    values = asdict(wanted) | {"pattern": containing(wanted.search), "stage_list": as_list(wanted.stages)}
+    values = asdict(wanted) | {"pattern": pattern_for(wanted.search), "stage_list": as_list(wanted.stages)}
     conditions = [sql for name, sql in _CONDITIONS.items() if values[name]]
     conditions += [] if wanted.is_draft is None else ["is_draft = :is_draft"]
     order = "due = '', due, version_id DESC" if wanted.by_due_date else "version_id DESC"

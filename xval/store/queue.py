@@ -6,9 +6,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from xval.core.people import Person
+from xval.core.searching import pattern_for
 from xval.core.verdicts import Queue
 from xval.store import visibility
-from xval.store.database import Connection, as_list, containing
+from xval.store.database import Connection, as_list
 
 Position = tuple[int, int]  # urgency, case id
 START: Position = (-1, 0)
@@ -20,7 +21,7 @@ _CONDITIONS = {
     "check_id": "id IN (SELECT case_id FROM claims JOIN versions v ON v.id = version_id WHERE check_id = :check_id)",
     "source_hash": "source_set IN (SELECT source_set FROM set_members WHERE hash = :source_hash)",
     "reason": "instr(reasons, :reason)",
-    "search": "claim GLOB :pattern",
+    "search": "claim REGEXP :pattern",
 }
 
 
@@ -80,7 +81,7 @@ def sizes(db: Connection, person: Person) -> Counter[str]:
 
 def _where(person: Person, wanted: Filter) -> tuple[str, dict[str, Any]]:
     values = asdict(wanted) | visibility.viewer(person) | {"quoted_person": as_list([person.id])[1:-1]}
-    values["pattern"] = containing(wanted.search)
+    values["pattern"] = pattern_for(wanted.search)
     conditions = [sql for name, sql in _CONDITIONS.items() if values[name]]
     # With a check or a source to go by, reading its few cases beats walking the whole queue.
     queue = "+queue" if wanted.check_id or wanted.source_hash else "queue"

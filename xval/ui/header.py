@@ -17,7 +17,7 @@ def show(admitted: bool) -> None:
 
 def _account() -> None:
     person = access.visitor()
-    st.text(f"{person.name} ({person.role.name.lower()})")
+    st.text(f"{person.name} ({person.role.words})")
     st.button(say("Sign out"), key="sign_out", on_click=access.sign_out, type="tertiary")
     st.html(access.RETURN_TO_LINK, unsafe_allow_javascript=True, width="content")
 

@@ -10,6 +10,7 @@ from xval.core.errors import InputError
 from xval.core.notices import Notice
 from xval.core.result import Result
 from xval.core.source import Source
+from xval.core.translation import to_say
 from xval.documents.claim_lists import claims_from_text
 from xval.workflows.checking import check as checking
 from xval.workflows.checking.given_draft import pointing_into, with_citations
@@ -21,7 +22,7 @@ from xval.workflows.workspace import open_workspace
 
 Sources = str | Source | Sequence[str | Source]
 
-_TO_FETCH = "To fetch it, pass fetch_links=True, or use xval.read_source(address)."
+_TO_FETCH = to_say("To fetch it, pass fetch_links=True, or use xval.read_source(address).")
 
 
 def check(

@@ -1,6 +1,6 @@
 """Writes the ledger's line for a figure, in pieces, so that a page can link each number to its place."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import floor, log10
 from string import Formatter
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xval.core.ledger.amount import PERCENT, POINTS, TIMES
 from xval.core.ledger.models import Figure, Gap, SourceNumber, Way
 from xval.core.source import Excerpt
+from xval.core.translation import say, to_say
 
 
 class Piece(NamedTuple):
@@ -16,44 +17,54 @@ class Piece(NamedTuple):
 
 
 LINES: dict[Way | Gap, str] = {
-    Way.PRINTED: "{figure}: {basis}, as printed",
-    Way.ROUNDED: "{figure}: {basis}, rounded",
+    Way.PRINTED: to_say("{figure}: {basis}, as printed"),
+    Way.ROUNDED: to_say("{figure}: {basis}, rounded"),
     Way.COMPUTED: "{figure}: {basis}",
-    Gap.NOT_IN_EVIDENCE: "{figure}: not accounted for: the evidence does not give it",
-    Gap.NOT_IN_SOURCE: "{figure}: not accounted for: the source does not give it",
-    Gap.OTHER_RESULT: "{figure}: not accounted for: the source's figures give {result}",
-    Gap.OTHER_SCALE: "{figure}: not accounted for: the source has another scale, {result}",
-    Gap.OTHER_CURRENCY: "{figure}: not accounted for: the source has another currency for {result}",
-    Gap.OTHER_UNIT: "{figure}: not accounted for: the source has another unit, {result}",
-    Gap.OTHER_SIGN: "{figure}: not accounted for: the source has the opposite sign for {result}",
-    Gap.OTHER_DIRECTION: "{figure}: not accounted for: the source goes the other way, {result}",
-    Gap.OTHER_YEAR: "{figure}: not accounted for: the source gives {result} for {years}",
-    Gap.OTHER_PERIOD: "{figure}: not accounted for: the source gives {result} for another month or quarter",
-    Gap.LEVEL_NOT_CHANGE: "{figure}: not accounted for: {result} is the new level in the source, not the change",
-    Gap.OUTSIDE_BOUND: "{figure}: not accounted for: the source gives {result}",
-    Gap.BAD_WORKING: "{figure}: not accounted for: the checker's sum does not follow from the evidence",
+    Gap.NOT_IN_EVIDENCE: to_say("{figure}: not accounted for: the evidence does not give it"),
+    Gap.NOT_IN_SOURCE: to_say("{figure}: not accounted for: the source does not give it"),
+    Gap.OTHER_RESULT: to_say("{figure}: not accounted for: the source's figures give {result}"),
+    Gap.OTHER_SCALE: to_say("{figure}: not accounted for: the source has another scale, {result}"),
+    Gap.OTHER_CURRENCY: to_say("{figure}: not accounted for: the source has another currency for {result}"),
+    Gap.OTHER_UNIT: to_say("{figure}: not accounted for: the source has another unit, {result}"),
+    Gap.OTHER_SIGN: to_say("{figure}: not accounted for: the source has the opposite sign for {result}"),
+    Gap.OTHER_DIRECTION: to_say("{figure}: not accounted for: the source goes the other way, {result}"),
+    Gap.OTHER_YEAR: to_say("{figure}: not accounted for: the source gives {result} for {years}"),
+    Gap.OTHER_PERIOD: to_say(
+        "{figure}: not accounted for: the source gives {result} for another month or quarter"
+    ),
+    Gap.LEVEL_NOT_CHANGE: to_say(
+        "{figure}: not accounted for: {result} is the new level in the source, not the change"
+    ),
+    Gap.OUTSIDE_BOUND: to_say("{figure}: not accounted for: the source gives {result}"),
+    Gap.BAD_WORKING: to_say(
+        "{figure}: not accounted for: the checker's sum does not follow from the evidence"
+    ),
 }
-SAME_WORDS = "{basis}: as printed"
+SAME_WORDS = to_say("{basis}: as printed")
 SCALED = {
-    10**3: "{number} in thousands",
-    10**6: "{number} in millions",
-    10**9: "{number} in billions",
+    10**3: to_say("{number} in thousands"),
+    10**6: to_say("{number} in millions"),
+    10**9: to_say("{number} in billions"),
 }
-OTHER_SCALE = "{number} in units of {scale}"
-VALUES = {"": "{value}", PERCENT: "{value}%", POINTS: "{value} percentage points", TIMES: "{value} times"}
-RESULT = "{value}, from {basis}"
+OTHER_SCALE = to_say("{number} in units of {scale}")
+VALUES = {
+    "": "{value}",
+    PERCENT: "{value}%",
+    POINTS: to_say("{value} percentage points"),
+    TIMES: to_say("{value} times"),
+}
+RESULT = to_say("{value}, from {basis}")
 
 
-def line_of(figure: Figure, translate: Callable[[str], str] = str) -> list[Piece]:
-    """`translate` turns each of this module's templates into one with the same named values."""
-    basis = _basis(figure, translate)
+def line_of(figure: Figure) -> list[Piece]:
+    basis = _basis(figure)
     result = basis
     if figure.calculation and figure.value is not None:
-        value = translate(VALUES[figure.unit]).format(value=_digits(figure.value))
-        result = _fill(translate(RESULT), {"value": [Piece(value)], "basis": basis})
+        value = say(VALUES[figure.unit], value=_digits(figure.value))
+        result = _fill(say(RESULT), {"value": [Piece(value)], "basis": basis})
     years = ", ".join(map(str, sorted({year for number in figure.numbers for year in number.years})))
     same = figure.way == Way.PRINTED and [piece.text for piece in basis] == [figure.written]
-    template = translate(SAME_WORDS if same else LINES[figure.way or figure.gap or Gap.NOT_IN_EVIDENCE])
+    template = say(SAME_WORDS if same else LINES[figure.way or figure.gap or Gap.NOT_IN_EVIDENCE])
     values = {"figure": [Piece(figure.written)], "basis": basis, "result": result, "years": [Piece(years)]}
     return _fill(template, values)
 
@@ -62,30 +73,28 @@ def in_words(figure: Figure) -> str:
     return "".join(piece.text for piece in line_of(figure))
 
 
-def _basis(figure: Figure, translate: Callable[[str], str]) -> list[Piece]:
+def _basis(figure: Figure) -> list[Piece]:
     """The source's numbers. A scale that they share is named once, and not at all for a ratio."""
     scales = {number.scale for number in figure.numbers}
     shared = scales.pop() if len(scales) == 1 else None
     slots = {
-        str(index): _scaled(_linked(number), 1 if shared else number.scale, translate)
+        str(index): _scaled(_linked(number), 1 if shared else number.scale)
         for index, number in enumerate(figure.numbers)
     }
     pieces = _fill(figure.calculation or ", ".join(f"{{{slot}}}" for slot in slots), slots)
     if not shared or shared == 1 or figure.unit:
         return pieces
-    return _scaled([Piece("("), *pieces, Piece(")")] if figure.calculation else pieces, shared, translate)
+    return _scaled([Piece("("), *pieces, Piece(")")] if figure.calculation else pieces, shared)
 
 
 def _linked(number: SourceNumber) -> list[Piece]:
     return [Piece(number.written, number.excerpt)]
 
 
-def _scaled(number: list[Piece], scale: int, translate: Callable[[str], str]) -> list[Piece]:
+def _scaled(number: list[Piece], scale: int) -> list[Piece]:
     if scale == 1:
         return number
-    return _fill(
-        translate(SCALED.get(scale, OTHER_SCALE)), {"number": number, "scale": [Piece(f"{scale:,}")]}
-    )
+    return _fill(say(SCALED.get(scale, OTHER_SCALE)), {"number": number, "scale": [Piece(f"{scale:,}")]})
 
 
 def _fill(template: str, values: Mapping[str, Sequence[Piece]]) -> list[Piece]:

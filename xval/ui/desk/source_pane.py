@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 from itertools import islice
-from unicodedata import normalize
 
 from xval.core.markup import escape, marked
 from xval.core.reading_notes import reading_notes
+from xval.core.searching import pattern_for
 from xval.core.source import Source, Span, merged
 from xval.ui.desk.buttons import button
 from xval.ui.desk.cards import name_of
@@ -66,11 +66,7 @@ def _evidence(desk: Desk, hash: str) -> list[tuple[Span, str]]:
 def _hits(desk: Desk, search: str) -> list[tuple[str, Span]]:
     if not search.strip():
         return []
-    # A source may hold "É" or a Korean syllable as one character or as several.
-    letters = normalize("NFC", "".join(search.split()))[:100]
-    forms = ({re.escape(letter), re.escape(normalize("NFD", letter))} for letter in letters)
-    either = (f"(?:{'|'.join(form)})" for form in forms)
-    pattern = re.compile(r"[\s\u00ad]*".join(either), re.IGNORECASE)
+    pattern = re.compile(pattern_for(search))
     found = (
         (hash, Span(*m.span()))
         for hash, source in desk.sources.items()

@@ -13,6 +13,7 @@ from xval.core.people import Person, Role, role_of
 from xval.core.permissions import refusal
 from xval.core.settlement import ClaimState
 from xval.core.source import Excerpt, Span, merged
+from xval.core.translation import to_say
 from xval.core.verdicts import Queue, Reason, Verdict
 from xval.settings import team
 from xval.store import cases, facts, index, queue
@@ -42,7 +43,7 @@ def decide(
     the person's own earlier ones, and then to those of the checkers that gave this verdict.
     """
     if as_expert:
-        workspace.person.require(Role.EXPERT, "rule on a claim")
+        workspace.person.require(Role.EXPERT, to_say("Only an expert can rule on a claim."))
     ruling = seen.rules or (as_expert and seen.may_rule)
     step = _verdict(seen, _how(seen, verdict, ruling), verdict, note, marks)
     if step.rejects:

@@ -3,6 +3,7 @@
 from xval.core.errors import NotAllowedError
 from xval.core.log import EDITS, Action, Step
 from xval.core.people import Person, Role
+from xval.core.translation import to_say
 from xval.store import index, log
 from xval.store.database import Connection
 from xval.workflows.reviewing import editing
@@ -23,7 +24,7 @@ def undo(workspace: Workspace, step: Step) -> Receipt:
     person = workspace.person
     undone: list[Step] = []
     if step.is_ruling:
-        person.require(Role.EXPERT, "lift a ruling")
+        person.require(Role.EXPERT, to_say("Only an expert can lift a ruling."))
 
     def remaining(db: Connection) -> list[Step]:
         after = undone[-1].id if undone else 0

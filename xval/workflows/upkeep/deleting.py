@@ -9,6 +9,7 @@ from xval.core.errors import NotAllowedError
 from xval.core.log import Action, Step
 from xval.core.people import Person, Role
 from xval.core.settlement import ClaimState
+from xval.core.translation import to_say
 from xval.store import cases, checks, claims, erasing, facts, index, labels, log, questions, sources
 from xval.store.database import Connection
 from xval.store.sources import Listing
@@ -62,7 +63,7 @@ def delete_sources(workspace: Workspace, hashes: list[str]) -> bool:
 
 def delete_questions(workspace: Workspace, ids: list[int]) -> bool:
     """Returns whether no trace is left in the file already."""
-    workspace.person.require(Role.ADMIN, "delete a question")
+    workspace.person.require(Role.ADMIN, to_say("Only an admin can delete a question."))
     remaining = list(ids)
 
     def delete_one(db: Connection) -> bool:

@@ -9,7 +9,7 @@ from xval.checkers.roster import choose_checkers
 from xval.core.ask.citations import domain_weights
 from xval.core.errors import InputError
 from xval.core.people import Role
-from xval.core.translation import say, say_money
+from xval.core.translation import say, say_money, to_say
 from xval.settings import from_environment, home, listed, load_settings
 from xval.store import preferences, spending
 from xval.store.vault import Vault
@@ -25,7 +25,7 @@ def save_settings(workspace: Workspace, values: Mapping[str, object], *, confirm
 
     Only what differs is saved, so that an untouched setting follows its default in later releases.
     """
-    workspace.person.require(Role.ADMIN, "change the settings")
+    workspace.person.require(Role.ADMIN, to_say("Only an admin can change the settings."))
     current, fixed = workspace.settings.model_dump(), from_environment()
     changed = {name: value for name, value in values.items() if name not in fixed and value != current[name]}
     settings = load_settings(current | changed)
