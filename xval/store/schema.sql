@@ -49,6 +49,13 @@ CREATE TABLE source_texts (
 
 CREATE TABLE source_pdfs (hash TEXT PRIMARY KEY REFERENCES sources ON DELETE CASCADE, pdf BLOB NOT NULL) STRICT;
 
+-- What came attached to an e-mail, so that a later mark on it reaches them.
+CREATE TABLE source_attachments (
+    hash TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
+    attachment TEXT NOT NULL,
+    PRIMARY KEY (hash, attachment)
+) STRICT, WITHOUT ROWID;
+
 -- Hashes of a source's file names, addresses and bytes, by which another reading of the same file is known.
 CREATE TABLE source_origins (
     hash TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
