@@ -8,44 +8,48 @@ from xval.core.clock import now
 from xval.core.people import Person
 from xval.core.review import Review
 from xval.core.source import Excerpt, Span
+from xval.core.translation import say, to_say
 from xval.core.verdicts import Verdict, Worded
 
 
 class Action(Worded):
+    """Its message says what a person did, and takes the values that `Step.deed` gives it."""
+
     # With a verdict
-    APPROVE = "approved", "approved"
-    CHOOSE = "chosen", "chose"
-    OVERRIDE = "overridden", "overrode with"
-    BULK = "bulk_approval", "approved in bulk"
-    RULE = "expert_ruling", "ruled"
-    IMPORT = "imported", "labelled"
-    ELSEWHERE = "checked_elsewhere", "found"  # the label that goes with a check outside the sources
+    APPROVE = "approved", to_say("approved {verdict}")
+    CHOOSE = "chosen", to_say("chose {verdict}")
+    OVERRIDE = "overridden", to_say("overrode with {verdict}")
+    BULK = "bulk_approval", to_say("approved in bulk {verdict}")
+    RULE = "expert_ruling", to_say("ruled {verdict}")
+    IMPORT = "imported", to_say("labelled {verdict}")
+    ELSEWHERE = "checked_elsewhere", to_say("found {verdict}")  # beside a check outside the sources
 
     # On a claim
-    WAIVE = "waived", "waived it"
-    REFER = "referred", "asked an expert"
-    ASK_BACK = "asked_back", "asked back"
-    SECOND_OPINION = "second_opinion", "asked for a second opinion"
-    REOPEN = "reopened", "reopened it"
-    ERASE = "erased", "deleted a source, and with it a decision that held this claim back"
-    NOTE = "noted", "added a note"
-    HIGH_RISK = "high_risk", "marked it high-risk"
-    NOT_HIGH_RISK = "not_high_risk", "took the high-risk mark off"
-    SHARE = "shared", "shared it with"
-    UNSHARE = "unshared", "stopped sharing it with"
-    CHECK_ANYWAY = "check_anyway", "had it checked anyway"
-    READ_WHOLE = "read_whole", "had the whole source read"
+    WAIVE = "waived", to_say("waived it")
+    REFER = "referred", to_say("asked an expert")
+    ASK_BACK = "asked_back", to_say("asked back")
+    SECOND_OPINION = "second_opinion", to_say("asked for a second opinion")
+    REOPEN = "reopened", to_say("reopened it")
+    ERASE = "erased", to_say("deleted a source, and with it a decision that held this claim back")
+    NOTE = "noted", to_say("added a note")
+    CLASSIFY = "classified", to_say("gave the kind of error: {kind}")
+    HIGH_RISK = "high_risk", to_say("marked it high-risk")
+    NOT_HIGH_RISK = "not_high_risk", to_say("took the high-risk mark off")
+    SHARE = "shared", to_say("shared it with {person}")
+    UNSHARE = "unshared", to_say("stopped sharing it with {person}")
+    CHECK_ANYWAY = "check_anyway", to_say("had it checked anyway")
+    READ_WHOLE = "read_whole", to_say("had the whole source read")
 
     # On a claim, and each makes a version
-    ADD = "added", "added it"
-    REWORD = "reworded", "reworded it"
-    REMOVE = "removed", "removed it"
+    ADD = "added", to_say("added it")
+    REWORD = "reworded", to_say("reworded it")
+    REMOVE = "removed", to_say("removed it")
 
     # On a version
-    PAGES_READ = "pages_read", "read the pages that had no text"
-    SIGN_OFF = "signed_off", "signed off"
+    PAGES_READ = "pages_read", to_say("read the pages that had no text")
+    SIGN_OFF = "signed_off", to_say("signed off")
 
-    UNDO = "undone", "undid a step"
+    UNDO = "undone", to_say("undid a step")
 
 
 VERDICT_ACTIONS = (
@@ -64,10 +68,23 @@ EDITS = (Action.ADD, Action.REWORD, Action.REMOVE)
 class Means(Worded):
     """How a claim was checked elsewhere."""
 
-    CALL = "call", "checked it elsewhere, in a call"
-    EMAIL = "email", "checked it elsewhere, by e-mail"
-    PAGE = "page", "checked it elsewhere, on a page"
-    OTHER = "other", "checked it elsewhere"
+    CALL = "call", to_say("checked it elsewhere, in a call")
+    EMAIL = "email", to_say("checked it elsewhere, by e-mail")
+    PAGE = "page", to_say("checked it elsewhere, on a page")
+    OTHER = "other", to_say("checked it elsewhere")
+
+
+class ErrorKind(Worded):
+    """What is wrong with a rejected claim."""
+
+    FIGURE = "figure", to_say("Figure")
+    DATE = "date", to_say("Date")
+    NAME = "name", to_say("Name")
+    QUOTATION = "quotation", to_say("Quotation")
+    ATTRIBUTION = "attribution", to_say("Attribution")
+    OVERSTATED = "overstated", to_say("Overstated")
+    UNSOURCED = "unsourced", to_say("Unsourced")
+    OTHER = "other", to_say("Other")
 
 
 class Step(BaseModel):
@@ -85,6 +102,7 @@ class Step(BaseModel):
     note: str = ""
     shared_with: str = ""  # also the expert that a referral names
     how: Means | None = None  # makes a waiver a check elsewhere
+    error_kind: ErrorKind | None = None
     revision: int | None = None  # the latest step that its screen showed; None where that is not known
 
     verdict: Verdict | None = None
@@ -95,6 +113,7 @@ class Step(BaseModel):
     queued_for: str = ""
     blind: bool = False
     imported: bool = False
+    correction: str = ""  # from a file; here it is read from the later versions
     carried_over: bool = False  # a copy that format 1 made for a draft's next version
 
     @classmethod
@@ -125,16 +144,19 @@ class Step(BaseModel):
 
     @property
     def deed(self) -> str:
-        whom = (
-            f"({self.shared_with})" if self.shared_with and self.action == Action.REFER else self.shared_with
-        )
-        return " ".join(
-            filter(None, [(self.how or self.action).words, self.verdict and self.verdict.words, whom])
+        """What was done, without who did it."""
+        if self.action == Action.REFER and self.shared_with:
+            return say("asked an expert ({person})", person=self.shared_with)
+        return say(
+            (self.how or self.action).message,
+            verdict=self.verdict and self.verdict.words,
+            kind=self.error_kind and self.error_kind.words,
+            person=self.shared_with,
         )
 
     @property
     def in_words(self) -> str:
-        return f"{self.name or 'Someone without a name'} {self.deed}"
+        return say("{name} {deed}", name=self.name or say("Someone without a name"), deed=self.deed)
 
 
 def not_undone(steps: Sequence[Step]) -> list[Step]:

@@ -8,13 +8,13 @@ from typing import Literal
 from xval.core.cases import Case, respaced, tidy
 from xval.core.citation_guard import cleared_with_other_citations
 from xval.core.citations import Cite
-from xval.core.clock import readable
 from xval.core.lapses import Lapse, evidence_of, lapse_of
-from xval.core.log import EDITS, Action, Step, not_undone
+from xval.core.log import EDITS, Action, ErrorKind, Step, not_undone
 from xval.core.result import ClaimResult
 from xval.core.source import Span
 from xval.core.standing import Standing, standing_of
 from xval.core.terms import overlap
+from xval.core.translation import say, say_time
 from xval.core.verdicts import Queue, Reason, Status, Verdict
 
 ROUNDS_BEFORE_EXPERT = 3
@@ -99,15 +99,28 @@ class ClaimState:
 
     @property
     def notes(self) -> list[Step]:
-        """Those added alone, here or to the same words in a later version."""
+        return self._on_these_words(Action.NOTE)
+
+    @property
+    def error_kind(self) -> ErrorKind | None:
+        """The latest that anyone gave, while a rejection stands."""
+        given = self._on_these_words(Action.CLASSIFY) if self.standing.rejections else []
+        return given[-1].error_kind if given else None
+
+    def _on_these_words(self, action: Action) -> list[Step]:
+        """The steps in force here, or on the same words in a later version, oldest first."""
         standings = [self.standing, *map(_standing, self.facts.successors)]
-        return list({step.id: step for each in standings for step in each.all(Action.NOTE)}.values())
+        steps = {step.id: step for each in standings for step in each.all(action)}
+        return [steps[id] for id in sorted(steps)]
 
     def step_in_words(self, step: Step) -> str:
-        earlier = step.case_id != self.case.id or step.carried_over
-        marks = {"in an earlier version": earlier, "blind": step.blind, "imported": step.imported}
+        marks = {
+            say("in an earlier version"): step.case_id != self.case.id or step.carried_over,
+            say("blind"): step.blind,
+            say("imported"): step.imported,
+        }
         about = "".join(f" ({mark})" for mark, applies in marks.items() if applies)
-        return f"{readable(step.at)}: {step.in_words}{about}. {step.note}".strip()
+        return f"{say_time(step.at)}: {step.in_words}{about}. {step.note}".strip()
 
     @cached_property
     def labels(self) -> list[Step]:
