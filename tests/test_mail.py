@@ -4,14 +4,18 @@ from dataclasses import replace
 import compressed_rtf
 import pytest
 
+import xval
 from tests.mail_files import compound_file, eml_bytes, properties
 from tests.sample_files import docx_bytes, pdf_bytes, zip_bytes
+from tests.support import SOURCE, TRUE, workspace_of
 from xval.core.errors import InputError
 from xval.core.reading_notes import reading_notes
 from xval.core.source import LeftOut, Omission
 from xval.documents import reading
 from xval.documents.reading import read_bytes
+from xval.store import secrets
 from xval.workflows.checking.validation import checked_sources
+from xval.workflows.upkeep import library
 
 TABLE = "<p>It is <s>90</s>45.</p><table><tr><td>City<td>Size<tr><td>Seoul<td>9</table>"
 
@@ -93,6 +97,46 @@ def test_an_attachment_keeps_its_details_and_is_confidential_with_its_mail():
     described = replace(mail.attachments[0], publisher="The city")
     _, attachment = checked_sources([replace(mail, confidential=True), described])
     assert (attachment.publisher, attachment.confidential) == ("The city", True)
+
+
+MEMO = "Zebulon took the money in cash, and the auditor was not told of it."
+
+
+def secret_labels(name):
+    return {each.label for each in library.stored_sources(workspace_of(name)) if each.confidential}
+
+
+@pytest.mark.usefixtures("local")
+@pytest.mark.parametrize("way", ["picked", "pasted", "by the option"])
+def test_a_later_mark_on_a_stored_mail_reaches_its_attachments(way, monkeypatch):
+    inner = eml_bytes("See the memo.", [("memo.txt", MEMO.encode())], subject="Inner")
+    mail = read_bytes("a.eml", eml_bytes(SOURCE, [("b.eml", inner)], subject="Outer"))
+    monkeypatch.setenv("XVAL_USER", "Owner")
+    xval.check(mail, [TRUE])
+    stored = library.pick_source(workspace_of("Owner"), mail.hash)
+    if way == "by the option":
+        xval.check(stored, [TRUE], confidential=True)
+    else:
+        xval.check(
+            replace(stored if way == "picked" else xval.Source(mail.text + "\n"), confidential=True), [TRUE]
+        )
+    assert secret_labels("Owner") >= {"Outer", "Inner", "memo.txt"}
+    assert library.stored_sources(workspace_of("Editor B")) == []
+    with workspace_of("Editor B").database.read() as db:
+        assert not secrets.may_leave(db, [MEMO], [])
+
+
+@pytest.mark.usefixtures("local")
+def test_a_marked_mail_covers_attachments_that_come_later_but_not_a_colleagues_own_copy(monkeypatch):
+    mail = read_bytes(
+        "a.eml", eml_bytes(SOURCE, [("memo.txt", MEMO.encode()), ("public.txt", b"It rose by 5.")])
+    )
+    monkeypatch.setenv("XVAL_USER", "Colleague")
+    xval.check(mail.attachments[1], ["It rose."])
+    monkeypatch.setenv("XVAL_USER", "Owner")
+    xval.check(xval.Source(mail.text, confidential=True), [TRUE])
+    xval.check(mail, [TRUE])
+    assert {"memo.txt", "public.txt"} & secret_labels("Owner") == {"memo.txt"}
 
 
 def test_a_forwarded_message_is_a_source_of_its_own():

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import PlainSerializer
+from xval.core.translation import say
 
 
 class Span(NamedTuple):
@@ -33,8 +33,16 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-# A program is given {"start": 3, "end": 9}, and not a pair.
-NamedSpan = Annotated[Span, PlainSerializer(Span._asdict)]
+class _ByName:
+    """A program is given {"start": 3, "end": 9}, and not a pair."""
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        from pydantic import PlainSerializer  # each parser's process would take a third longer to start
+
+        return PlainSerializer(Span._asdict).__get_pydantic_core_schema__(source, handler)
+
+
+NamedSpan = Annotated[Span, _ByName()]
 
 
 class LeftOut(StrEnum):
@@ -91,6 +99,7 @@ class Source:
     left_out: tuple[Omission, ...] = ()
     fetched_at: str = ""  # when `url` was fetched, in ISO 8601
     archived_at: str = ""  # when a web archive made the copy, if it is one
+    maybe_partial: bool = False  # a web page that may be a wall, or a teaser that one has cut off
     # Known while the file is at hand, and not stored with the text:
     encoding: str = field(default="", compare=False)
     attachments: tuple["Source", ...] = field(default=(), repr=False, compare=False)
@@ -109,11 +118,11 @@ class Source:
 
     @property
     def label(self) -> str:
-        return self.title or self.name or "Pasted text"
+        return self.title or self.name or say("Pasted text")
 
     @property
     def description(self) -> str:
-        official = "official" if self.official else ""
+        official = say("official") if self.official else ""
         return " · ".join(filter(None, [self.label, self.publisher, self.date, official, self.url]))
 
     def page_at(self, offset: int) -> int | None:

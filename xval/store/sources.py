@@ -1,8 +1,10 @@
 """Sources, each stored once under the hash of its text, and what each person said about them."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -10,7 +12,9 @@ from pydantic import TypeAdapter
 from xval.core.clock import now
 from xval.core.errors import InputError
 from xval.core.people import Person
+from xval.core.searching import pattern_for
 from xval.core.source import Source
+from xval.core.translation import say, say_count, say_date
 from xval.store import visibility
 from xval.store.database import Connection, as_list, insert, update
 
@@ -24,6 +28,7 @@ _LAYOUT = (
     "recognised",
     "unsure_tables",
     "left_out",
+    "maybe_partial",
 )
 _SOURCE = TypeAdapter(Source)
 _KEPT_IN_MEMORY = 8
@@ -50,9 +55,13 @@ class Listing:
 
     @property
     def in_words(self) -> str:
-        about = [f"version {self.version}"] if self.version > 1 else []
-        about += [self.created_at[:10], f"{self.characters:,} characters"]
-        return f"{self.label} ({', '.join([*about, 'confidential'] if self.confidential else about)})"
+        about = [
+            say("version {number}", number=self.version) if self.version > 1 else "",
+            say_date(date.fromisoformat(self.created_at[:10])),
+            say_count("{count:,} character", "{count:,} characters", self.characters),
+            say("confidential") if self.confidential else "",
+        ]
+        return f"{self.label} ({', '.join(filter(None, about))})"
 
 
 def save(
@@ -74,6 +83,8 @@ def save(
     )
     if source.pdf:
         db.execute("INSERT OR REPLACE INTO source_pdfs VALUES (?, ?)", [source.hash, source.pdf])
+    for attachment in source.attachments:
+        db.execute("INSERT OR IGNORE INTO source_attachments VALUES (?, ?)", [source.hash, attachment.hash])
 
     use = {"hash": source.hash, "person": person, "private_to": private_to}
     sql = "SELECT id, mask_terms FROM source_uses WHERE hash = :hash AND person = :person AND private_to IS :private_to"
@@ -121,6 +132,23 @@ def has_pdf(db: Connection, hash: str) -> bool:
     return bool(db.execute("SELECT 1 FROM source_pdfs WHERE hash = ?", [hash]).fetchone())
 
 
+def attachments_of(db: Connection, mail: Source) -> list[Source]:
+    """The stored attachments of an e-mail with this wording, and theirs in turn.
+
+    One that a colleague had brought openly, without ever having the e-mail, is theirs and is not among them.
+    """
+    sql = """WITH RECURSIVE attached (hash) AS (
+                 SELECT hash FROM sources WHERE wording = ?1
+                 UNION SELECT attachment FROM attached JOIN source_attachments USING (hash))
+             SELECT hash FROM attached JOIN sources USING (hash) WHERE wording != ?1"""
+    holders = "SELECT person FROM sources JOIN source_uses USING (hash) WHERE wording = ?"
+    return [
+        load(db, hash, None)
+        for (hash,) in db.execute(sql, [mail.wording]).fetchall()
+        if brought_openly_by(db, hash) in (None, "", *(row[0] for row in db.execute(holders, [mail.wording])))
+    ]
+
+
 def set_of(db: Connection, hashes: Sequence[str]) -> int:
     """The id of the set of these stored sources, in this order."""
     if row := db.execute("SELECT id FROM source_sets WHERE hashes = ?", [as_list(hashes)]).fetchone():
@@ -166,24 +194,27 @@ def mask_terms_to_export(db: Connection, hashes: Iterable[str], private_to: str 
     return [row[0] for row in db.execute(sql, [as_list(hashes), private_to])]
 
 
-def listing(db: Connection, person: Person, search: str = "", limit: int = 200) -> list[Listing]:
-    """The most recently used first."""
+def listing(db: Connection, person: Person, search: str = "") -> list[Listing]:
+    """The most recently used first. `search` is looked for in the description and in the whole text."""
     rows = db.execute(
         f"""SELECT rowid AS position, *, {_MARKED} AS marked, coalesce({_SHOWN_DESCRIPTION}, '{{}}') AS description
             FROM sources WHERE EXISTS (SELECT 1 FROM source_uses u WHERE {_SHOWN_USE})
-            AND (:search = '' OR instr(lower(description || opening), lower(:search)))
-            ORDER BY used_at DESC, rowid DESC LIMIT :limit""",
-        {"search": search, "limit": limit, **visibility.viewer(person)},
+            AND (:search = ''
+                 OR EXISTS (SELECT 1 FROM json_each(description) WHERE type = 'text' AND atom REGEXP :pattern)
+                 OR (SELECT text REGEXP :pattern FROM source_texts WHERE hash = sources.hash))
+            ORDER BY used_at DESC, rowid DESC""",
+        {"search": search.strip(), "pattern": pattern_for(search), **visibility.viewer(person)},
     ).fetchall()
     described = [(row, json.loads(row["description"])) for row in rows]
-    versions: dict[str, list[str]] = {}
+    counts, versions = Counter[str](), {}
     for row, about in sorted(described, key=lambda pair: pair[0]["position"]):
-        versions.setdefault(about.get("name") or row["hash"], []).append(row["hash"])
+        counts[name := about.get("name") or row["hash"]] += 1
+        versions[row["hash"]] = counts[name]
     return [
         Listing(
             row["hash"],
             about.get("title") or about.get("name") or f"{row['opening']}…",
-            versions[about.get("name") or row["hash"]].index(row["hash"]) + 1,
+            versions[row["hash"]],
             row["created_at"],
             row["characters"],
             bool(row["marked"]),
@@ -200,7 +231,10 @@ def hidden_from(db: Connection, person: Person) -> list[Listing]:
             FROM sources WHERE NOT EXISTS (SELECT 1 FROM source_uses u WHERE {_SHOWN_USE}) ORDER BY used_at DESC""",
         visibility.viewer(person),
     )
-    return [Listing(hash, f"Brought by {people}", 1, at, length, True) for hash, at, length, people in rows]
+    return [
+        Listing(hash, say("Brought by {people}", people=people), 1, at, length, True)
+        for hash, at, length, people in rows
+    ]
 
 
 def unused_since(db: Connection, moment: str) -> list[str]:

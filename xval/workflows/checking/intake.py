@@ -1,7 +1,8 @@
 """Stores a prepared submission as a version with pending claims."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from xval.core.cases import words_key
@@ -23,16 +24,25 @@ from xval.workflows.workspace import Workspace
 _PRINTS_AT_ONCE = 2_000
 
 
-def store_version(workspace: Workspace, prepared: Prepared, step: Step | None = None) -> int:
+def store_version(
+    workspace: Workspace,
+    prepared: Prepared,
+    step: Step | None = None,
+    first: Callable[[Connection], object] = lambda _: None,
+) -> int:
     """Returns the version's id. An unchanged submission makes none: it sets the latest one going again.
 
     `step` is what the person did to bring the version about, and is logged together with it.
+    `first` writes what must be saved before the version, and only if the version is.
     """
     while True:
+        with workspace.database.read() as db:
+            prepared = replace(prepared, to_mark=_unmarked(db, prepared.to_mark))
         _keep_prints(workspace.database, prepared.to_mark)
         with workspace.database.write() as db:
             latest = version_before(db, workspace.person, prepared.given)
             if (latest and latest.id) == (prepared.previous and prepared.previous.id):
+                first(db)
                 version = _store(db, workspace, prepared)
                 keep_draft_file(db, version.id, prepared.draft)
                 if step:
@@ -49,9 +59,9 @@ def save_sources(
     for source in texts:
         sources.save(db, source, person, private_to, mask_terms)
         index.record_origin(db, source)
-        if source.confidential and not secrets.is_marked(db, source):
-            secrets.keep_prints(db, prints_of(source.text))
-            _mark(db, source)
+    for source in _unmarked(db, [source for source in texts if source.confidential]):
+        secrets.keep_prints(db, prints_of(source.text))
+        _mark(db, source)
     return sources.set_of(db, [source.hash for source in texts])
 
 
@@ -177,6 +187,12 @@ def _keep_prints(database: Database, texts: Sequence[Source]) -> None:
 
     if texts:
         database.write_in_turns(keep_some)
+
+
+def _unmarked(db: Connection, texts: Sequence[Source]) -> list[Source]:
+    """Those of the texts, and of their attachments, that have no mark yet."""
+    covered = {each.hash: each for text in texts for each in (text, *sources.attachments_of(db, text))}
+    return [text for text in covered.values() if not secrets.is_marked(db, text)]
 
 
 def _mark(db: Connection, text: Source) -> None:
