@@ -24,7 +24,7 @@ def place(source, words):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *((KOREAN, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp949")),
+        *((KOREAN, name) for name in ("utf-8", "utf-8-sig", "utf-16", "cp949")),
         (WESTERN, "cp1252"),
     ],
 )

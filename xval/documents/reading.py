@@ -16,7 +16,7 @@ from xval.documents.formats import KINDS, TEXT_KINDS, kind_of, naming, require_s
 from xval.documents.isolation import by_name, isolated
 from xval.documents.layout import clean, require_short_enough
 from xval.documents.scans.reading import read_pages
-from xval.documents.text import decoded, decoded_page
+from xval.documents.text import decoded
 
 SUFFIXES: tuple[str, ...] = tuple(KINDS)
 
@@ -68,8 +68,9 @@ def file_bytes(path: str | Path) -> bytes:
             raise InputError("The file was not found. Check its name and its folder.") from None
         except OSError as error:
             raise InputError(
-                f"The file could not be opened ({error.strerror}). "
-                "Close it in other programs and check that you may read it."
+                "The file could not be opened ({cause}). "
+                "Close it in other programs and check that you may read it.",
+                cause=error.strerror,
             ) from None
 
 
@@ -113,8 +114,9 @@ class _Reading:
             return read_pages(data, is_picture=kind == "picture", progress=self._recognising), []
         if kind not in TEXT_KINDS:
             return _parsed(kind, data), []
-        declares = kind == "html" or data.startswith(b"<?xml")
-        text, encoding = (decoded_page if declares else decoded)(data, encoding)
+        if kind == "text":  # guessing an encoding is slow, and no character takes more than four bytes
+            require_short_enough(len(data) // 4)
+        text, encoding = decoded(data, encoding)
         source = Source(clean(text)) if kind == "text" else _parsed(kind, text.encode())
         return replace(source, encoding=encoding), []
 

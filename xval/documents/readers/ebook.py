@@ -14,7 +14,7 @@ from xval.core.source import LeftOut, Source
 from xval.documents.layout import Layout, require_short_enough
 from xval.documents.readers import markup
 from xval.documents.readers.web_page import as_shown, parsed
-from xval.documents.text import decoded_page
+from xval.documents.text import decoded
 
 
 def read(data: bytes) -> Source:
@@ -49,7 +49,7 @@ def read(data: bytes) -> Source:
 
 
 def _chapter(xhtml: bytes) -> Any:
-    page = parsed(decoded_page(xhtml).text)
+    page = parsed(decoded(xhtml).text)
     require_short_enough(int(page.xpath("string-length(normalize-space(//body))")))  # before the slow part
     return page
 

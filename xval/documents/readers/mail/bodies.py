@@ -5,10 +5,10 @@ from email.message import Message
 from itertools import groupby, takewhile
 from typing import Any
 
-from xval.documents.layout import Layout, clean
+from xval.documents.layout import Layout, clean, require_short_enough
 from xval.documents.readers import markup
 from xval.documents.readers.rich_text import document as rich_text
-from xval.documents.text import decoded, decoded_page
+from xval.documents.text import decoded
 
 KINDS = ("text/plain", "text/html", "text/rtf")
 
@@ -23,9 +23,7 @@ def write(layout: Layout, part: Message, content: bytes, chosen: str | None) -> 
     if kind == "rtf":
         markup.write(layout, rich_text.tree(content))
         return ""
-    text, encoding = (decoded_page if kind == "html" else decoded)(
-        content, chosen, part.get_content_charset()
-    )
+    text, encoding = decoded(content, chosen, part.get_content_charset())
     if kind == "html":
         _write_html(layout, text)
     else:
@@ -34,6 +32,7 @@ def write(layout: Layout, part: Message, content: bytes, chosen: str | None) -> 
 
 
 def _write_plain(layout: Layout, part: Message, text: str) -> None:
+    require_short_enough(len(text) - sum(map(text.count, " \t\r\n>")))  # before the slow part
     is_flowed = str(part.get_param("format")).lower() == "flowed"
     # The space that ends a flowed line is the sender's, or else only marks that the line goes on.
     soft_break = "" if str(part.get_param("delsp")).lower() == "yes" else " "

@@ -13,12 +13,15 @@ from typing import cast
 
 from xval.core.errors import InputError
 from xval.core.source import Source
+from xval.core.translation import to_say
 from xval.documents.layout import Layout
 from xval.documents.readers.mail import bodies
 from xval.documents.readers.mail.headers import content_of, file_name, raw_header, readable_date, words_of
 from xval.documents.text import decoded
 
-ENCRYPTED = "The e-mail is encrypted. Open it in your mail program, and save it as a PDF or paste its text."
+ENCRYPTED = to_say(
+    "The e-mail is encrypted. Open it in your mail program, and save it as a PDF or paste its text."
+)
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
 _SIGNATURE = re.compile(r"application/(?:x-)?(?:pkcs7|pgp)-signature")
@@ -31,7 +34,7 @@ _UNCHANGED = email.policy.default.clone(refold_source="none")
 def read(data: bytes, encoding: str | None = None) -> tuple[Source, list[tuple[str, bytes]]]:
     """The message, and the name and content of each file that is attached to it."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # saved again by a text editor
-        data = decoded(data).text.encode()
+        data, encoding = decoded(data).text.encode(), "utf-8"
     message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
     if not any(name in message for name in (*_HEADERS, "Content-Type")):
         raise InputError(

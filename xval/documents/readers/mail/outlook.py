@@ -21,7 +21,7 @@ from xval.core.errors import InputError
 from xval.core.source import Source
 from xval.documents.readers.mail import mime
 from xval.documents.readers.rich_text import wrapped_html
-from xval.documents.text import decoded, decoded_page
+from xval.documents.text import decoded
 
 _CLASS, _SUBJECT, _SENT, _RECEIVED, _HEADERS = 0x001A, 0x0037, 0x0039, 0x0E06, 0x007D
 _SENDER_NAME, _SENDER_ADDRESSES = 0x0C1A, (0x5D01, 0x0C1F)
@@ -122,7 +122,7 @@ def _person(item: _Item, name_id: int, address_ids: tuple[int, ...]) -> str:
 def _body(item: _Item) -> tuple[str, str]:
     """The richest form that is there, since plain text has lost the tables and shows struck words as standing."""
     if html := item.binary(_HTML):
-        return decoded_page(html.rstrip(b"\0"), None, item.charset_in(_BODY_CODE_PAGE)).text, "html"
+        return decoded(html.rstrip(b"\0"), None, item.charset_in(_BODY_CODE_PAGE)).text, "html"
     if page := item.text(_HTML):
         return page, "html"
     rtf = compressed_rtf.decompress(item.binary(_RTF)) if item.binary(_RTF) else b""
