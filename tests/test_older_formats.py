@@ -1,17 +1,24 @@
 """.doc, .xls, RTF, OpenDocument and EPUB, and files that only bear those names."""
 
+import io
 from pathlib import Path
+from types import SimpleNamespace
 
+import olefile
 import pytest
 
 from tests.sample_files import docx_bytes, zip_bytes
 from xval.core.errors import InputError
 from xval.core.places import place_of
+from xval.documents.layout import Layout
+from xval.documents.readers import markup, trees
+from xval.documents.readers.old_word.objects import add_object
 from xval.documents.reading import read_bytes
 from xval.workflows.files import claims_from_file
 
-DOC, XLS = (
-    (Path(__file__).with_name("fixtures") / name).read_bytes() for name in ("contract.doc", "sales.xls")
+DOC, XLS, CHART = (
+    (Path(__file__).with_name("fixtures") / name).read_bytes()
+    for name in ("contract.doc", "sales.xls", "chart.doc")
 )
 FONTS = r"{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset2{\*\panose 0505}Symbol;}{\f2\fcharset129 Batang;}}"
 STYLES = """
@@ -85,7 +92,7 @@ def test_a_doc_reads_as_word_shows_it():
             "Pay within 45 days.",
             "Shown text.",
             "The fee is 500 won.",
-            "Dose 5 μg, ≥ 10⁶ cells, CO2.",
+            "Dose 5 μg, ≥ 10⁶ cells, CO₂.",
         ),
         "Total 4,200 units, ☒ approved ☐ refused High",
         *(
@@ -106,6 +113,32 @@ def test_a_doc_reads_as_word_shows_it():
     assert place_of(source, source.text.index("Pay")) == 'paragraph 2, under "Results"'
 
 
+def test_a_chart_in_a_doc_becomes_a_table():
+    source = read_bytes("a.doc", CHART)
+    assert source.text.endswith("| 수출\n2022 | 12\n2023 | 30\n\nAfter.")
+    assert not source.left_out
+
+
+def embedded(workbook):
+    file = SimpleNamespace(
+        exists=lambda path: path[-1] == "Workbook", openstream=lambda _: io.BytesIO(workbook)
+    )
+    tree, layout = trees.new_tree(), Layout()
+    add_object(trees.add(tree, "div"), file, 1)
+    markup.write(layout, tree)
+    return layout.source()
+
+
+def test_of_a_workbook_in_a_doc_the_sheet_that_shows_is_read():
+    source = embedded(olefile.OleFileIO(XLS).openstream("Workbook").read())
+    assert "North | 12.5% | 2020-03-01" in source.text
+    assert "last" not in source.text
+
+
+def test_a_damaged_workbook_in_a_doc_is_named():
+    assert left_out(embedded(b"\x09\x08 broken")) == {"embedded_files"}
+
+
 def test_a_doc_whose_deletions_are_noted_by_a_fast_save_is_refused():
     piece = DOC.index(b"\x02\x10\0\0\0\0\0\0\0") + 19  # where the text's one piece names its changes
     with pytest.raises(InputError, match=r"tracked deletions.*save it as \.docx"):
@@ -122,7 +155,8 @@ def test_an_xls_reads_as_excel_shows_it():
         "sheet 1, row 7",
         "sheet 3, row 1",
     ]
-    assert left_out(source) == {"charts", "comments", "hidden_parts", "struck_text"}
+    assert left_out(source) == {"comments", "hidden_parts", "struck_text"}
+    assert "Category | Series 1\n1 | 12.5%\n2 | 12.0%" in source.text
     assert claims_from_file("a.xls", XLS, "Region").claims[:2] == ["North", "South"]
 
 
@@ -226,7 +260,7 @@ PAGE = "<table><tr><td>서울</td><td>12%</td></tr></table>"
 @pytest.mark.parametrize(
     ("name", "data"),
     [
-        ("page.xls", PAGE.encode("cp949")),
+        ("page.xls", f"<meta charset=euc-kr>{PAGE}".encode("cp949")),
         ("tabs.xls", "서울\t12%\n".encode("utf-16")),
         ("xml.xls", XML_WORKBOOK.format("urn:schemas-microsoft-com:office:spreadsheet").encode()),
         ("page.doc", f"<html><body>{PAGE}".encode("utf-16")),

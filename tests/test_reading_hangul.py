@@ -78,6 +78,13 @@ def test_a_chart_becomes_a_table_and_a_page_header_is_read():
     assert text_of(body, parts={"Chart/chart1.xml": chart}) == "| 수출\n2022 |\n2023 | 30\n\n잠정치"
 
 
+def test_a_master_page_is_read():
+    names = 'xmlns:hp="http://www.hancom.co.kr/hwpml/2011/paragraph"'
+    master = f"<masterPage {names}><hp:subList>{paragraph(run('3월 5일 엠바고'))}</hp:subList></masterPage>"
+    body = paragraph(run("본문", 0, '<hp:secPr><hp:masterPage idRef="masterpage0"/></hp:secPr>'))
+    assert text_of(body, parts={"Contents/masterpage0.xml": master}) == "본문\n\n3월 5일 엠바고"
+
+
 def record(kind, level, data):
     return struct.pack("<I", kind | level << 10 | len(data) << 20) + data
 
@@ -111,3 +118,24 @@ def test_the_records_of_an_hwp_file_give_numbers_symbols_and_no_struck_text():
     document, _ = hwp.parse_streams(b"".join(definitions), [b"".join(section)], numbering, FileHeader())
     markup.write(layout, Body(numbering).tree(document, []))
     assert layout.text == "나. 45 μg, 표 12"
+
+
+def test_the_master_pages_of_an_hwp_file_are_read_and_its_comments_are_not():
+    def words(text, level):
+        return record(66, level, bytes(22)) + record(67, level + 1, f"{text}\r".encode("utf-16-le"))
+
+    def listed(text, level):
+        return record(72, level, struct.pack("<I30x", 1)) + words(text, level)
+
+    section = [words("본문", 0), record(71, 1, b"dces" + bytes(30)), listed("양쪽", 2)]
+    section += [
+        words("끝", 0),
+        listed("마지막 쪽만", 1),
+        words("뒤", 0),
+        record(93, 1, bytes(4)),
+        listed("메모", 1),
+    ]
+    numbering, layout = Numbering(), Layout()
+    document, _ = hwp.parse_streams(b"", [b"".join(section)], numbering, FileHeader())
+    markup.write(layout, Body(numbering).tree(document, []))
+    assert layout.text.split("\n\n") == ["본문", "끝", "뒤", "양쪽", "마지막 쪽만"]

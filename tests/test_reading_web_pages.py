@@ -150,3 +150,41 @@ def test_figures_join_only_where_a_browser_joins_them(html, text):
 
 def test_a_name_alone_drops_no_list():
     assert "No injuries" in read(f"{STORY}<div class=social><ul><li>No injuries<li>No fines</ul></div>").text
+
+
+@pytest.mark.parametrize(
+    ("css", "html", "text"),
+    [
+        (
+            r'.down::before{content:"\2212"}.down:after{content:"%"}',
+            "<p>It moved <b class=down>5</b>.",
+            "It moved −5%.",
+        ),
+        (
+            'i::after{content:attr(data-n) " GW; so far"}',
+            "<p>It has <i data-n=120></i>.",
+            "It has 120 GW; so far.",
+        ),
+        ('i::before{content:"."}', "<p>$19<i>99</i>", "$19.99"),
+        ('i::after{content:"2";vertical-align:super}', "<p><i>10</i> m", "10² m"),
+        ('i::before{content:"3";margin-right:4px}', "<p><i>45</i>", "3 45"),
+        ('i::before{content:"-"}i.up::before{content:none}', "<p><i class=up>5</i>", "5"),
+        ('li::before{content:"-"}', "<ul><li>5 rose</ul>", "5 rose"),
+        ('p::after{content:".";visibility:hidden}', "<p>It is 5", "It is 5"),
+        ('p::after{content:"9";display:none}i::after{content:"9";opacity:0}', "<p><i>5</i>", "5"),
+        (r'i::before{content:"\f007"}i::after{content:"|"}', "<p><i>5</i>", "5"),
+        ('s::before{content:"$"}', "<p><s>90</s> 45", "45"),
+        (
+            'ol{list-style:none;counter-reset:n}li::before{counter-increment:n;content:counters(n,".") " "}',
+            "<ol><li>a<li>b<ol><li>c<li>d</ol><li>e</ol><ol><li>f</ol>",
+            "1 a 2 b 2.1 c 2.2 d 3 e 1 f",
+        ),
+        (
+            'h2{counter-increment:n}h2::before{content:"(" counter(n,lower-alpha) ") "}',
+            "<h2>One</h2><h2>Two</h2>",
+            "(a) One (b) Two",
+        ),
+    ],
+)
+def test_what_a_style_sheet_writes_is_read(css, html, text):
+    assert " ".join(read(f"<style>{css}</style>{html}").text.split()) == text

@@ -9,16 +9,15 @@ from xval.core.folding import INVISIBLE, plain_text
 from xval.core.source import Span
 
 # What may change in length: entities, emphasis, invisible marks, spacing and decomposed letters.
+# Also the subscripts of CO₂ and PM₂.₅, which are digits unless they would join a figure.
 _IRREGULAR = re.compile(
     rf"(?P<nothing>[*{INVISIBLE}]+|(?<=[a-z])-[^\S\n]*+\n\s*+(?=lion|sand|dred))|(?P<space>\s{{2,}}|[^\S ])"
     r"|&#?\w{1,30};(?:#?\w{1,30};)?|[\u1100-\u115f][\u1160-\u11ff]{1,2}"
+    r"|(?P<lowered>(?=[₀-₉])(?<![\d₀-₉가-힣])(?<![\d₀-₉][.,])[₀-₉][₀-₉.,]*+(?!\d))"
 )
 # Width is folded, but not exponents, which would join the number before them.
 _NARROW = str.maketrans(
-    {
-        wide: unicodedata.normalize("NFKC", wide)
-        for wide in [*map(chr, range(0xFF01, 0xFF5F)), *"￦￥￡₀₁₂₃₄₅₆₇₈₉"]
-    }
+    {wide: unicodedata.normalize("NFKC", wide) for wide in [*map(chr, range(0xFF01, 0xFF5F)), *"￦￥￡"]}
     | {"’": "'", "‘": "'", "∼": "~", "〜": "~", "−": "-", "‐": "-", "‑": "-"}
 )
 _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
@@ -44,6 +43,8 @@ class Plain:
         return self.text[offset : offset + reach]
 
     def _respell(self, match: re.Match[str]) -> str:
+        if match["lowered"]:
+            return unicodedata.normalize("NFKC", match[0])
         spelled = "" if match["nothing"] else " " if match["space"] else plain_text(match[0])
         if len(spelled) != len(match[0]):
             self._offsets.append(

@@ -16,6 +16,7 @@ _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _CONTROL = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1f\ufeff\ufffe\uffff\ud800-\udfff]")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MARK = re.compile(
     r"[\s,+−–-]++|[\s,+−–-]*+\d(?:[\W\d]|[^\W\d]{1,2}+(?![^\W\d]))*+"
 )  # 6, -3, 1.5, 2–4, 1), 3a
@@ -31,14 +32,29 @@ def clean(text: str) -> str:
 
 def raised(text: str) -> str:
     """Superscript figures stay raised, or 10⁶ would read as 106."""
-    return text.translate(_RAISED) if _MARK.fullmatch(text) else text
+    return _off_the_line(text, _RAISED)
+
+
+def lowered(text: str) -> str:
+    """Likewise subscript figures, or 101₂ would read as 1012."""
+    return _off_the_line(text, _LOWERED)
+
+
+def shifted(text: str, shift: str) -> str:
+    """`shift` is "sup", "sub", or empty for text on the line."""
+    return raised(text) if shift == "sup" else lowered(text) if shift else text
+
+
+def _off_the_line(text: str, figures: dict[int, int]) -> str:
+    """Words that open with a figure stay on the line, behind a space."""
+    return text.translate(figures) if _MARK.fullmatch(text) else f" {text}" if text[:1].isdecimal() else text
 
 
 def require_short_enough(characters: int) -> None:
     if characters > limits.SOURCE_CHARACTERS:
         raise InputError(
-            f"The file's text is past the limit of {limits.SOURCE_CHARACTERS:,} characters. "
-            "Split it into smaller parts."
+            "The file's text is past the limit of {limit:,} characters. Split it into smaller parts.",
+            limit=limits.SOURCE_CHARACTERS,
         )
 
 

@@ -7,9 +7,6 @@ from xlfmt import format_value
 
 # Dates and times that Korean, Japanese and Chinese versions of Excel store by number alone.
 _EAST_ASIAN = dict.fromkeys([*range(27, 37), *range(50, 59)], "yyyy-mm-dd") | {32: "h:mm", 33: "h:mm:ss"}
-_ACCOUNTING = {
-    44: '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
-}  # the library's is mistyped
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|am/pm|a/p', re.IGNORECASE)
 
 
@@ -30,9 +27,9 @@ def displayed(value: float, number_format: str, from_1904: bool = False) -> str:
 def built_in_format(number: int) -> str:
     if not number:
         return "General"
-    from openpyxl.styles.numbers import BUILTIN_FORMATS  # slow to load, and seldom needed
+    from xlrd.formatting import std_format_strings  # slow to load, and seldom needed
 
-    return (_EAST_ASIAN | _ACCOUNTING).get(number) or str(BUILTIN_FORMATS.get(number, "General"))
+    return _EAST_ASIAN.get(number) or str(std_format_strings.get(number, "General"))
 
 
 @cache

@@ -31,22 +31,20 @@ class Flow:
         self.label = ""  # the automatic number of the paragraph that is being read
         self._tables: list[_Table] = []
         self._paragraph = trees.new_tree()
-        self._runs: list[tuple[str, str, bool]] = []
+        self._runs: list[tuple[str, str, str]] = []
         self._boxes: list[Any] = []
         self._length = 0
 
     @property
     def paragraph(self) -> Any:
         """The one that is being read, with its text so far."""
-        for (link, is_raised), runs in groupby(self._runs, lambda run: run[1:]):
-            trees.add_text(
-                self._paragraph, with_pairs_joined("".join(run[0] for run in runs)), link, is_raised
-            )
+        for (link, shift), runs in groupby(self._runs, lambda run: run[1:]):
+            trees.add_text(self._paragraph, with_pairs_joined("".join(run[0] for run in runs)), link, shift)
         self._runs.clear()
         return self._paragraph
 
-    def add(self, text: str, link: str = "", is_raised: bool = False) -> None:
-        self._runs.append((text, link, is_raised))
+    def add(self, text: str, link: str = "", shift: str = "") -> None:
+        self._runs.append((text, link, shift))
         self._length += len(text)
         require_short_enough(self._length)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from xval.core.source import LeftOut
 from xval.documents.grid import Grid, Spanning, grid_of
-from xval.documents.layout import Layout, one_line, raised
+from xval.documents.layout import Layout, one_line, shifted
 from xval.documents.readers.trees import LABEL, LEFT_OUT
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -47,10 +47,11 @@ def grid(table: Any) -> list[list[str]]:
 
 
 def _write(layout: Layout, root: Any) -> None:
+    if not len(root):  # as most paragraphs are
+        return layout.paragraph(_single_spaced(_unwrapped(root.text or "")))
     for is_text, pieces in groupby(_pieces(root), lambda piece: isinstance(piece, str)):
         if is_text:
-            lines = (" ".join(filter(None, line.split(" "))) for line in "".join(pieces).split("\n"))
-            layout.paragraph("\n".join(lines))
+            layout.paragraph("\n".join(map(_single_spaced, "".join(pieces).split("\n"))))
             continue
         for block in pieces:
             if block.tag in HEADINGS:
@@ -73,12 +74,16 @@ def _pieces(element: Any, keeps_lines: bool = False) -> Iterator[Any]:
             yield child
         elif tag == "br":
             yield "\n"
-        elif tag == "sup":
-            yield raised(_text(child))
+        elif tag in ("sup", "sub") and not any(map(is_block, child.iter())):
+            yield shifted(_text(child), tag)
         elif isinstance(tag, str):
             yield from _pieces(child, keeps_lines)
         if child.tail:
             yield child.tail if keeps_lines else _unwrapped(child.tail)
+
+
+def _single_spaced(line: str) -> str:
+    return " ".join(filter(None, line.split(" ")))
 
 
 def _unwrapped(text: str) -> str:

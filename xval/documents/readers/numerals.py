@@ -39,6 +39,14 @@ _SERIES = {
         "Tenth",
     ],
 }
+LIST_STYLES = {  # by their names in CSS
+    **dict.fromkeys(("none", "disc", "circle", "square"), "none"),
+    **dict.fromkeys(("lower-alpha", "lower-latin"), "lowerLetter"),
+    **dict.fromkeys(("upper-alpha", "upper-latin"), "upperLetter"),
+    **{"decimal": "decimal", "decimal-leading-zero": "decimalZero", "lower-greek": "lowerGreek"},
+    **{"lower-roman": "lowerRoman", "upper-roman": "upperRoman"},
+    **{"hangul": "ganada", "hangul-consonant": "chosung", "korean-hangul-formal": "koreanCounting"},
+}
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 

@@ -24,6 +24,14 @@ class Sheet:
     )  # each with its cell, where that is known
 
 
+def cell_name(row: int, column: int) -> str:
+    """Such as B3. Rows count from 1, and columns from 0."""
+    letters = ""
+    while column >= 0:
+        column, letters = column // 26 - 1, chr(ord("A") + column % 26) + letters
+    return f"{letters}{row}"
+
+
 def source_of(sheets: Iterable[Sheet]) -> Source:
     layout = Layout()
     for sheet in sheets:

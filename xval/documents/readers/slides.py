@@ -19,7 +19,7 @@ _MARGINS = ("dt", "ftr", "hdr", "sldNum")
 def read(data: bytes) -> Source:
     layout = Layout()
     presentation = Part.main(data, "ppt/presentation.xml")
-    designs: dict[str, Part] = {}
+    designs: dict[str, tuple[Part, Part]] = {}
     shown: set[str] = set()
     unread = []
     for number, entry in enumerate(presentation.root.iterfind("{*}sldIdLst/{*}sldId"), 1):
@@ -29,9 +29,9 @@ def read(data: bytes) -> Source:
             layout.leave_out(LeftOut.HIDDEN_PARTS, f"#{number}")
             continue
         design = slide.first("slideLayout")
-        design = designs.setdefault(design.name, design)
-        master = design.first("slideMaster")
-        master = designs.setdefault(master.name, master)
+        if design.name not in designs:
+            designs[design.name] = design, design.first("slideMaster")
+        design, master = designs[design.name]
         _add_shapes(tree, slide, [design.root, master.root])
         if not tree.text_content().strip():
             unread.append(number)

@@ -21,6 +21,7 @@ _TURN = re.compile(r">>+\s*|[-–](?:\s+(?!\d)|(?=[^\W\d]))")  # another person 
 _LABEL = re.compile(r"([^\W\d_][^:.,!?]{0,39}|(?:Dr|Mr|Mrs|Ms|Prof|DR|MR|MS)\. [^:.,!?]{1,30}):(?:\s+|$)")
 _SENTENCE_END = re.compile(r"(?:[.!?。…]|[가-힣][다요까죠])[\"”’')\]]*$")
 _PAUSE_SECONDS = 10
+_MOST_REPEATS = 3  # of a line in rolling captions
 _PARAGRAPH_CHARACTERS = 400
 
 
@@ -86,7 +87,7 @@ class _Transcript:
 def _captions(text: str) -> Iterator[_Caption]:
     lines = text.split("\n")
     timings = [(at, match) for at, line in enumerate(lines) if ">" in line and (match := _TIMING.match(line))]
-    is_vtt = text.lstrip().startswith("WEBVTT")
+    is_vtt, length = text.lstrip().startswith("WEBVTT"), 0
     for (at, timing), following in zip(timings, [*timings[1:], None], strict=False):
         body = lines[at + 1 : following[0] if following else None]
         # The last line is the next cue's number or name.
@@ -99,7 +100,10 @@ def _captions(text: str) -> Iterator[_Caption]:
             if not (is_vtt and _NO_SPEECH.match(block.lstrip()))
         ]
         times = timing.groups("0")
-        yield _Caption(_seconds(*times[:4]), _seconds(*times[4:]), list(_lines("\n".join(blocks))))
+        said = list(_lines("\n".join(blocks)))
+        length += sum(len(words) for _, words in said)
+        require_short_enough(length // _MOST_REPEATS)  # before the slow part
+        yield _Caption(_seconds(*times[:4]), _seconds(*times[4:]), said)
 
 
 def _seconds(hours: str, minutes: str, seconds: str, fraction: str) -> float:

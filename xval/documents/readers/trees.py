@@ -1,6 +1,7 @@
 """Builds the HTML trees that documents are turned into. `markup.write` says how they are read."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from lxml import etree, html
@@ -10,6 +11,9 @@ from xval.core.source import LeftOut
 LABEL = "data-label"  # an automatic number or bullet, which is drawn before the element's text
 LEFT_OUT = "data-left-out"
 
+# lxml.html would look each element's class up in Python, to give forms their own.
+_ELEMENTS = etree.HTMLParser()
+_ELEMENTS.set_element_class_lookup(etree.ElementDefaultClassLookup(html.HtmlElement))
 _LONGEST_PIECE = 5_000
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ud800-\udfff]")
 _PAGE_WORDS = re.compile(r"(?:\W|\d{1,3}(?!\d)|page|of|쪽|페이지)*+", re.IGNORECASE)
@@ -24,23 +28,23 @@ class Item(NamedTuple):
 
 
 def new_tree() -> Any:
-    return html.Element("body")
+    return _ELEMENTS.makeelement("body")
 
 
 def add(parent: Any, tag: str, text: str = "", **attributes: str) -> Any:
     element = etree.SubElement(parent, tag, {name: _storable(value) for name, value in attributes.items()})
-    element.text = _storable(text) or None
+    if text:
+        element.text = _storable(text) or None
     return element
 
 
-def add_text(parent: Any, text: str, link: str = "", is_raised: bool = False) -> None:
-    """Appends running text, which joins the text before it where that has the same link."""
-    for tag, is_wanted in (("a", bool(link)), ("sup", is_raised)):
-        if is_wanted:
-            last = next(parent.iterchildren(reversed=True), None)
-            attributes = {"href": link} if tag == "a" else {}
-            joins = last is not None and (last.tag, dict(last.attrib), last.tail) == (tag, attributes, None)
-            parent = last if joins else add(parent, tag, **attributes)
+def add_text(parent: Any, text: str, link: str = "", shift: str = "") -> None:
+    """Appends running text, which joins the text before it where that has the same link. `shift` is "sup" or "sub"."""
+    for tag in filter(None, (link and "a", shift)):
+        last = next(parent.iterchildren(reversed=True), None)
+        attributes = {"href": link} if tag == "a" else {}
+        joins = last is not None and (last.tag, dict(last.attrib), last.tail) == (tag, attributes, None)
+        parent = last if joins else add(parent, tag, **attributes)
     for number, line in enumerate(text.split("\n")):
         last = add(parent, "br") if number else next(parent.iterchildren(reversed=True), None)
         if len((parent.text if last is None else last.tail) or "") > _LONGEST_PIECE:
@@ -49,6 +53,19 @@ def add_text(parent: Any, text: str, link: str = "", is_raised: bool = False) ->
             parent.text = (parent.text or "") + _storable(line)
         elif line:
             last.tail = (last.tail or "") + _storable(line)
+
+
+def shift_of(rise: float) -> str:
+    """The tag for text that is moved up, or down, from its line."""
+    return "sup" if rise > 0 else "sub" if rise < 0 else ""
+
+
+def add_table(parent: Any, rows: Iterable[Iterable[str]]) -> None:
+    table = add(parent, "table")
+    for cells in rows:
+        row = add(table, "tr")
+        for text in cells:
+            add(row, "td", text)
 
 
 def set_label(element: Any, label: str) -> None:

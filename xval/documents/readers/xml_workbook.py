@@ -8,10 +8,10 @@ from lxml import etree
 
 from xval.core.source import LeftOut, Source
 from xval.documents.grid import Merge
-from xval.documents.layout import raised, require_short_enough
+from xval.documents.layout import require_short_enough, shifted
 from xval.documents.readers.cell_formats import displayed
-from xval.documents.readers.sheets import Sheet, source_of
-from xval.documents.text import decoded_page
+from xval.documents.readers.sheets import Sheet, cell_name, source_of
+from xval.documents.text import decoded
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _NAMED_FORMATS = {
@@ -26,7 +26,7 @@ def read(data: bytes) -> Source:
 
 def sheets(data: bytes) -> Iterator[Sheet]:
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False)
-    book = etree.fromstring(decoded_page(data).text.lstrip().encode(), parser)
+    book = etree.fromstring(decoded(data).text.lstrip().encode(), parser)
     styles = {style.get(f"{_SS}ID"): style for style in book.iter(f"{_SS}Style")}
     size = 0
     for stored in book.iter(f"{_SS}Worksheet"):
@@ -38,7 +38,11 @@ def sheets(data: bytes) -> Iterator[Sheet]:
                 column = int(cell.get(f"{_SS}Index", len(cells) + 1)) - 1
                 down, across = (int(cell.get(f"{_SS}Merge{way}", 0)) for way in ("Down", "Across"))
                 require_short_enough(size := size + 1 + across + abs(column - len(cells)))
-                cells += [*[""] * (column - len(cells)), _displayed(cell, styles, sheet), *[""] * across]
+                cells += [
+                    *[""] * (column - len(cells)),
+                    _displayed(cell, styles, sheet, cell_name(number, column)),
+                    *[""] * across,
+                ]
                 sheet.merges += (
                     [Merge(number, column, number + down, column + across)] if down or across else []
                 )
@@ -49,18 +53,19 @@ def sheets(data: bytes) -> Iterator[Sheet]:
         yield sheet
 
 
-def _displayed(cell: Any, styles: dict[str, Any], sheet: Sheet) -> str:
+def _displayed(cell: Any, styles: dict[str, Any], sheet: Sheet, place: str) -> str:
     value, style = cell.find(f"{_SS}Data"), styles.get(cell.get(f"{_SS}StyleID"), cell)
     if value is None:
         return ""
     if style.find(f"{_SS}Font[@{_SS}StrikeThrough='1']") is not None:
-        sheet.left_out.append((LeftOut.STRUCK_TEXT, ""))
+        sheet.left_out.append((LeftOut.STRUCK_TEXT, place))
         return ""
     for struck in list(value.iter("{*}S")):
-        sheet.left_out.append((LeftOut.STRUCK_TEXT, ""))
+        sheet.left_out.append((LeftOut.STRUCK_TEXT, place))
         struck.clear(keep_tail=True)
-    for words in (each for lifted in value.iter("{*}Sup") for each in lifted.iter()):
-        words.text = raised(words.text or "")
+    for moved in value.iter("{*}Sup", "{*}Sub"):
+        for words in moved.iter():
+            words.text = shifted(words.text or "", moved.tag[-3:].lower())
     text, kind = "".join(value.itertext()), value.get(f"{_SS}Type")
     if kind == "Number" and re.fullmatch(r"-?\d*\.?\d+(?:[Ee][-+]?\d+)?", text):
         name = next((each.get(f"{_SS}Format", "") for each in style.iter(f"{_SS}NumberFormat")), "")

@@ -81,7 +81,7 @@ class Body:
                 text = _WINGDINGS.sub(
                     lambda found: as_drawn(found[0], "Wingdings"), _BOOKMARK.sub("", run.text)
                 )
-                trees.add_text(element, text, run.link, run.superscript)
+                trees.add_text(element, text, run.link, trees.shift_of(run.superscript - run.subscript))
             elif run.text.strip():
                 trees.leave_out_words(element, LeftOut.STRUCK_TEXT)
         trees.label_paragraph(element, item)

@@ -1,6 +1,7 @@
 """Extends the library's HWP parser by what it passes over: numbers and symbol fonts."""
 
 import struct
+from itertools import takewhile
 from typing import Any
 
 from dochan import cfb
@@ -21,7 +22,7 @@ from xval.documents.readers.hangul.numbering import NUMBER_STYLES, Head, Level, 
 from xval.documents.readers.numerals import spelled
 from xval.documents.readers.symbols import as_drawn, is_symbol_font
 
-_ID_COUNTS, _NUMBERING, _PARAGRAPH_SHAPE, _CONTROL = 17, 23, 25, 71  # kinds of record
+_ID_COUNTS, _NUMBERING, _PARAGRAPH_SHAPE, _CONTROL, _COMMENTS = 17, 23, 25, 71, 93  # kinds of record
 _SECTION, _AUTOMATIC_NUMBER = b"dces", b"onta"  # kinds of control
 _FIRST_CAPTION_NUMBER = 3  # lower kinds of automatic number are those of pages and notes
 _STYLES = dict(enumerate(NUMBER_STYLES.values()))
@@ -97,12 +98,18 @@ class _Sections(SectionParser):  # type: ignore[misc]
         self._symbol_fonts = {shape: font for shape, font in enumerate(latin) if is_symbol_font(font)}
 
     def _parse_paragraph_group(self, paragraph: Any) -> list[Any]:
-        for record in (child["record"] for child in paragraph["children"]):
-            if record.tag_id == _CONTROL and record.data.startswith(_SECTION):
-                self._numbering.outline = _number(record.data, 18, 2)
+        # Master pages are read as page headers are. They stand in a section's definition, or before its comments.
+        own = takewhile(lambda child: child["record"].tag_id != _COMMENTS, paragraph["children"])
+        holders = [{"children": list(own)}]
+        for child in paragraph["children"]:
+            if child["record"].tag_id == _CONTROL and child["record"].data.startswith(_SECTION):
+                self._numbering.outline = _number(child["record"].data, 18, 2)
+                holders.append(child)
         shape = _number(paragraph["record"].data, 8, 2)
         item = self._numbering.next_item(shape)
-        return self._numbering.attach(item, super()._parse_paragraph_group(paragraph), shape)
+        elements = self._numbering.attach(item, super()._parse_paragraph_group(paragraph), shape)
+        masters = (self._parse_header_footer(holder, "header") for holder in holders)
+        return elements + [master for master in masters if master.paragraphs]
 
     def _form_text_result(self, text: dict[str, Any], controls: list[Any]) -> Any:
         """The library sets forms into the text. Automatic numbers pass as forms, to be set in with them."""

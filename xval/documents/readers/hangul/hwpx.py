@@ -63,12 +63,13 @@ class _Parser(HWPXParser):  # type: ignore[misc]
             self._fonts[fonts.getparent().get("id")] = faces.get(fonts.get("latin"))
 
     def _parse_paragraph_elem(self, paragraph: Any) -> list[Any]:
-        captions = []
+        captions, masters = [], []
         for run in paragraph.iterfind(f"{_HP}run"):
             for child in (*run, *run.iterfind(f"{_HP}switch/{_HP}case/*")):
                 tag = child.tag.removeprefix(_HP)
                 if tag == "secPr":
                     self._numbering.outline = int(child.get("outlineShapeIDRef", 1))
+                    masters += [page.get("idRef") for page in child.iterfind(f"{_HP}masterPage")]
                 elif tag == "ctrl":
                     _show_number(child)
                 elif tag in ("ole", "video"):
@@ -78,7 +79,13 @@ class _Parser(HWPXParser):  # type: ignore[misc]
         shape = int(paragraph.get("paraPrIDRef", -1))
         item = self._numbering.next_item(shape)
         elements = self._numbering.attach(item, super()._parse_paragraph_elem(paragraph), shape)
-        return elements + [block for caption in captions for block in self._sublist_paragraphs(caption)]
+        elements += [block for caption in captions for block in self._sublist_paragraphs(caption)]
+        return elements + [self._master_page(name) for name in masters]
+
+    def _master_page(self, name: str) -> Any:
+        """Its text stands behind each page, and is read as a page header is."""
+        page = Part.of(self._chart_archive, f"Contents/{name}.xml").root
+        return self._parse_header_footer_elem(page, "header")
 
     def _parse_run_with_objects(self, run: Any, has_other_text: bool = False) -> list[Any]:
         font = self._fonts.get(run.get("charPrIDRef"))

@@ -34,11 +34,7 @@ def add_chart(parent: Any, chart: Any) -> None:
         for position in sorted(set(levels[-1]).union(*(series.values for series in columns))):
             labels = [level.get(position, "") for level in levels]
             rows.append([*labels, *(series.values.get(position, "") for series in columns)])
-        table = trees.add(parent, "table")
-        for cells in rows:
-            row = trees.add(table, "tr")
-            for text in cells:
-                trees.add(row, "td", text)
+        trees.add_table(parent, rows)
     if not tables:
         trees.leave_out(parent, LeftOut.CHARTS, title)
 

@@ -12,7 +12,9 @@ from lxml import etree
 _HOME = "http://schemas.openxmlformats.org"
 A = f"{{{_HOME}/drawingml/2006/main}}"
 R = f"{{{_HOME}/officeDocument/2006/relationships}}"
+SHIFTS = {"superscript": "sup", "subscript": "sub"}
 _ALTERNATIVES = f"{{{_HOME}/markup-compatibility/2006}}AlternateContent"
+_PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True)
 # Files saved as "Strict Open XML" differ only in their namespaces.
 _STRICT = {
     f"http://purl.oclc.org/ooxml/{family}/{name}".encode(): f"{_HOME}/{family}/2006/{name}".encode()
@@ -63,10 +65,7 @@ class Part:
     @cached_property
     def root(self) -> Any:
         """Where the part offers alternatives, with only one of them, so that nothing is read twice."""
-        parser = etree.XMLParser(
-            resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True
-        )
-        root = etree.fromstring(self.read(), parser)
+        root = etree.fromstring(self.read(), _PARSER)
         for offer in list(root.iter(_ALTERNATIVES)):
             readable = (one for one in offer if next(one.iter("{*}t", "{*}graphicData"), None) is not None)
             chosen = next(readable, offer[-1] if len(offer) else ())
@@ -93,8 +92,9 @@ class Part:
 
     def first(self, kind: str) -> "Part":
         """Where no link names it, the part of the usual name beside this one."""
-        usual = posixpath.join(posixpath.dirname(self.name), f"{kind}.xml")
-        return next(iter(self.all(kind)), self._part(usual))
+        return (self.all(kind) or [self._part(posixpath.join(posixpath.dirname(self.name), f"{kind}.xml"))])[
+            0
+        ]
 
     def _part(self, name: str) -> "Part":
         return Part(self._archive, name, self._names)

@@ -11,6 +11,9 @@ from xval.documents.readers.office.equations import equation_text
 from xval.documents.readers.office.package import A, tag_of
 from xval.documents.readers.symbols import as_drawn
 
+Look = dict[str, str]  # the attributes of a run, and its fonts by their tags
+
+_LETTERS, _SYMBOLS = f"{A}latin", f"{A}sym"
 _BULLETS = tuple(A + tag for tag in ("buNone", "buAutoNum", "buChar", "buBlip"))
 _NUMBER_STYLES = {
     "alphaLc": "lowerLetter",
@@ -28,16 +31,20 @@ def add_paragraphs(parent: Any, body: Any, inherited: Sequence[Any] = (), tag: s
     """Adds the paragraphs of a text body. `inherited` are the list styles that it falls back on."""
     styles = [style for style in (body.find(f"{A}lstStyle"), *inherited) if style is not None]
     counts: dict[int, tuple[tuple[str, int], int]] = {}
+    levels: dict[int, tuple[Look, Any]] = {}
     for paragraph in body.iterchildren(f"{A}p"):
-        own = paragraph.findall(f"{A}pPr")
+        own = list(paragraph.iterchildren(f"{A}pPr"))
         depth = int(own[0].get("lvl", 0)) if own else 0
-        levels = [level for style in styles for level in style.iterchildren(f"{A}lvl{depth + 1}pPr")]
-        defaults = [default for level in own + levels for default in level.iterchildren(f"{A}defRPr")]
+        if depth not in levels:
+            levels[depth] = _level(
+                [one for style in styles for one in style.iterchildren(f"{A}lvl{depth + 1}pPr")]
+            )
+        look, bullet = _level(own, *levels[depth]) if own else levels[depth]
         element = trees.add(parent, tag)
         for run in paragraph:
-            _add_run(element, run, defaults)
-        if any(text.text for text in paragraph.iter("{*}t")):  # an empty paragraph has no number
-            bullet = next((found for level in own + levels for found in level.iterchildren(*_BULLETS)), None)
+            _add_run(element, run, look)
+        is_in_a_list = counts or (bullet is not None and bullet.tag == f"{A}buAutoNum")
+        if is_in_a_list and any(text.text for text in paragraph.iter("{*}t")):  # an empty one has no number
             label = _number(counts, depth, bullet)
             trees.set_label(element, label if element.text_content().strip() else "")
 
@@ -48,29 +55,40 @@ def plain_text(body: Any) -> str:
     return " ".join(" ".join(map(trees.text_of, holder)).split())
 
 
-def _add_run(element: Any, run: Any, defaults: list[Any]) -> None:
+def _level(settings: list[Any], look: Look | None = None, bullet: Any = None) -> tuple[Look, Any]:
+    """The look and the bullet of a paragraph. Earlier settings outrank later ones, and all outrank those given."""
+    look = look or {}
+    for each in reversed(settings):
+        bullet = next(each.iterchildren(*_BULLETS), bullet)
+        for default in each.iterchildren(f"{A}defRPr"):
+            look = _with(look, default)
+    return look, bullet
+
+
+def _with(look: Look, settings: Any) -> Look:
+    fonts = {font.tag: font.get("typeface") for font in settings.iterchildren(_LETTERS, _SYMBOLS)}
+    return look | dict(settings.items()) | fonts
+
+
+def _add_run(element: Any, run: Any, look: Look) -> None:
     tag = tag_of(run)
     if tag == "br":
         trees.add_text(element, "\n")
     elif tag == "m":
         trees.add_text(element, equation_text(run))
     elif tag == "r" or (tag == "fld" and run.get("type") != "slidenum"):
-        looks = run.findall(f"{A}rPr") + defaults
-        if _setting(looks, "strike", "noStrike") != "noStrike":
+        text = ""
+        for child in run:
+            if child.tag == f"{A}rPr":
+                look = _with(look, child)
+            elif child.tag == f"{A}t":
+                text = child.text or ""
+        if look.get("strike", "noStrike") != "noStrike":
             trees.leave_out_words(element, LeftOut.STRUCK_TEXT)
             return
-        symbols = _font(looks, "sym")
-        text = _SYMBOL_CHARACTERS.sub(lambda found: as_drawn(found[0], symbols), run.findtext(f"{A}t", ""))
-        is_raised = float(_setting(looks, "baseline", "0").rstrip("%")) > 0
-        trees.add_text(element, as_drawn(text, _font(looks, "latin")), is_raised=is_raised)
-
-
-def _setting(looks: list[Any], name: str, default: str) -> str:
-    return str(next((look.get(name) for look in looks if look.get(name)), default))
-
-
-def _font(looks: list[Any], tag: str) -> str | None:
-    return next((font.get("typeface") for look in looks for font in look.iterchildren(A + tag)), None)
+        text = _SYMBOL_CHARACTERS.sub(lambda found: as_drawn(found[0], look.get(_SYMBOLS)), text)
+        shift = trees.shift_of(float(look.get("baseline", "").rstrip("%") or 0))
+        trees.add_text(element, as_drawn(text, look.get(_LETTERS)), shift=shift)
 
 
 def _number(counts: dict[int, tuple[tuple[str, int], int]], depth: int, bullet: Any) -> str:

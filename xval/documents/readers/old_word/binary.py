@@ -4,7 +4,6 @@ import struct
 from itertools import pairwise
 from typing import Any
 
-import olefile
 from dochan.office_binary import doc_binary
 
 from xval.core.errors import InputError
@@ -27,9 +26,8 @@ _TITLE_PAGE = b"\x0a\x30\x01"
 _UNSEEN_IN_SHORT = (0x41, 0x57, 0x5C, 0x73)  # the same four, as a piece of a fast save numbers them
 
 
-def opened(data: bytes) -> Any:
+def opened(file: Any) -> Any:
     """The decoded document. Raises InputError where deleted text could not be told from the rest."""
-    file = olefile.OleFileIO(data)
     word = file.openstream("WordDocument").read()
     version, flags = struct.unpack_from("<2xH6xH", word)
     if flags & _ENCRYPTED:

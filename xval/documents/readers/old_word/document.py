@@ -5,12 +5,15 @@ import struct
 from dataclasses import dataclass
 from typing import Any
 
+import olefile
+
 from xval.core.source import LeftOut, Source
 from xval.documents.layout import Layout
 from xval.documents.readers import markup, symbols, trees
 from xval.documents.readers.flow import Flow, field_link, field_symbol, is_page_number
 from xval.documents.readers.old_word.binary import UNSEEN, cell_shapes, form_value, margins, opened, ranges
 from xval.documents.readers.old_word.numbering import Numbering
+from xval.documents.readers.old_word.objects import add_object
 
 _NOTES = {"footnote": (2, 3), "endnote": (46, 47)}  # the lists of their references, and of their texts
 _SHAPES, _TEXT_BOXES = 40, 56
@@ -28,7 +31,7 @@ def read(data: bytes) -> Source:
 
 
 def tree(data: bytes) -> Any:
-    return _Reader(opened(data)).whole()
+    return _Reader(olefile.OleFileIO(data)).whole()
 
 
 @dataclass
@@ -37,13 +40,15 @@ class _Field:
     in_result: bool = False
     has_result: bool = False
     value: str = ""
+    object_number: int = 0  # of the embedded object that it shows
 
 
 class _Reader:
     """The body, the notes and the text boxes are stretches of one text."""
 
-    def __init__(self, binary: Any) -> None:
-        self._binary = binary
+    def __init__(self, file: Any) -> None:
+        self._file = file
+        self._binary = binary = opened(file)
         self._numbering = Numbering(binary)
         self._note_tree, self._note_count = trees.new_tree(), 0
         self._notes: dict[int, range] = {}  # by the place of the reference
@@ -104,7 +109,7 @@ class _Reader:
             if piece == _FIELD:
                 fields.append(_Field())
             elif piece == _RESULT and field:
-                field.in_result = True
+                field.in_result, field.object_number = True, look.get("pic_location", 0)
             elif piece == _FIELD_END and field:
                 fields.pop()
                 if is_seen and not field.has_result and all(each.in_result for each in fields[-20:]):
@@ -132,10 +137,11 @@ class _Reader:
             trees.add_note_reference(flow.paragraph, name, mark)
             self._write(Flow(trees.add_note(self._note_tree, name, mark)), self._notes.pop(place))
             piece = piece[1:]
-        if piece == _PICTURE:
-            is_object = look.get("is_object") or (field and "EMBED" in field.instruction)
+        if piece == _PICTURE and field and "EMBED" in field.instruction:
+            add_object(flow.text_box().root, self._file, field.object_number)
+        elif piece == _PICTURE:
             if not (field and "SHAPE" in field.instruction):
-                flow.leave_out(LeftOut.EMBEDDED_FILES if is_object else LeftOut.PICTURES)
+                flow.leave_out(LeftOut.EMBEDDED_FILES if look.get("is_object") else LeftOut.PICTURES)
         elif piece == _COMMENT:
             flow.leave_out(LeftOut.COMMENTS)
         else:
@@ -143,8 +149,9 @@ class _Reader:
             if "symbol" in look:
                 font, piece = look["symbol"][0], piece.replace("(", chr(look["symbol"][1]))
             text = symbols.as_drawn(piece.translate(_PLAIN), self._binary.font_names.get(font))
-            is_raised = bool(look.get("superscript")) or 3 < look.get("lift", 0) < 0x8000
-            flow.add(text, field_link(field.instruction) if field else "", is_raised)
+            lift = (look.get("lift", 0) ^ 0x8000) - 0x8000  # it has a sign
+            rise = look.get("superscript", 0) - look.get("subscript", 0) or (lift if abs(lift) > 3 else 0)
+            flow.add(text, field_link(field.instruction) if field else "", trees.shift_of(rise))
             if field and text.strip():
                 field.has_result = True
 

@@ -103,7 +103,7 @@ class Content:
             return
         if self._is_seen(place):
             shown = text if is_typed else symbols.as_drawn(text.replace("\n", " "), place.look.font)
-            trees.add_text(place.parent, shown, place.link, place.look.raised)
+            trees.add_text(place.parent, shown, place.link, place.look.shift)
         elif text.strip():
             trees.leave_out_words(
                 place.parent, LeftOut.HIDDEN_PARTS if place.look.hidden else LeftOut.STRUCK_TEXT

@@ -54,7 +54,7 @@ def count(element: Any, name: str, default: int = 1) -> int:
 class Look(NamedTuple):
     hidden: bool = False
     struck: bool = False
-    raised: bool = False
+    shift: str = ""
     font: str = ""
 
 
@@ -114,6 +114,10 @@ class Package:
         return Look(
             outer.hidden if display is None else display == "none",
             outer.struck if line is None else line != "none",
-            outer.raised if position is None else not position.startswith(("sub", "-", "0")),
+            outer.shift if position is None else _shift(position),
             (font or outer.font) if face is None else attribute(face, "svg:font-family").strip("'\""),
         )
+
+
+def _shift(position: str) -> str:
+    return "" if position.startswith("0") else "sub" if position.startswith(("sub", "-")) else "sup"

@@ -10,7 +10,7 @@ from xval.documents.layout import Layout, require_short_enough
 from xval.documents.readers import markup, trees
 from xval.documents.readers.open_document.content import Content, Place, rows_of
 from xval.documents.readers.open_document.package import Look, Package, attribute, count, named, tag_of
-from xval.documents.readers.sheets import Sheet, source_of
+from xval.documents.readers.sheets import Sheet, cell_name, source_of
 
 _WIDEST = 16_384
 
@@ -68,7 +68,11 @@ class _Reader:
             for child in cell:
                 place = Place(root, self._package.look(Look(), "table-cell", style))
                 self._content.write_whole(child, place if tag_of(child) == "text:p" else Place(sheet.beside))
-            sheet.left_out += [(LeftOut(each.get(trees.LEFT_OUT)), "") for each in root.iter("span")]
+            sheet.left_out += [
+                (LeftOut(each.get(trees.LEFT_OUT)), cell_name(number, column))
+                for each in root.iter("span")
+                if each.get(trees.LEFT_OUT)
+            ]
             if len(root) and tag_of(cell) == "table:table-cell" and (text := _text(root)):
                 if re.match(r"\d\d?[/.-]\d\d?[/.-]\d+$", text):  # the order of day and month is the saver's
                     text = attribute(cell, "office:date-value")[:10] or text

@@ -16,7 +16,7 @@ def read(data: bytes) -> Source:
             package.setting("drawing-page", attribute(slide, "draw:style-name"), "presentation:visibility")
             == "hidden"
         ):
-            layout.leave_out(LeftOut.HIDDEN_PARTS, f"slide {number}")
+            layout.leave_out(LeftOut.HIDDEN_PARTS, f"#{number}")
             continue
         content.write(slide, Place(root := trees.new_tree()))
         if not root.text_content().strip() and root.xpath(f".//*[@{trees.LEFT_OUT}]"):

@@ -24,6 +24,7 @@ _LEFT_OUT = {"pict": LeftOut.PICTURES, "object": LeftOut.EMBEDDED_FILES, "annota
 _KNOWN = re.compile(
     r"shpinst|shptxt|shppict|do|dptxbxtext|fldinst|formfield|ffl|nesttableprops|ud|footnote|annotation|moMath\w*"
 )
+_RISES = {"super": 1, "up": 1, "sub": -1, "dn": -1, "nosupersub": 0}
 _IN_FORMULA = {"mden": "/", "msup": "^", "msub": "_", "mrad": "√"}  # or ½ would read as 12
 
 
@@ -65,7 +66,7 @@ class _Group:
     aside: list[str] | None = None  # takes the text, where that is not the document's
     skipped: bool = False
     unseen: frozenset[str] = frozenset()
-    is_raised: bool = False
+    shift: str = ""
     in_margin: bool = False
     link: str = ""
     field: _Field | None = None
@@ -121,7 +122,7 @@ class _Reader:
         if group.aside is not None:
             group.aside.append(text)
         elif not group.unseen:
-            group.flow.add(text, group.link, group.is_raised)
+            group.flow.add(text, group.link, group.shift)
             if group.field and text.strip():
                 group.field.has_result = True
         elif not group.unseen & _DELETED:
@@ -131,9 +132,9 @@ class _Reader:
         if word in _UNSEEN:
             group.unseen = group.unseen | {word} if number else group.unseen - {word}
         elif word == "plain":
-            group.unseen, group.is_raised = frozenset(), False
-        elif word in ("super", "up", "sub", "nosupersub"):
-            group.is_raised = word in ("super", "up") and number > 0
+            group.unseen, group.shift = frozenset(), ""
+        elif word in _RISES:
+            group.shift = trees.shift_of(_RISES[word] * number)
         elif word in ("line", "page", "column"):
             self._write(group, "\n")
         elif word in _IN_FORMULA or word == "mnum":
@@ -229,4 +230,4 @@ class _Reader:
     def _enter(self, group: _Group, flow: Flow) -> None:
         group.flow, group.on_close, group.aside = flow, flow.end, None
         group.depth = group.heading_level = group.style = 0
-        group.is_raised = False
+        group.shift = ""

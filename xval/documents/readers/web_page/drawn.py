@@ -4,20 +4,12 @@ import re
 from typing import Any
 
 from xval.documents.readers import trees
-from xval.documents.readers.numerals import spelled
+from xval.documents.readers.numerals import LIST_STYLES, spelled
 from xval.documents.readers.symbols import CHECKED, UNCHECKED
 from xval.documents.readers.web_page.styles import Style
 
 _NO_VALUE = ("hidden", "password", "submit", "reset", "button", "image", "search", "file", "color")
 _TYPES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
-_LIST_STYLES = {
-    **dict.fromkeys(("none", "disc", "circle", "square"), "none"),
-    **dict.fromkeys(("lower-alpha", "lower-latin"), "lowerLetter"),
-    **dict.fromkeys(("upper-alpha", "upper-latin"), "upperLetter"),
-    **{"decimal": "decimal", "decimal-leading-zero": "decimalZero", "lower-greek": "lowerGreek"},
-    **{"lower-roman": "lowerRoman", "upper-roman": "upperRoman"},
-    **{"hangul": "ganada", "hangul-consonant": "chosung", "korean-hangul-formal": "koreanCounting"},
-}
 _OWN_NUMBER = re.compile(r"\s*(?:[(\[]?(?:\d{1,3}|[a-z가나다라마바사])[.)\]]\s|[①-⑳])")
 # By an element's role or its `display`.
 _TABLE_TAGS = {
@@ -91,9 +83,7 @@ def _value(field: Any) -> str:
 
 def _list_style(element: Any, styles: dict[Any, Style]) -> str | None:
     words = styles.get(element, {}).get("list", "").split()
-    return next(
-        (_LIST_STYLES[word] for word in words if word in _LIST_STYLES), _TYPES.get(element.get("type"))
-    )
+    return next((LIST_STYLES[word] for word in words if word in LIST_STYLES), _TYPES.get(element.get("type")))
 
 
 def _integer(text: str | None, default: int) -> int:

@@ -9,7 +9,7 @@ from lxml import etree
 from xval.documents.readers import markup
 from xval.documents.readers.web_page.styles import Style, spreads_children, stands_apart
 
-_BREAKS = ("br", "sup", "script", "style")
+_BREAKS = ("br", "sup", "sub", "script", "style")
 _WHOLE = ("a", "button", "data", "img", "label", "svg", "time")  # no editor cuts a number with one
 _TOUCHING = re.compile(r"\d[^\W_]|[^\W_]\d|[%)]\d|\d[$€£₩(+−]")
 

@@ -11,7 +11,7 @@ from xval.documents.readers import trees
 from xval.documents.readers.symbols import as_drawn, is_symbol_font
 from xval.documents.readers.web_page.drawn import fill_in_forms, make_tables, number_lists, write_out_formulas
 from xval.documents.readers.web_page.seams import part_figures, seams
-from xval.documents.readers.web_page.styles import Style, is_raised, spreads_children, styles_of
+from xval.documents.readers.web_page.styles import Style, shift_in, spreads_children, styles_of
 
 _NEVER_SHOWN = ("head", "title", "script", "style", "template", "noscript", "datalist", "rp", "rt")
 _STRUCK_TAGS = ("del", "s", "strike")
@@ -94,8 +94,8 @@ def _apply_looks(page: Any, styles: dict[Any, Style]) -> None:
             struck.add(element)
         elif font and is_symbol_font(font):
             fonts[element] = font
-        if element.tag in ("span", "small", "font") and is_raised(style):
-            element.tag = "sup"
+        if element.tag in ("span", "small", "font") and (shift := shift_in(style)):
+            element.tag = shift
         elif style.get("display") in ("block", "table-cell") or spreads_children(styles.get(parent, {})):
             element.tail = f" {element.tail or ''}"
     for element, font in fonts.items():

@@ -89,7 +89,7 @@ class Body:
             if not text or self._fields.hides_text:
                 continue
             if is_seen:
-                trees.add_text(element, text, link or self._fields.link, look.is_raised)
+                trees.add_text(element, text, link or self._fields.link, look.shift)
             elif text.strip():
                 trees.leave_out_words(
                     element, LeftOut.HIDDEN_PARTS if look.is_hidden else LeftOut.STRUCK_TEXT

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from xval.documents.readers.office.package import is_on
+from xval.documents.readers.office.package import SHIFTS, is_on
+from xval.documents.readers.trees import shift_of
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
@@ -17,8 +18,12 @@ _LEAST_LIFT = 5  # in half points
 class Look(NamedTuple):
     is_hidden: bool
     is_struck: bool
-    is_raised: bool
+    shift: str
     font: str | None
+
+    @property
+    def is_raised(self) -> bool:
+        return self.shift == "sup"
 
 
 def value_of(element: Any, *path: str) -> str | None:
@@ -66,13 +71,11 @@ class Styles:
         own = run_settings(run)
         settings = self._settings(paragraph_style) | self._settings(own.get("rStyle")) | own
         # Some programs raise an exponent by hand: they lift it, and give it a size of its own.
-        is_lifted = (
-            "sz" in own and own.get("position", "").isdecimal() and int(own["position"]) >= _LEAST_LIFT
-        )
+        lift = int(own["position"]) if "sz" in own and re.fullmatch(r"-?\d+", own.get("position", "")) else 0
         return Look(
             is_on(settings.get("vanish")),
             is_on(settings.get("strike")) or is_on(settings.get("dstrike")),
-            settings.get("vertAlign") == "superscript" or is_lifted,
+            SHIFTS.get(settings.get("vertAlign", "")) or shift_of(lift if abs(lift) >= _LEAST_LIFT else 0),
             settings.get("rFonts"),
         )
 

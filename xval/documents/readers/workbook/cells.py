@@ -11,9 +11,9 @@ from lxml import etree
 
 from xval.core.source import LeftOut
 from xval.documents.grid import Merge
-from xval.documents.layout import raised, require_short_enough
+from xval.documents.layout import require_short_enough, shifted
 from xval.documents.readers.cell_formats import built_in_format, displayed
-from xval.documents.readers.office.package import Part, is_on, tag_of
+from xval.documents.readers.office.package import SHIFTS, Part, is_on, tag_of
 from xval.documents.readers.symbols import as_drawn
 
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
@@ -23,7 +23,7 @@ _RANGE = re.compile(r"([A-Z]+)(\d+):([A-Z]+)(\d+)")
 class _Font(NamedTuple):
     name: str | None = None
     is_struck: bool = False
-    is_raised: bool = False
+    shift: str = ""
 
 
 Runs = list[tuple[str, _Font | None]]  # a run without a font has its cell's
@@ -118,11 +118,11 @@ class Cells:
             runs = [(value.removesuffix("T00:00:00") if kind == "d" else value, None)]
         text = ""
         for words, own_font in runs:
-            name, is_struck, is_raised = own_font or font
+            name, is_struck, shift = own_font or font
             if is_struck:
                 sheet.left_out.append((LeftOut.STRUCK_TEXT, place))
             else:
-                text += as_drawn(raised(words) if is_raised else words, name)
+                text += as_drawn(shifted(words, shift), name)
         return text
 
 
@@ -157,7 +157,7 @@ def _runs(item: Any) -> Runs:
 def _font(element: Any) -> _Font:
     settings = {tag_of(setting): setting.get("val", "1") for setting in element}
     name = settings.get("name") or settings.get("rFont")
-    return _Font(name, is_on(settings.get("strike")), settings.get("vertAlign") == "superscript")
+    return _Font(name, is_on(settings.get("strike")), SHIFTS.get(settings.get("vertAlign", ""), ""))
 
 
 @cache
