@@ -23,8 +23,8 @@ def test_each_gap_is_named_with_its_pages():
         "page 6, 7 was",
         "page 10 are",
         "2 pictures, 1 attachment (a.zip)",
-        "2020-01-02",
-        "2024-03-05",
+        "2020",
+        "2024",
     ]
     assert all(words in note.words for words, note in zip(expected, notes, strict=True))
     assert [note.warns for note in notes] == [True] * 5 + [False]

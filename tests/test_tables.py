@@ -2,11 +2,13 @@ import csv
 import datetime
 import io
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.styles import Font
 
-from tests.sample_files import xlsx_bytes
+from tests.sample_files import saved, xlsx_bytes
 from xval.core.errors import InputError
 from xval.documents.tables import table_rows
 
@@ -81,3 +83,10 @@ def test_a_workbook_keeps_its_row_numbers_past_ten_thousand():
 def test_faults_are_named(content, message):
     with pytest.raises(InputError, match=f"^cases.csv: .*{message}"):
         read(content)
+
+
+def test_a_table_with_struck_text_is_refused_by_its_cells():
+    book = openpyxl.load_workbook(io.BytesIO(xlsx_bytes([["claim", "source_text"], ["a", "b"], ["c", "d"]])))
+    book.active["B3"].font = Font(strike=True)
+    with pytest.raises(InputError, match="struck out: Sheet1!B3"):
+        read(saved(book), "cases.xlsx")

@@ -6,9 +6,15 @@ from functools import lru_cache
 
 from xval.core.clauses import clause_at
 from xval.core.source import Cue, Source
+from xval.core.translation import say, to_say
 
 BESIDE_ROWS = "[beside the rows]"  # the line before a sheet's text boxes and charts, which stand in no row
 
+_PAGES = {
+    "page": to_say("page {number}"),
+    "slide": to_say("slide {number}"),
+    "sheet": to_say("sheet {number}"),
+}
 _HEADING_CHARACTERS = 60
 _ROW_JUMP = re.compile(r"\n\[row (\d+)\]\n")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
@@ -25,24 +31,22 @@ def place_of(source: Source, offset: int) -> str:
         return _moment(source.cues[max(0, bisect_right(source.cues, offset, key=lambda cue: cue.start) - 1)])
     page = source.page_at(offset)
     start = source.page_starts[page - 1] if page else 0
-    place = [f"{source.page_unit} {page}"] if page else []
+    place = [say(_PAGES[source.page_unit], number=page)] if page else []
     if source.page_unit == "sheet":
         row = _sheet_row(text, start, offset, first_row=0 if page else 1)  # a sheet opens with its name
-        return ", ".join([*place, f"row {row}"] if row else place)
-    row = _table_row(text, offset)
+        return ", ".join([*place, say("row {number}", number=row)] if row else place)
+    in_table = [say("table row {number}", number=row)] if (row := _table_row(text, offset)) else []
     if source.page_unit == "slide":
-        return ", ".join([*place, f"table row {row}"] if row else place)
-    place.append(f"paragraph {_paragraph(text, start, offset)}")
-    if row:
-        place.append(f"table row {row}")
+        return ", ".join(place + in_table)
+    place += [say("paragraph {number}", number=_paragraph(text, start, offset)), *in_table]
     heading_start, heading = _heading(source, offset)
     clause = clause_at(text, offset, heading_start)
-    heading_says_it = heading.replace(". ", " ").startswith(clause.removeprefix("clause ") + " ")
-    if clause and not heading_says_it:
-        place.append(clause)
+    number = clause.removeprefix("clause ")
+    if clause and not heading.replace(". ", " ").startswith(f"{number} "):
+        place.append(clause if number == clause else say("clause {number}", number=number))
     elif heading:
         short = heading if len(heading) <= _HEADING_CHARACTERS else heading[:_HEADING_CHARACTERS] + "…"
-        place.append(f'under "{short}"')
+        place.append(say('under "{heading}"', heading=short))
     return ", ".join(place)
 
 
@@ -55,7 +59,11 @@ def _moment(cue: Cue) -> str:
     """With the time as a player shows it."""
     minutes, seconds = divmod(int(cue.seconds), 60)
     time = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
-    return f"{cue.speaker}, at {time}" if cue.speaker else f"at {time}"
+    return (
+        say("{speaker}, at {minute}", speaker=cue.speaker, minute=time)
+        if cue.speaker
+        else say("at {minute}", minute=time)
+    )
 
 
 def _sheet_row(text: str, start: int, offset: int, first_row: int) -> int:

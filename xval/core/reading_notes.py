@@ -1,54 +1,61 @@
 """What a person should know about how a source was read. Every interface shows these same sentences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from xval.core.clock import readable
 from xval.core.source import LeftOut, Omission, Source, Span
-from xval.core.verdicts import Worded
+from xval.core.translation import say, say_count, say_time, to_say
 
 _MOST_NAMED = 10
-
-
-class Note(Worded):
-    UNREAD_PAGES = "unread_pages", "No text could be read on {unit} {pages}."
-    RECOGNISED = (
-        "recognised",
+_UNREAD = {
+    "page": to_say("No text could be read on page {pages}."),
+    "slide": to_say("No text could be read on slide {pages}."),
+    "sheet": to_say("No text could be read on sheet {pages}."),
+}
+# By the unit of the pages that are named, or else for the whole source.
+_RECOGNISED = {
+    "": to_say(
         "The text was recognised in a picture, so its digits may be wrong. "
-        "A claim that rests on it goes to a person.",
-    )
-    RECOGNISED_PAGES = (
-        "recognised_pages",
-        "Text on {unit} {pages} was recognised in a picture, so its digits may be wrong. "
-        "A claim that rests on it goes to a person.",
-    )
-    UNSURE_TABLES = (
-        "unsure_tables",
-        "The rows and columns of a table are unsure. A claim that rests on it goes to a person.",
-    )
-    UNSURE_TABLE_PAGES = (
-        "unsure_table_pages",
-        "The rows and columns of a table on {unit} {pages} are unsure. "
-        "A claim that rests on it goes to a person.",
-    )
-    LEFT_OUT = "left_out", "Not read: {omissions}."
-    FETCHED = "fetched", "Fetched on {time}."
-    ARCHIVED = "archived", "This is an archived copy from {time}. The page may have changed since."
-
-
-_KINDS = {
-    LeftOut.PICTURES: ("1 picture", "{amount:,} pictures"),
-    LeftOut.CHARTS: ("1 chart", "{amount:,} charts"),
-    LeftOut.DIAGRAMS: ("1 diagram", "{amount:,} diagrams"),
-    LeftOut.EMBEDDED_FILES: ("1 embedded file", "{amount:,} embedded files"),
-    LeftOut.ATTACHMENTS: ("1 attachment", "{amount:,} attachments"),
-    LeftOut.MEDIA: ("1 video or recording", "{amount:,} videos or recordings"),
-    LeftOut.FRAMES: ("1 embedded page", "{amount:,} embedded pages"),
-    LeftOut.COMMENTS: ("1 comment", "{amount:,} comments"),
-    LeftOut.HIDDEN_PARTS: ("1 hidden part", "{amount:,} hidden parts"),
-    LeftOut.STRUCK_TEXT: ("1 struck-out passage", "{amount:,} struck-out passages"),
-    LeftOut.FORMULAS: ("1 formula without a saved result", "{amount:,} formulas without saved results"),
+        "A claim that rests on it goes to a person."
+    ),
+    "page": to_say(
+        "Text on page {pages} was recognised in a picture, so its digits may be wrong. "
+        "A claim that rests on it goes to a person."
+    ),
+}
+_UNSURE_TABLES = {
+    "": to_say("The rows and columns of a table are unsure. A claim that rests on it goes to a person."),
+    "page": to_say(
+        "The rows and columns of a table on page {pages} are unsure. A claim that rests on it goes to a person."
+    ),
+    "slide": to_say(
+        "The rows and columns of a table on slide {pages} are unsure. A claim that rests on it goes to a person."
+    ),
+    "sheet": to_say(
+        "The rows and columns of a table on sheet {pages} are unsure. A claim that rests on it goes to a person."
+    ),
+}
+_COUNTED: dict[LeftOut, Callable[[int], str]] = {
+    LeftOut.PICTURES: lambda count: say_count("{count:,} picture", "{count:,} pictures", count),
+    LeftOut.CHARTS: lambda count: say_count("{count:,} chart", "{count:,} charts", count),
+    LeftOut.DIAGRAMS: lambda count: say_count("{count:,} diagram", "{count:,} diagrams", count),
+    LeftOut.EMBEDDED_FILES: lambda count: say_count(
+        "{count:,} embedded file", "{count:,} embedded files", count
+    ),
+    LeftOut.ATTACHMENTS: lambda count: say_count("{count:,} attachment", "{count:,} attachments", count),
+    LeftOut.MEDIA: lambda count: say_count(
+        "{count:,} video or recording", "{count:,} videos or recordings", count
+    ),
+    LeftOut.FRAMES: lambda count: say_count("{count:,} embedded page", "{count:,} embedded pages", count),
+    LeftOut.COMMENTS: lambda count: say_count("{count:,} comment", "{count:,} comments", count),
+    LeftOut.HIDDEN_PARTS: lambda count: say_count("{count:,} hidden part", "{count:,} hidden parts", count),
+    LeftOut.STRUCK_TEXT: lambda count: say_count(
+        "{count:,} struck-out passage", "{count:,} struck-out passages", count
+    ),
+    LeftOut.FORMULAS: lambda count: say_count(
+        "{count:,} formula without a saved result", "{count:,} formulas without saved results", count
+    ),
 }
 
 
@@ -59,24 +66,33 @@ class ReadingNote(NamedTuple):
 
 def reading_notes(source: Source) -> list[ReadingNote]:
     """Warnings first. Empty for a file that was read whole."""
-    warnings = []
+    warnings, remarks = [], []
     if source.unread_pages:
-        warnings.append(_on_pages(Note.UNREAD_PAGES, source, source.unread_pages))
-    for spans, anywhere, on_pages in (
-        (source.recognised, Note.RECOGNISED, Note.RECOGNISED_PAGES),
-        (source.unsure_tables, Note.UNSURE_TABLES, Note.UNSURE_TABLE_PAGES),
-    ):
+        warnings.append(say(_UNREAD[source.page_unit], pages=_listed(source.unread_pages)))
+    unit = source.page_unit if len(source.page_starts) > 1 else ""
+    for spans, messages in ((source.recognised, _RECOGNISED), (source.unsure_tables, _UNSURE_TABLES)):
         if spans:
-            paged = len(source.page_starts) > 1
-            warnings.append(_on_pages(on_pages, source, _pages(source, spans)) if paged else anywhere.words)
+            warnings.append(say(messages.get(unit, messages[""]), pages=_listed(_pages(source, spans))))
     if source.left_out:
-        warnings.append(Note.LEFT_OUT.words.format(omissions=", ".join(map(_omitted, source.left_out))))
+        warnings.append(say("Not read: {omissions}.", omissions=", ".join(map(_omitted, source.left_out))))
     if source.archived_at:
-        warnings.append(Note.ARCHIVED.words.format(time=readable(source.archived_at)))
-    notes = [ReadingNote(words, warns=True) for words in warnings]
+        time = say_time(source.archived_at)
+        warnings.append(
+            say("This is an archived copy from {time}. The page may have changed since.", time=time)
+        )
+    if source.maybe_partial:
+        remarks.append(
+            say(
+                "The site may show only a part of this page, or a notice in its place. "
+                "A claim that it does not support goes to a person."
+            )
+        )
     if source.fetched_at:
-        notes.append(ReadingNote(Note.FETCHED.words.format(time=readable(source.fetched_at)), warns=False))
-    return notes
+        remarks.append(say("Fetched on {time}.", time=say_time(source.fetched_at)))
+    return [
+        *(ReadingNote(words, warns=True) for words in warnings),
+        *(ReadingNote(words, warns=False) for words in remarks),
+    ]
 
 
 def _pages(source: Source, spans: Iterable[Span]) -> list[int]:
@@ -84,15 +100,13 @@ def _pages(source: Source, spans: Iterable[Span]) -> list[int]:
     return sorted({page for first, last in ends for page in range(first, last + 1)})
 
 
-def _on_pages(note: Note, source: Source, pages: Sequence[int]) -> str:
+def _listed(pages: Sequence[int]) -> str:
     """Pages that follow each other are given as a range: "2, 5–9"."""
     runs = ([page for _, page in run] for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0]))
-    listed = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
-    return note.words.format(unit=source.page_unit, pages=listed)
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
 
 
 def _omitted(omission: Omission) -> str:
-    one, many = _KINDS[omission.kind]
-    counted = one if omission.amount == 1 else many.format(amount=omission.amount)
+    counted = _COUNTED[omission.kind](omission.amount)
     names = [*omission.names[:_MOST_NAMED], *(["…"] if omission.names[_MOST_NAMED:] else [])]
     return f"{counted} ({', '.join(names)})" if names else counted

@@ -1,5 +1,6 @@
 """Finds the column of a table that holds the claims."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from xval.core.errors import InputError
+from xval.core.translation import say, to_say
 from xval.documents import claim_cells
 from xval.documents.claim_cells import has_words, is_statement, may_name_claims, names_claims
 from xval.documents.claim_headers import table_of, texts_in
@@ -14,14 +16,17 @@ from xval.documents.delimited import Row
 from xval.documents.layout import clean
 from xval.documents.tables import Table, cell, header_key, require_sound
 
+EVERY_LINE = to_say("Every line of the file")  # the choice beside a document's columns
+
 _MOST_SKIPPED_SHOWN = 3
+_LETTERED = re.compile(r"Column ([A-Z]|\d+)(?=\)?$)")
 
 
 class AmbiguousColumnError(InputError):
     """The column that holds the claims cannot be told. Ask again with one of `columns`."""
 
-    def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, columns: Sequence[str] = (), **values: object) -> None:
+        super().__init__(message, **values)
         self.columns = list(columns)
         self.encoding = ""  # of a text file, whose headers may be unreadable for want of the right one
 
@@ -38,14 +43,25 @@ class ClaimList:
     @property
     def words(self) -> str:
         """What was chosen for the editor. Empty if there was no choice to make."""
-        sentences = [f'Claims were read from "{self.column}".'] if len(self.columns) > 1 else []
+        sentences = (
+            [say('Claims were read from "{column}".', column=column_in_words(self.column))]
+            if len(self.columns) > 1
+            else []
+        )
         if self.skipped:
             shown = [f'"{text[:80]}"' for text in self.skipped[:_MOST_SKIPPED_SHOWN]]
             more = ["…"] if self.skipped[_MOST_SKIPPED_SHOWN:] else []
-            sentences.append(f"Not taken as claims: {', '.join(shown + more)}.")
+            sentences.append(say("Not taken as claims: {texts}.", texts=", ".join(shown + more)))
         if self.has_struck_text:
-            sentences.append("Struck-out text was left out.")
+            sentences.append(say("Struck-out text was left out."))
         return " ".join(sentences)
+
+
+def column_in_words(name: str) -> str:
+    """The names by which columns are chosen never change with the language."""
+    if name == EVERY_LINE:
+        return say(EVERY_LINE)
+    return _LETTERED.sub(lambda found: say("Column {letter}", letter=found[1]), name)
 
 
 def claims_in_tables(sheets: Sequence[list[Row]], column: str | None) -> ClaimList:
@@ -128,12 +144,14 @@ def _standing(table: Table, likely: Sequence[int]) -> _Standing:
 
 def _ambiguous(column: str | None, likely: Sequence[int], columns: Sequence[str]) -> AmbiguousColumnError:
     if likely:
-        cause = "More than one column could hold the claims."
+        cause = InputError("More than one column could hold the claims.")
+    elif column:
+        cause = InputError('There is no column "{column}".', column=column)
     else:
-        cause = f'There is no column "{column}".' if column else "No column seems to hold claims."
-    listed = ", ".join(f'"{name}"' for name in columns)
+        cause = InputError("No column seems to hold claims.")
+    message = to_say("{cause} The columns are {names}. Choose one, or give only that one the header 'claim'.")
     return AmbiguousColumnError(
-        f"{cause} The columns are {listed}. Choose one, or give only that one the header 'claim'.", columns
+        message, columns, cause=cause, names=", ".join(f'"{name}"' for name in columns)
     )
 
 

@@ -7,7 +7,7 @@ from xval.core.errors import InputError
 from xval.core.source import LeftOut, Source
 from xval.documents import delimited
 from xval.documents.claim_cells import leading_labels, names_claims
-from xval.documents.claim_columns import AmbiguousColumnError, ClaimList, claims_in_tables
+from xval.documents.claim_columns import EVERY_LINE, AmbiguousColumnError, ClaimList, claims_in_tables
 from xval.documents.claim_headers import rows_of_text
 from xval.documents.delimited import Row
 from xval.documents.formats import kind_of, naming
@@ -16,8 +16,6 @@ from xval.documents.layout import clean
 from xval.documents.reading import read_bytes
 from xval.documents.tables import WORKBOOKS, workbook_rows
 from xval.documents.text import decoded
-
-EVERY_LINE = "Every line of the file"  # the choice beside a document's columns
 
 _TABLE_ROW = re.compile(r"^\||(?:^| )\| ")
 _TABLE_RULE = re.compile(r"[\s|:-]*--[\s|:-]*")
@@ -53,8 +51,8 @@ def claims_from_file(
     with naming(name):
         kind = kind_of(name, data)
         if kind in WORKBOOKS:
-            sheets, has_struck_text = isolated(workbook_rows, kind, data)
-            return replace(claims_in_tables(sheets, column), has_struck_text=has_struck_text)
+            sheets, struck = isolated(workbook_rows, kind, data)
+            return replace(claims_in_tables(sheets, column), has_struck_text=bool(struck))
         if kind in ("csv", "text"):
             text, codec = decoded(data, encoding)
             if kind == "csv" or _is_delimited(text, column):

@@ -4,16 +4,17 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import PurePath
 
 from xval.core import limits
 from xval.core.errors import InputError
+from xval.core.translation import to_say
 from xval.documents.isolation import DAMAGED
 
 UNPACKED_BYTES = 300 * 1024**2
-PASSWORD = (
+PASSWORD = to_say(
     "The file is encrypted and needs a password. Open it, save a copy without the password, and add that."
 )
 
@@ -34,29 +35,30 @@ _FAMILIES = (
     {"hwp", "hwpx"},
     {"eml", "msg"},
 )
-_NAMES = {  # in words, and the usual ending
-    "pdf": ("a PDF", "pdf"),
-    "docx": ("a Word document", "docx"),
-    "doc": ("a Word document", "doc"),
-    "rtf": ("a rich text document", "rtf"),
-    "odt": ("an OpenDocument text", "odt"),
-    "ods": ("an OpenDocument spreadsheet", "ods"),
-    "odp": ("an OpenDocument presentation", "odp"),
-    "hwp": ("a Hangul document", "hwp"),
-    "hwpx": ("a Hangul document", "hwpx"),
-    "pptx": ("a PowerPoint presentation", "pptx"),
-    "xlsx": ("an Excel workbook", "xlsx"),
-    "xls": ("an Excel workbook", "xls"),
-    "xml_workbook": ("an Excel workbook", "xls"),
-    "epub": ("an e-book", "epub"),
-    "html": ("a web page", "html"),
-    "mhtml": ("a web page", "mhtml"),
-    "eml": ("an e-mail", "eml"),
-    "msg": ("an Outlook e-mail", "msg"),
-    "subtitles": ("a subtitle file", "srt"),
-    "picture": ("a picture", "png"),
-    "text": ("plain text", "txt"),
+_NAMES = {
+    "pdf": to_say("a PDF"),
+    **dict.fromkeys(("docx", "doc"), to_say("a Word document")),
+    "rtf": to_say("a rich text document"),
+    "odt": to_say("an OpenDocument text"),
+    "ods": to_say("an OpenDocument spreadsheet"),
+    "odp": to_say("an OpenDocument presentation"),
+    **dict.fromkeys(("hwp", "hwpx"), to_say("a Hangul document")),
+    "pptx": to_say("a PowerPoint presentation"),
+    **dict.fromkeys(("xlsx", "xls", "xml_workbook"), to_say("an Excel workbook")),
+    "epub": to_say("an e-book"),
+    **dict.fromkeys(("html", "mhtml"), to_say("a web page")),
+    "eml": to_say("an e-mail"),
+    "msg": to_say("an Outlook e-mail"),
+    "subtitles": to_say("a subtitle file"),
+    "picture": to_say("a picture"),
+    "text": to_say("plain text"),
 }
+_ENDINGS = {
+    "xml_workbook": "xls",
+    "subtitles": "srt",
+    "picture": "png",
+    "text": "txt",
+}  # of others, their kind
 _ZIP_PARTS = {
     "word/document": "docx",
     "ppt/presentation": "pptx",
@@ -100,17 +102,27 @@ def naming(name: str) -> Iterator[None]:
         yield
     except InputError as error:
         error.args, error.values = (
-            ("{name}: {error}",),
+            (to_say("{name}: {error}"),),
             {"name": name, "error": InputError(*error.args, **error.values)},
         )
         raise
 
 
+def all_of(refusals: Iterable[InputError]) -> InputError:
+    """One error that gives each of them a line."""
+    return InputError(_Lines(refusals))
+
+
+class _Lines(list[InputError]):
+    def __str__(self) -> str:
+        return "\n".join(map(str, self))
+
+
 def require_small_enough(size: int) -> None:
     if size > limits.FILE_BYTES:
         raise InputError(
-            f"The file is larger than the limit of {limits.FILE_BYTES // 1024**2} MB. "
-            "Split it into smaller parts."
+            "The file is larger than the limit of {limit} MB. Split it into smaller parts.",
+            limit=limits.FILE_BYTES // 1024**2,
         )
 
 
@@ -130,10 +142,12 @@ def kind_of(name: str, data: bytes) -> str:
         return real if real in ("subtitles", "mhtml", "eml") and named != "mhtml" else named
     if real == "text" and re.search(rb"[\x00-\x08]", data[:4096]):
         raise InputError(DAMAGED)
-    words, ending = _NAMES[real]
     raise InputError(
-        f"The file is mislabelled: its name ends in .{suffix}, but it is {words}. "
-        f"Rename it to end in .{ending}, or download it again."
+        "The file is mislabelled: its name ends in .{suffix}, but it is {kind}. "
+        "Rename it to end in .{ending}, or download it again.",
+        suffix=suffix,
+        kind=InputError(_NAMES[real]),
+        ending=_ENDINGS.get(real, real),
     )
 
 
@@ -195,8 +209,8 @@ def _zip_content(data: bytes) -> str:
     entries = archive.infolist()
     if sum(entry.file_size for entry in entries) > UNPACKED_BYTES:
         raise InputError(
-            f"The file unpacks to more than the limit of {UNPACKED_BYTES // 1024**2} MB. "
-            "Split it into smaller parts."
+            "The file unpacks to more than the limit of {limit} MB. Split it into smaller parts.",
+            limit=UNPACKED_BYTES // 1024**2,
         )
     if any(entry.flag_bits & 1 for entry in entries):
         raise InputError(PASSWORD)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from xval.core.errors import InputError
 from xval.core.source import LeftOut
+from xval.core.translation import to_say
 from xval.documents import delimited
 from xval.documents.delimited import Row
-from xval.documents.formats import kind_of, naming
+from xval.documents.formats import all_of, kind_of, naming
 from xval.documents.isolation import isolated
 from xval.documents.text import decode
 
@@ -22,7 +23,19 @@ WORKBOOKS = {
     "ods": "open_document.sheets",
 }
 HEADER_WITHIN = 50
-_ROWS_NAMED = 20
+_MOST_NAMED = 20
+_UNCLOSED = (
+    to_say("Row {rows} has a quotation mark that is never closed."),
+    to_say("Rows {rows} have a quotation mark that is never closed."),
+)
+_TOO_WIDE = (
+    to_say(
+        "Row {rows} has more cells than the header, as when a cell holds the separator and is not in quotation marks."
+    ),
+    to_say(
+        "Rows {rows} have more cells than the header, as when a cell holds the separator and is not in quotation marks."
+    ),
+)
 
 IsHeader = Callable[[Sequence[str]], bool]
 
@@ -50,7 +63,7 @@ def table_rows(
         content = load(name, data)
         tables = find_tables(content, is_header)
         if not tables:
-            raise InputError(_missing_columns(content, {column: spellings[column] for column in required}))
+            raise _missing_columns(content, {column: spellings[column] for column in required})
         found = []
         for table in tables:
             require_sound(table)
@@ -68,7 +81,13 @@ def load(name: str, data: bytes) -> str | list[list[Row]]:
         return decode(data)
     if kind not in WORKBOOKS:
         raise InputError("The file is not a table. Save it as CSV or as an Excel workbook (.xlsx).")
-    return isolated(workbook_rows, kind, data)[0]
+    sheets, struck = isolated(workbook_rows, kind, data)
+    if struck:  # it may mean a correction, a row to leave out, or only that someone has dealt with it
+        raise InputError(
+            "Some text is struck out: {cells}. Delete it, or take the line off it, and import the table again.",
+            cells=_some(struck),
+        )
+    return sheets
 
 
 def sheets_of(content: str | list[list[Row]]) -> list[list[Row]]:
@@ -98,15 +117,19 @@ def find_tables(content: str | list[list[Row]], is_header: IsHeader) -> list[Tab
 
 def require_sound(table: Table) -> None:
     width = len(table.header)
-    faults = {
-        "a quotation mark that is never closed": [row.number for row in table.rows if row.unclosed_quote],
-        "more cells than the header, as when a cell holds the separator and is not in quotation marks": [
-            row.number for row in table.rows if "".join(row.cells[width:]).strip() and not row.unclosed_quote
-        ],
-    }
-    if found := [f"{_rows_have(numbers)} {fault}." for fault, numbers in faults.items() if numbers]:
+    unclosed = [row.number for row in table.rows if row.unclosed_quote]
+    too_wide = [
+        row.number for row in table.rows if "".join(row.cells[width:]).strip() and not row.unclosed_quote
+    ]
+    faults = [
+        InputError(one if len(numbers) == 1 else many, rows=_some(numbers))
+        for numbers, (one, many) in ((unclosed, _UNCLOSED), (too_wide, _TOO_WIDE))
+        if numbers
+    ]
+    if faults:
         raise InputError(
-            f"{' '.join(found)} Correct that, or save the table again from a spreadsheet program."
+            "{faults} Correct that, or save the table again from a spreadsheet program.",
+            faults=all_of(faults),
         )
 
 
@@ -142,40 +165,41 @@ def _positions(header: Sequence[str], spellings: Mapping[str, Sequence[str]]) ->
     for column, words in spellings.items():
         if word := next((word for word in words if word in keys), None):
             if keys.count(word) > 1:
-                raise InputError(f'Two columns are named "{column}". Rename or remove one of them.')
+                raise InputError(
+                    'Two columns are named "{column}". Rename or remove one of them.', column=column
+                )
             positions[column] = keys.index(word)
     return positions
 
 
-def _missing_columns(content: str | list[list[Row]], spellings: Mapping[str, Sequence[str]]) -> str:
+def _missing_columns(content: str | list[list[Row]], spellings: Mapping[str, Sequence[str]]) -> InputError:
     def lacks(row: Row) -> list[str]:
         keys = set(map(header_key, row.cells))
         return [column for column, words in spellings.items() if not keys.intersection(words)]
 
     rows = [row for sheet in sheets_of(content) for row in sheet[:HEADER_WITHIN]]
     missing = min(map(lacks, rows), key=len, default=None) or spellings
-    return (
-        f"The table has no column named {' or '.join(f'{column!r}' for column in missing)}. "
-        f"It needs a header row with: {', '.join(spellings)}."
+    return InputError(
+        "The table has no column named {missing}. It needs a header row with: {needed}.",
+        missing=", ".join(map(repr, missing)),
+        needed=", ".join(spellings),
     )
 
 
-def _rows_have(numbers: Sequence[int]) -> str:
-    listed = ", ".join(map(str, numbers[:_ROWS_NAMED]))
-    more = f" and {len(numbers) - _ROWS_NAMED:,} more" if len(numbers) > _ROWS_NAMED else ""
-    return f"Row {listed} has" if len(numbers) == 1 else f"Rows {listed}{more} have"
+def _some(places: Sequence[int | str]) -> str:
+    return ", ".join(map(str, places[:_MOST_NAMED])) + (", …" if places[_MOST_NAMED:] else "")
 
 
-def workbook_rows(kind: str, data: bytes) -> tuple[list[list[Row]], bool]:
-    """Each visible sheet's rows, and whether struck-out text was left out of them. Call it in isolation."""
-    found, has_struck_text = [], False
+def workbook_rows(kind: str, data: bytes) -> tuple[list[list[Row]], list[str]]:
+    """Each visible sheet's rows, and the cells whose struck-out text was left out. Call it in isolation."""
+    found, struck = [], []
     for sheet in import_module(f"xval.documents.readers.{WORKBOOKS[kind]}").sheets(data):
         if sheet.is_hidden:
             continue
-        has_struck_text |= any(what == LeftOut.STRUCK_TEXT for what, _ in sheet.left_out)
+        struck += [f"{sheet.name}!{place}" for what, place in sheet.left_out if what == LeftOut.STRUCK_TEXT]
         rows = [Row(number, cells) for number, cells in sorted(sheet.rows.items())]
         width = max((len(row.cells) for row in rows), default=0)
         for row in rows[:HEADER_WITHIN]:  # a cell outside the header's columns breaks nothing in a workbook
             row.cells.extend([""] * (width - len(row.cells)))
         found.append(rows)
-    return found, has_struck_text
+    return found, list(dict.fromkeys(struck))

@@ -6,9 +6,11 @@ from pathlib import Path
 from xval.core.errors import InputError
 from xval.core.notices import Progress
 from xval.core.source import Source
-from xval.documents.claim_columns import AmbiguousColumnError, ClaimList
+from xval.core.translation import say
+from xval.documents.claim_columns import AmbiguousColumnError, ClaimList, column_in_words
 from xval.documents.claim_lists import claims_from_file, claims_from_text
 from xval.documents.drafts.reading import pasted_as_markdown, read_draft, read_draft_file
+from xval.documents.formats import all_of
 from xval.documents.reading import SUFFIXES, file_bytes, read_bytes, read_source
 from xval.documents.scans import language_data
 from xval.documents.text import ENCODINGS, EncodingError, require_known
@@ -19,8 +21,10 @@ __all__ = [
     "AmbiguousColumnError",
     "ClaimList",
     "EncodingError",
+    "all_of",
     "claims_from_file",
     "claims_from_text",
+    "column_in_words",
     "pasted_as_markdown",
     "read_bytes",
     "read_claim_list",
@@ -43,23 +47,23 @@ def read_sources(
         try:
             sources.append(read_source(path, encoding, report))
         except InputError as error:
-            refusals.append(str(error))
+            refusals.append(error)
     if refusals:
-        raise InputError("\n".join(refusals))
+        raise all_of(refusals)
     return sources
 
 
 def recognition_advice(source: Source) -> str:
     """How to get text recognition, where pages went unread for want of it. Otherwise empty."""
     lacking = source.pdf and source.unread_pages and language_data.folder() is None
-    return language_data.HOW_TO_GET if lacking else ""
+    return say(language_data.HOW_TO_GET) if lacking else ""
 
 
 def read_claim_list(path: Path, column: str | None, encoding: str | None = None) -> ClaimList:
     try:
         return claims_from_file(path.name, file_bytes(path), column, encoding)
     except AmbiguousColumnError as error:
-        raise InputError(f"{error} To choose, add --column NAME.") from None
+        raise InputError("{error} To choose, add --column NAME.", error=error) from None
 
 
 def write_file(path: Path, content: Iterable[str] | bytes) -> None:
@@ -70,6 +74,6 @@ def write_file(path: Path, content: Iterable[str] | bytes) -> None:
             file.writelines([content] if isinstance(content, bytes) else map(str.encode, content))
         unfinished.replace(path)
     except OSError as error:
-        raise InputError(f"{path} could not be written: {error.strerror}.") from None
+        raise InputError("{path} could not be written: {cause}.", path=path, cause=error.strerror) from None
     finally:
         unfinished.unlink(missing_ok=True)
