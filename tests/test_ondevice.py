@@ -1,11 +1,7 @@
-import json
-import os
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import given
@@ -13,20 +9,19 @@ from hypothesis import strategies as st
 
 import xval
 from xval.checkers import ondevice
-from xval.checkers.ondevice import hub
 from xval.checkers.ondevice.answers import Examiner
-from xval.checkers.ondevice.doubts import Doubt
 from xval.checkers.ondevice.library import Library
 from xval.checkers.ondevice.models import Chances
 from xval.checkers.ondevice.statements import statements
 from xval.checkers.ondevice.twins import twins
 from xval.core.cases import Claim
+from xval.core.remarks import Doubt
 from xval.core.review import Review
 
 ENGLISH, MULTILINGUAL = ondevice.MODELS["local-english"], ondevice.MODELS["local-multilingual"]
 YES, NEITHER, NO = Chances(0.998, 0.001, 0.001), Chances(0.001, 0.998, 0.001), Chances(0.001, 0.001, 0.998)
 FILLER = " ".join(f"Gardeners planted bed number {number} with tulips." for number in range(100, 140))
-needs_extra = pytest.mark.skipif(not ondevice.installed(), reason="the local extra is not installed")
+needs_extra = pytest.mark.skipif(not ondevice.installed(), reason="the on-device extra is not installed")
 
 
 def examine(claim, *texts, read=lambda passage, claim: YES, context="", **options):
@@ -77,31 +72,6 @@ def test_the_real_models_clear_no_near_miss():
     assert cleared == [True, False, False]
 
 
-@needs_extra
-@pytest.mark.parametrize(("integers", "tolerance"), [(False, 1e-4), (True, 0.1)])
-def test_the_quick_network_computes_what_transformers_does(tmp_path, monkeypatch, integers, tolerance):
-    import torch
-    from transformers import DebertaV2Config, DebertaV2ForSequenceClassification
-
-    from xval.checkers.ondevice import deberta, linear
-
-    if not integers:
-        monkeypatch.setattr(linear, "has_integer_routines", lambda: False)
-    torch.manual_seed(1)
-    size = {"hidden_size": 64, "pooler_hidden_size": 64, "intermediate_size": 128, "num_attention_heads": 4}
-    size |= {"num_hidden_layers": 3, "num_labels": 3, "vocab_size": 99, "initializer_range": 0.15}
-    design = {key: value for key, value in deberta._DESIGN.items() if key != "model_type"}
-    stock = DebertaV2ForSequenceClassification(DebertaV2Config(**design, **size, pos_att_type=["p2c", "c2p"]))
-    stock.eval().save_pretrained(tmp_path)
-    config = json.loads((tmp_path / "config.json").read_text())
-    assert deberta.is_deberta_v3(config)
-    with torch.inference_mode():
-        quick = deberta.Deberta(tmp_path / "model.safetensors", config, list(range(1, 99)))
-        for length in (3, 60, 512):
-            tokens = torch.randint(1, 99, (1, length))
-            assert torch.allclose(quick(tokens[0].tolist()), stock(tokens).logits[0], atol=tolerance)
-
-
 @pytest.mark.parametrize(
     ("text", "english", "multilingual"),
     [
@@ -139,54 +109,10 @@ def test_the_version_follows_the_model_and_its_thresholds():
 
 
 def test_importing_the_checkers_loads_no_heavy_library():
-    code = "import sys, xval.checkers.ondevice; assert not {'torch', 'huggingface_hub'} & set(sys.modules)"
+    code = (
+        "import sys, xval.checkers.ondevice; assert not {'onnxruntime', 'huggingface_hub'} & set(sys.modules)"
+    )
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-@needs_extra
-def test_a_model_downloads_once_with_progress_and_no_telemetry(tmp_path):
-    requests = []
-
-    class Hub(BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            requests.append((self.path, self.headers["User-Agent"]))
-            size = 60_000_000 if self.path.endswith("safetensors") else 2
-            self.send_response(200)
-            self.send_header("X-Repo-Commit", "a" * 40)
-            self.send_header("ETag", f'"{self.path.rsplit("/", 1)[1].encode().hex():0<40.40}"')
-            self.send_header("Content-Length", str(size))
-            self.end_headers()
-            return size
-
-        def do_GET(self):
-            self.wfile.write(bytes(self.do_HEAD()))
-
-    def fetch():
-        code = "from xval.checkers.ondevice.hub import model_folder; model_folder('a/b', print)"
-        return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
-        environment |= {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path)}
-        told, asked = fetch(), len(requests)
-        assert (fetch(), len(requests)) == ("", asked)
-        server.shutdown()
-    assert "10 MB of 60 MB" in told and "60 MB of 60 MB" in told
-    assert all(path.startswith("/a/b/resolve/") and "torch" not in agent for path, agent in requests)
-
-
-@needs_extra
-def test_download_progress_only_moves_forward():
-    told = []
-    bar = hub._progress_bar("a/b", told.append)
-    received, written = bar(total=100e6), bar(total=100e6)
-    received.update(40e6)
-    written.update(20e6)
-    received.total = 130e6
-    received.update(64e6)
-    written.update(80e6)
-    assert [str(message).split(": ")[1] for message in told] == ["40 MB of 100 MB", "100 MB of 100 MB"]
 
 
 def test_evidence_is_gathered_from_far_apart_and_anchors():

@@ -76,8 +76,20 @@ class Code(Worded):
     WOULD_FETCH = "would_fetch", to_say("Cited, and would be fetched and sent as a source: {address}")
     BATCH = "batch", to_say("Waiting for {company}'s batch. This can take up to a day.")
     DOWNLOAD = "download", to_say("Downloading the on-device model {model}. This happens once.")
-    DOWNLOADED = "downloaded", to_say("Downloading the on-device model {model}: {done} MB of {total} MB")
-    LOADING = "loading", to_say("Loading the on-device model {model}")
+    MINUTES_TO_DOWNLOAD = (
+        "minutes_to_download",
+        to_say(
+            "Downloading the on-device model {model}: {done} MB of {total} MB. About {left} min left in all."
+        ),
+    )
+    SECONDS_TO_DOWNLOAD = (
+        "seconds_to_download",
+        to_say(
+            "Downloading the on-device model {model}: {done} MB of {total} MB. About {left} s left in all."
+        ),
+    )
+    LOADING = "loading", to_say("Loading the on-device model {model}. This takes a few seconds.")
+    LOADED = "loaded", to_say("The on-device model {model} is ready.")
 
     # Why work stopped
     CANCELLED = "cancelled", to_say("Cancelled.")
@@ -117,13 +129,26 @@ class Code(Worded):
     )
     NOT_INSTALLED = (
         "not_installed",
-        to_say('{checker} needs the on-device models: run pip install ".[local]" in xval\'s folder.'),
+        to_say('{checker} needs the on-device models: run pip install ".[on-device]" in xval\'s folder.'),
     )
     DISK_FULL = (
         "disk_full",
         to_say(
             "{path} could not be used, so this step was not saved. Earlier work is kept. "
             "The disk is full or failing. Free some space and try again."
+        ),
+    )
+    STORE_DAMAGED = (
+        "store_damaged",
+        to_say(
+            "{path} is damaged, empty or not a database of xval's, and has been left as it is. "
+            "Restore a backup (docs/server.md), or move the file away to start afresh."
+        ),
+    )
+    STORE_LOCKED = (
+        "store_locked",
+        to_say(
+            "{path} is locked by other work, so this step was not saved. Earlier work is kept. Try again."
         ),
     )
     STORE_FAILED = (
@@ -322,6 +347,8 @@ def _shown(name: str, value: str | float) -> object:
     """A `time` is stored as in any record, and an amount of money under a name that ends in `dollars`."""
     if name in ("detail", "failure") and value in list(Failure):
         return Failure(str(value)).words
+    if name == "verifier":  # a built-in one's name is stored in English
+        return say(str(value))
     if name == "time":
         return say_time(str(value))
     return say_money(float(value)) if name.endswith("dollars") else value

@@ -3,24 +3,16 @@
 from dataclasses import dataclass
 
 from xval.checkers.ondevice.conclusions import Conclusion, Reader, find
-from xval.checkers.ondevice.doubts import Doubt
 from xval.checkers.ondevice.library import Library
 from xval.checkers.ondevice.models import Model
 from xval.checkers.ondevice.passages import Closeness, Search
 from xval.checkers.ondevice.statements import Statement, statements
 from xval.core.cases import Claim
 from xval.core.language import language_of
+from xval.core.remarks import EXPLANATIONS, Doubt
 from xval.core.review import Review
 from xval.core.verdicts import Verdict
 
-_EXPLANATIONS = {
-    Verdict.SUPPORTED: ("The quoted text states this.", "인용한 부분에 이 내용이 나와 있습니다."),
-    Verdict.CONTRADICTED: ("The quoted text conflicts with this.", "인용한 부분이 이 내용과 어긋납니다."),
-    Verdict.NOT_ENOUGH_INFORMATION: (
-        "The closest passages do not state this.",
-        "가장 가까운 대목에도 이 내용은 나와 있지 않습니다.",
-    ),
-}
 _MOST_PLACES = 5  # from more, a claim's words can be collected whether or not it is true
 _WORST_FIRST = (Verdict.CONTRADICTED, Verdict.NOT_ENOUGH_INFORMATION, Verdict.SUPPORTED)
 
@@ -42,7 +34,7 @@ class Examiner:
             verdict=conclusion.verdict,
             evidence=self.library.quotes(conclusion.passage),
             conflicting_quote=" ... ".join(self.library.quotes(conclusion.conflict)),
-            explanation=_EXPLANATIONS[conclusion.verdict][korean],
+            explanation=EXPLANATIONS[conclusion.verdict][korean],
             unsure=conclusion.doubt is not None,
             uncertainty=conclusion.doubt.value[korean] if conclusion.doubt else "",
         )

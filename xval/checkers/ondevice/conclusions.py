@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from xval.checkers.ondevice.doubts import Doubt, doubt_about_support, lacks_name
+from xval.checkers.ondevice.doubts import doubt_about_support, lacks_name
 from xval.checkers.ondevice.library import Library, Passage
 from xval.checkers.ondevice.models import Chances, Model
 from xval.checkers.ondevice.passages import Search
 from xval.checkers.ondevice.twins import twins
 from xval.core.language import language_of
+from xval.core.remarks import Doubt
 from xval.core.verdicts import Verdict
 
 Reader = Callable[[str, str], Chances | None]  # None where passage and statement are too long together

@@ -9,12 +9,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-import torch
-from safetensors import safe_open
-from torch import Tensor
-from torch.nn import functional
+import numpy as np
 
-from xval.checkers.ondevice.linear import Linear
+from xval.checkers.ondevice.graph import Array, Graph, Value
+from xval.checkers.ondevice.linear import in_floats, in_integers
+from xval.checkers.ondevice.weights import Weights
 
 MOST_TOKENS = 512
 _DESIGN = {
@@ -40,94 +39,109 @@ def is_deberta_v3(config: Mapping[str, Any]) -> bool:
     )
 
 
-class _Weights:
-    def __init__(self, path: Path, config: Mapping[str, Any]) -> None:
-        self.path, self.config = path, config
-
-    def stored(self, name: str) -> Tensor:
-        # Opened for each tensor, so that the file's pages leave memory once a weight is converted.
-        with safe_open(self.path, "pt") as file:
-            tensor: Tensor = file.get_tensor(name)
-        return tensor
-
-    def pair(self, name: str) -> tuple[Tensor, Tensor]:
-        return self.stored(f"{name}.weight").float(), self.stored(f"{name}.bias").float()
-
-    def norm(self, name: str) -> Callable[[Tensor], Tensor]:
-        weight, bias = self.pair(f"{name}.LayerNorm")
-        return lambda x: functional.layer_norm(x, weight.shape, weight, bias, self.config["layer_norm_eps"])
-
-
-class _Layer:
-    def __init__(self, weights: _Weights, name: str, distances: Tensor) -> None:
-        self.heads = weights.config["num_attention_heads"]
-        query, key, value = (
-            weights.pair(f"{name}.attention.self.{x}_proj") for x in ("query", "key", "value")
-        )
-        scale = math.sqrt(3 * distances.shape[1] / self.heads)
-        query = query[0] / scale, query[1] / scale
-        self.distance_keys = self._by_head(functional.linear(distances.flip(0), *key)).contiguous()
-        self.distance_queries = self._by_head(functional.linear(distances, *query)).contiguous()
-        self.project = Linear(*(torch.cat(parts) for parts in zip(query, key, value, strict=True)))
-        self.merge = Linear(*weights.pair(f"{name}.attention.output.dense"))
-        self.widen = Linear(*weights.pair(f"{name}.intermediate.dense"))
-        self.narrow = Linear(*weights.pair(f"{name}.output.dense"))
-        self.attention_norm = weights.norm(f"{name}.attention.output")
-        self.output_norm = weights.norm(f"{name}.output")
-
-    def __call__(self, states: Tensor, wanted: int) -> Tensor:
-        """The next states of the first `wanted` tokens."""
-        query, key, value = map(self._by_head, self.project(states).chunk(3, dim=1))
-        scores = _by_distance(query, self.distance_keys) + _by_distance(key, self.distance_queries).mT
-        scores = scores[:, :wanted].baddbmm_(query[:, :wanted], key.mT)
-        attended = (scores.softmax(-1) @ value).transpose(0, 1).flatten(1)
-        states = self.attention_norm(self.merge(attended).add_(states[:wanted]))
-        return self.output_norm(self.narrow(functional.gelu(self.widen(states))).add_(states))
-
-    def _by_head(self, states: Tensor) -> Tensor:
-        return states.view(len(states), self.heads, -1).transpose(0, 1)
-
-
-def _by_distance(tokens: Tensor, distances: Tensor) -> Tensor:
-    """At [head, i, j], token i times the vector for the distance j - i."""
-    heads, count, _ = tokens.shape
-    products = tokens @ distances[:, MOST_TOKENS - count : MOST_TOKENS + count - 1].mT
-    # Each row is read one place further left than the row above, which needs no copy.
-    return products.as_strided((heads, count, count), (products.stride(0), 2 * count - 2, 1), count - 1)
-
-
-def _buckets(count: int) -> Tensor:
-    """The embedding row for each distance: near ones have their own, far ones share on a log scale."""
-    near = count // 2
-    distance = torch.arange(1 - MOST_TOKENS, MOST_TOKENS)
-    far = torch.log(distance.abs().clamp(min=1) / near) / math.log((MOST_TOKENS - 1) / near)
-    far = (torch.ceil(far * (near - 1)).long() + near) * distance.sign()
-    return (torch.where(distance.abs() <= near, distance, far) + count).clamp(0, 2 * count - 1)
-
-
 class Deberta:
     """`sample` is the tokens of an ordinary pair of texts, by which the layers choose their rounding."""
 
     def __init__(self, path: Path, config: Mapping[str, Any], sample: list[int]) -> None:
-        weights = _Weights(path, config)
-        self.words = weights.stored("deberta.embeddings.word_embeddings.weight")  # read from disk as needed
-        self.word_norm = weights.norm("deberta.embeddings")
-        self.pooler, self.classifier = weights.pair("pooler.dense"), weights.pair("classifier")
-        positions = weights.stored("deberta.encoder.rel_embeddings.weight").float()
-        distances = weights.norm("deberta.encoder")(positions)[_buckets(config["position_buckets"])]
-        self.layers: list[_Layer] = []
-        count = config["num_hidden_layers"]
-        states = self._embed(sample)
-        for number in range(count):  # layer by layer, so that only one is ever held in floats
-            self.layers.append(_Layer(weights, f"deberta.encoder.layer.{number}", distances))
-            states = self.layers[-1](states, 1 if number == count - 1 else len(sample))
+        weights = self._weights = Weights(path, config)
+        positions = weights.normed("deberta.encoder", weights.array("deberta.encoder.rel_embeddings.weight"))
+        self._steps = [(graph := Graph()).compiled(weights.norm("deberta.embeddings", graph.input))]
+        states = self._steps[0](self._words(sample))
+        for number in range(config["num_hidden_layers"]):  # one by one, so that only one is held in floats
+            step, states = _Layer(weights, number, positions).fitted_to(states)
+            self._steps.append(step)
+        pooled = in_floats((graph := Graph()).input, *weights.pair("pooler.dense")).op("Gelu")
+        self._steps.append(graph.compiled(in_floats(pooled, *weights.pair("classifier"))))
 
-    def __call__(self, tokens: list[int]) -> Tensor:
-        states = self._embed(tokens)
-        for layer in self.layers:
-            states = layer(states, 1 if layer is self.layers[-1] else len(tokens))
-        pooled = functional.gelu(functional.linear(states[0], *self.pooler))
-        return functional.linear(pooled, *self.classifier)
+    def __call__(self, tokens: list[int]) -> Array:
+        states = self._words(tokens)
+        for step in self._steps:
+            states = step(states)
+        return states.ravel()
 
-    def _embed(self, tokens: list[int]) -> Tensor:
-        return self.word_norm(self.words[tokens].float())
+    def _words(self, tokens: list[int]) -> Array:
+        return self._weights.rows("deberta.embeddings.word_embeddings.weight", tokens)
+
+
+class _Layer:
+    def __init__(self, weights: Weights, number: int, positions: Array) -> None:
+        config = weights.config
+        self.weights, self.name = weights, f"deberta.encoder.layer.{number}"
+        self.heads = config["num_attention_heads"]
+        self.is_last = number == config["num_hidden_layers"] - 1
+        self.linears = {
+            part: weights.pair(f"{self.name}.{part}")
+            for part in ("attention.output.dense", "intermediate.dense", "output.dense")
+        }
+        query, key, value = (
+            weights.pair(f"{self.name}.attention.self.{x}_proj") for x in ("query", "key", "value")
+        )
+        for array in query:
+            array /= math.sqrt(3 * positions.shape[1] / self.heads)
+        weight, bias = map(np.concatenate, zip(query, key, value, strict=True))
+        self.linears["attention.self"] = weight, bias
+
+        graph, rows = Graph(), _buckets(config["position_buckets"])
+        self.distance_queries, self.distance_keys = graph.run_once(
+            positions,
+            [
+                in_floats(graph.input, *pair).op("Gather", order).by_head(self.heads).turned(0, 2, 1)
+                for pair, order in ((query, rows), (key, rows[::-1].copy()))
+            ],
+        )
+
+    def fitted_to(self, sample: Array) -> tuple[Callable[[Array], Array], Array]:
+        """The layer in integers, and its exact output for the sample."""
+        inputs: dict[str, Value] = {}
+
+        def exact(part: str, states: Value) -> Value:
+            inputs[part] = states
+            return in_floats(states, *self.linears[part])
+
+        def rounded(part: str, states: Value) -> Value:
+            return in_integers(states, *self.linears[part], samples[part])
+
+        first, second = Graph(), Graph()
+        output, *seen = first.run_once(
+            sample, [self._next(first.input.op("Identity"), exact), *inputs.values()]
+        )
+        samples = dict(zip(inputs, seen, strict=True))
+        return second.compiled(self._next(second.input, rounded)), output
+
+    def _next(self, states: Value, linear: Callable[[str, Value], Value]) -> Value:
+        """The next states of all tokens, or after the last layer of the first alone."""
+        count, heads = states.op("Shape", end=1), self.heads
+        projected = linear("attention.self", states).by_head(3 * heads)
+        query, key, value = (projected.part(0, [n * heads], [(n + 1) * heads]) for n in range(3))
+        scores = (
+            query @ key.turned(0, 2, 1)
+            + _by_distance(query, self.distance_keys, count)
+            + _by_distance(key, self.distance_queries, count).turned(0, 2, 1)
+        )
+        if self.is_last:
+            scores, states = scores.part(1, [0], [1]), states.part(0, [0], [1])
+        merged = linear("attention.output.dense", (scores.op("Softmax") @ value).by_token())
+        states = self.weights.norm(f"{self.name}.attention.output", merged + states)
+        widened = linear("intermediate.dense", states).op("Gelu")
+        return self.weights.norm(f"{self.name}.output", linear("output.dense", widened) + states)
+
+
+def _by_distance(tokens: Value, distances: Array, count: Value) -> Value:
+    """At [head, i, j], token i times the vector for the distance j - i."""
+    graph, last = tokens.graph, count - [1]
+    near = graph.op(
+        "Slice", distances, graph.op("Sub", [MOST_TOKENS], count), last.op("Add", [MOST_TOKENS]), [2]
+    )
+    # Cut into rows that are one shorter, each row begins one place further left than the row above.
+    flat = (tokens @ near).op("Reshape", [0, -1]).part(1, last, [-1])
+    return flat.op("Reshape", graph.op("Concat", [0], count, [-1], axis=0)).part(2, [0], count)
+
+
+def _buckets(count: int) -> Array:
+    """The embedding row for each distance: near ones have their own, far ones share on a log scale."""
+    near = count // 2
+    distance = np.arange(1 - MOST_TOKENS, MOST_TOKENS)
+    far = np.log(np.abs(distance).clip(1) / near) / math.log((MOST_TOKENS - 1) / near)
+    far = (np.ceil(far * (near - 1)).astype(np.int64) + near) * np.sign(distance)
+    rows: Array = (np.where(np.abs(distance) <= near, distance, far) + count).clip(0, 2 * count - 1)
+    return rows

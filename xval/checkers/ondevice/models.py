@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xval.core.language import language_of
 
 SEARCH_MODEL_ID = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_METHOD = 5  # raise it when a change to passages or judging can change an answer
+_METHOD = 6  # raise it when a change to passages or judging can change an answer
 # The scripts of the multilingual model's 27 training languages, as Unicode names their letters.
 _TRAINED_SCRIPTS = (
     *("LATIN", "CYRILLIC", "ARABIC", "HEBREW", "DEVANAGARI", "BENGALI", "TAMIL"),
@@ -39,6 +39,10 @@ class Model:
     # Support for the statement with another figure in it makes the model unsure. None: it is not asked.
     twin_support: float | None
 
+    @property
+    def download_mb(self) -> int | None:
+        return _DOWNLOAD_MB.get(self.model_id)
+
     def for_drafts(self) -> "Model":
         """Stricter: a draft follows its source's wording, so that its false sentences look true as well."""
         return replace(self, sure_support=self.sure_draft_support)
@@ -67,10 +71,14 @@ _MULTILINGUAL = Model(
     twin_support=None,  # it too often supports both
 )
 MODELS = {model.name: model for model in (_ENGLISH, _MULTILINGUAL)}
+_DOWNLOAD_MB = {_ENGLISH.model_id: 879, _MULTILINGUAL.model_id: 574}
 
 
 def installed() -> bool:
-    return all(find_spec(package) for package in ("torch", "transformers"))
+    return all(
+        find_spec(package)
+        for package in ("onnx", "onnxruntime", "tokenizers", "safetensors", "huggingface_hub")
+    )
 
 
 def version(model: Model) -> str:
