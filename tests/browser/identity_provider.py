@@ -10,6 +10,18 @@ from joserfc import jwt
 from joserfc.jwk import RSAKey
 
 
+def sign_in_variables(metadata_url, app_url):
+    return {
+        "XVAL_OIDC_SERVER_METADATA_URL": metadata_url,
+        "XVAL_OIDC_CLIENT_ID": "xval",
+        "XVAL_OIDC_CLIENT_SECRET": "client-secret",
+        "XVAL_OIDC_REDIRECT_URI": f"{app_url}/oauth2callback",
+        "XVAL_OIDC_COOKIE_SECRET": "a-cookie-secret-of-thirty-two-bytes-or-more",
+        "XVAL_ALLOWED": "paper.example",
+        "XVAL_ADMINS": "it@paper.example",
+    }
+
+
 class IdentityProvider(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

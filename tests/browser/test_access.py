@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import button, free_port, idle, other_action, press
-from tests.browser.identity_provider import IdentityProvider
+from tests.browser.identity_provider import IdentityProvider, sign_in_variables
 from tests.support import FALSE, TRUE, act, check_one, decide
 from tests.test_dataset import rows
 from xval.core.log import Action
@@ -20,15 +20,7 @@ PAGES = ["/dataset", "/", "/?run=1", "/review?case=1", "/drafts", "/ask", "/qual
 def provider(server, monkeypatch):
     """A local OpenID Connect provider. Returns a step that signs a page in."""
     oidc = IdentityProvider()
-    variables = {
-        "XVAL_OIDC_SERVER_METADATA_URL": f"{oidc.url}/.well-known/openid-configuration",
-        "XVAL_OIDC_CLIENT_ID": "xval",
-        "XVAL_OIDC_CLIENT_SECRET": "client-secret",
-        "XVAL_OIDC_REDIRECT_URI": f"{server.url}/oauth2callback",
-        "XVAL_OIDC_COOKIE_SECRET": "a-cookie-secret-of-thirty-two-bytes-or-more",
-        "XVAL_ALLOWED": "paper.example",
-        "XVAL_ADMINS": "it@paper.example",
-    }
+    variables = sign_in_variables(f"{oidc.url}/.well-known/openid-configuration", server.url)
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
 

@@ -3,14 +3,17 @@
 import hashlib
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
 import streamlit as st
 
+from xval.core.accounts import person_of
 from xval.core.errors import NotAllowedError
-from xval.core.people import Person, role_of
+from xval.core.people import Person
+from xval.core.translation import say
 from xval.settings import team
 from xval.ui import text
 
@@ -44,6 +47,17 @@ def _sign_in_in_file() -> bool:
     return st.secrets.load_if_toml_exists() and "auth" in st.secrets
 
 
+def missing_settings() -> list[str]:
+    """The variables without which nobody could sign in."""
+    missing = [f"XVAL_OIDC_{name.upper()}" for name in _SIGN_IN if not _setting(name)]
+    return missing if any(team().values()) else [*missing, "XVAL_ALLOWED"]
+
+
+def _setting(name: str) -> str:
+    section = st.secrets["auth"]
+    return str(section.get("default", {}).get(name) or section.get(name, ""))
+
+
 def sign_in_of(cookies: Mapping[str, str]) -> str:
     """A digest that tells one sign-in from every other, or "" for none."""
     parts = sorted(f"{name}={value}" for name, value in cookies.items() if name.startswith(_SIGN_IN_COOKIES))
@@ -59,15 +73,17 @@ def admit() -> bool:
     if not has_sign_in():
         st.session_state.setdefault("name", unquote(st.context.cookies.get(NAME_COOKIE, "")))
         return True
-    return _signed_in() is not None
+    with suppress(NotAllowedError):
+        return visitor().signed_in
+    return False
 
 
 def visitor() -> Person:
-    """Raises `NotAllowedError` after a sign-out. A name that was just typed is read from its field."""
+    """Raises `NotAllowedError` for anyone who is not admitted. A name that was just typed is read from its field."""
     if not has_sign_in():
         return Person.at_the_computer(st.session_state.get("new_name") or st.session_state.get("name", ""))
-    if person := _signed_in():
-        return person
+    if _has_signed_in():
+        return person_of(st.user, team(), _setting("server_metadata_url"))
     raise NotAllowedError("You have signed out, so nothing was saved. Reload the page to sign in again.")
 
 
@@ -80,14 +96,6 @@ def take_name(name: str) -> None:
 def name_is_new() -> bool:
     """Whether the field at the top of the page has yet to be given it."""
     return "new_name" in st.session_state
-
-
-def _signed_in() -> Person | None:
-    if not _has_signed_in() or st.user.get("email_verified") not in (True, "true"):
-        return None
-    address = str(st.user.get("email") or "").lower()
-    role = role_of(address, team())
-    return Person(address, str(st.user.get("name") or address), role, signed_in=True) if role else None
 
 
 def _has_signed_in() -> bool:
@@ -104,10 +112,9 @@ def sign_out() -> None:
 def show_door() -> None:
     st.header("xval")
     if _has_signed_in():
-        text.notice(
-            "This account is not on the list, or its address is not verified. Ask whoever runs xval.", "error"
-        )
-        st.button("Sign out", on_click=sign_out)
+        with text.errors_shown():
+            visitor()  # says why not
+        st.button(say("Sign out"), key="sign_out", on_click=sign_out)
     else:
         st.html(_KEEP_LINK, unsafe_allow_javascript=True)
-        st.button("Sign in", on_click=st.login, type="primary")
+        st.button(say("Sign in"), key="sign_in_button", on_click=st.login, type="primary")

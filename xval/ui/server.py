@@ -15,6 +15,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from xval.core.errors import XvalError
+from xval.core.translation import say, to_say
 from xval.ui import access, downloads
 from xval.workflows.checking import check, resuming
 from xval.workflows.dataset.accepting import finish_imports
@@ -22,7 +23,9 @@ from xval.workflows.threads import in_background
 from xval.workflows.upkeep import deleting
 from xval.workflows.workspace import open_workspace
 
-REFUSAL = "Without sign-in, xval serves this computer only. Listen on 127.0.0.1, or set up sign-in (docs/server.md)."
+REFUSAL = to_say(
+    "Without sign-in, xval serves this computer only. Listen on 127.0.0.1, or set up sign-in (docs/server.md)."
+)
 _UPKEEP_SECONDS = 60
 _ROUNDS_A_RETENTION = 60
 
@@ -36,7 +39,9 @@ def is_loopback(host: str | None) -> bool:
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     if not access.has_sign_in() and not is_loopback(st.get_option("server.address")):
-        raise SystemExit(REFUSAL)
+        raise SystemExit(say(REFUSAL))
+    if access.has_sign_in() and (missing := access.missing_settings()):
+        raise SystemExit(say("Sign-in is only partly set up. Also set: {names}", names=", ".join(missing)))
     # Each query hands the interpreter to a busy run. By default, getting it back takes 5 ms every time.
     sys.setswitchinterval(0.0003)
     in_background(check.resume_interrupted)
@@ -55,7 +60,7 @@ class LocalOrSignedIn:
         if scope["type"] == "lifespan" or _is_local(HTTPConnection(scope)) or access.has_sign_in():
             await self.app(scope, receive, send)
         else:
-            await PlainTextResponse(REFUSAL, 403)(scope, receive, send)
+            await PlainTextResponse(say(REFUSAL), 403)(scope, receive, send)
 
 
 def _is_local(connection: HTTPConnection) -> bool:
