@@ -269,10 +269,9 @@ def doctor() -> None:
 @xval.command(help=say("Copy the database to FILE, safely while the app is running."))
 @click.argument("file", type=FILE)
 def backup(file: Path) -> None:
-    from xval.workflows.workspace import open_workspace
+    from xval.workflows.upkeep.backup import back_up
 
-    open_workspace().database.backup(file)
-    click.echo(say("Backed up to {file}.", file=file))
+    click.echo(say("Backed up to {file}, from {database}.", file=file, database=back_up(file)))
 
 
 def main() -> None:

@@ -37,7 +37,8 @@ class Database:
         self._waiting = Path(f"{path}.waiting")
         with as_store_error(path):
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._open()
+            with FileLock(f"{path}.lock"):
+                self._open()
             # An empty database as a lock. It can be held without a transaction on the real one, for a rewrite.
             self._turn = sqlite3.connect(
                 f"{path}.turn", _LOOK_SECONDS, isolation_level=None, check_same_thread=False
@@ -76,7 +77,7 @@ class Database:
         deadline = time.monotonic() + _WAIT_SECONDS
         while not self._take_turn():
             if time.monotonic() > deadline:
-                raise StoreError(notice(Code.STORE_FAILED, path=str(self.path), cause="database is locked"))
+                raise StoreError(notice(Code.STORE_LOCKED, path=str(self.path)))
             with suppress(OSError):
                 self._waiting.touch()
         try:
@@ -95,7 +96,11 @@ class Database:
     def backup(self, target: Path) -> None:
         """Copy the database, consistently, while others go on using it."""
         if target.exists():
-            raise InputError(f"{target} exists already. Name a new file for the backup.")
+            raise InputError("{path} exists already. Name a new file for the backup.", path=target)
+        if not target.parent.is_dir():
+            raise InputError("The folder {path} does not exist.", path=target.parent)
+        if self._damage():
+            raise _damaged(self.path)
         unfinished = target.with_name(target.name + ".unfinished")
         with as_store_error(target), closing(self.connect()) as db:
             try:
@@ -107,6 +112,9 @@ class Database:
     def faults(self) -> list[str]:
         with self.write():
             pass  # it can be written to
+        return self._damage()
+
+    def _damage(self) -> list[str]:
         with self.read() as db:
             return [row[0] for row in db.execute("PRAGMA quick_check") if row[0] != "ok"]
 
@@ -154,11 +162,17 @@ class Database:
                 self._idle.append(db)
 
     def _open(self) -> None:
-        with FileLock(f"{self.path}.lock"), closing(self.connect()) as db:
+        # Asked before connecting, since SQLite takes an empty file for a new database and discards its log.
+        if self.path.exists() and not self.path.stat().st_size:
+            raise _damaged(self.path)
+        with closing(self.connect()) as db:
             found = db.execute("PRAGMA user_version").fetchone()[0]
+            if not found and db.execute("SELECT 1 FROM sqlite_schema").fetchone():
+                raise _damaged(self.path)
             if found > FORMAT:
                 raise StoreError(
-                    f"{self.path} was written by a newer version of xval and has been left untouched. Upgrade xval."
+                    "{path} was written by a newer version of xval and has been left untouched. Upgrade xval.",
+                    path=self.path,
                 )
             db.execute("PRAGMA journal_mode = WAL")
             if not found:
@@ -213,6 +227,12 @@ def as_store_error(path: Path, kinds: Any = (sqlite3.Error, OSError)) -> Iterato
     try:
         yield
     except kinds as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise _damaged(path) from error
         if any(words in str(error) for words in ("disk is full", "No space", "disk I/O")):
             raise StoreError(notice(Code.DISK_FULL, path=str(path))) from error
         raise StoreError(notice(Code.STORE_FAILED, path=str(path), cause=str(error))) from error
+
+
+def _damaged(path: Path) -> StoreError:
+    return StoreError(notice(Code.STORE_DAMAGED, path=str(path)))

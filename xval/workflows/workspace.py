@@ -10,7 +10,7 @@ from xval.checkers.providers import PROVIDERS
 from xval.checkers.rendering import Renderer
 from xval.core.people import Person
 from xval.core.source import Source
-from xval.settings import Settings, home, listed, load_settings
+from xval.settings import Settings, database_path, home, listed, load_settings
 from xval.store import preferences, secrets
 from xval.store.database import Database, database_at
 from xval.store.vault import Vault
@@ -55,7 +55,7 @@ class Workspace:
 def open_workspace(person: Person | None = None, visit_keys: Mapping[str, str] | None = None) -> Workspace:
     """Reads the settings afresh. Without a person, it acts for whoever `XVAL_USER` names, or for nobody."""
     person = person or Person.at_the_computer(os.environ.get("XVAL_USER", ""))
-    database = database_at(home().resolve() / "xval.db")
+    database = database_at(database_path())
     with database.read() as db:
         settings, sealed = load_settings(preferences.settings(db)), preferences.sealed_keys(db, person.id)
     saved = {name: Vault(home()).open(key, person.id, name) or "" for name, key in sealed.items()}
