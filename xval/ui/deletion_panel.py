@@ -1,52 +1,90 @@
 """Deleting sources, on the Settings page."""
 
+from collections import Counter
+
 import streamlit as st
 
 from xval.core.people import Role
+from xval.core.translation import say, say_count
 from xval.ui import session, text
 from xval.workflows.upkeep import deleting
 from xval.workflows.workspace import Workspace
 
-TRACES = (
-    "Pieces of deleted text may still be in the database file. The running app removes them as soon as "
-    "nobody is saving and the disk has room for a copy of that file."
-)
+_CHOSEN, _DELETED = "sources_to_delete", "sources_deleted"
 
 
 def show(workspace: Workspace) -> None:
     is_admin = workspace.person.role == Role.ADMIN
-    if deleted := st.session_state.pop("deleted", 0):
-        text.notice(f"Deleted: {deleted:,} of the stored sources, with all that rested on them.", "success")
+    if deleted := st.session_state.pop(_DELETED, None):
+        done = say_count(
+            "Deleted {count:,} source, with all that rested on it:",
+            "Deleted {count:,} sources, with all that rested on them:",
+            len(deleted),
+        )
+        text.notice(done, "success")
+        text.passage("\n".join(deleted))
     if deleting.traces_remain(workspace):
-        text.notice(TRACES, "warning")
+        traces = say(
+            "Pieces of deleted text may still be in the database file. The running app removes them as soon as "
+            "nobody is saving and the disk has room for a copy of that file."
+        )
+        text.notice(traces, "warning")
     if not is_admin:
-        text.minor("Only an admin can delete a source, other than your own confidential ones.")
-    found = deleting.deletable_sources(workspace, st.text_input("Find a source"))
-    names = {source.hash: source.in_words for source in found}
-    chosen = st.multiselect("Sources to delete", names, format_func=names.__getitem__)
-    if st.button("Delete…", disabled=not chosen):
-        _confirm(chosen, [names[hash] for hash in chosen])
+        text.minor(say(deleting.ONLY_AN_ADMIN))
+    names = {source.hash: source.in_words for source in deleting.deletable_sources(workspace)}
+    chosen = _choose(workspace, names)
+    if st.button(say("Delete…"), key="delete_sources", disabled=not chosen):
+        _ask(chosen, names)
     if is_admin and (spared := deleting.past_retention(workspace, workspace.settings.retention_days).spared):
         text.notice(
-            f"{len(spared)} sources are past the retention period, and were kept for signed-off checks."
+            say_count(
+                "{count:,} source is past the retention period, and was kept for a signed-off check.",
+                "{count:,} sources are past the retention period, and were kept for signed-off checks.",
+                len(spared),
+            )
         )
-        if st.button("Delete those too…"):
-            _confirm(spared, [names[hash] for hash in spared if hash in names])
+        if st.button(say("Delete those too…"), key="delete_spared"):
+            _ask(spared, names)
 
 
-@st.dialog("Delete for good?")
-def _confirm(hashes: list[str], names: list[str]) -> None:
+def _choose(workspace: Workspace, names: dict[str, str]) -> list[str]:
+    """What is chosen stays chosen through another search, unless it has been deleted meanwhile."""
+    hint = say("Words from its title or its text")
+    search = st.text_input(say("Find a source"), key="find_to_delete", placeholder=hint).strip()
+    found = [source.hash for source in deleting.deletable_sources(workspace, search)] if search else names
+    if search:
+        text.minor(say_count("{count:,} source found.", "{count:,} sources found.", len(found)))
+    kept = st.session_state[_CHOSEN] = [hash for hash in st.session_state.get(_CHOSEN, []) if hash in names]
+    # Streamlit tells options apart by their words, and two sources may be described alike.
+    repeated = {words for words, count in Counter(names.values()).items() if count > 1}
+    return st.multiselect(
+        say("Sources to delete"),
+        [hash for hash in dict.fromkeys([*found, *kept]) if hash in names],
+        key=_CHOSEN,
+        format_func=lambda hash: f"{names[hash]} {hash[:8]}" if names[hash] in repeated else names[hash],
+        placeholder=say("Choose sources"),
+    )
+
+
+def _ask(hashes: list[str], names: dict[str, str]) -> None:
+    st.dialog(say("Delete for good?"))(_confirm)({hash: names[hash] for hash in hashes if hash in names})
+
+
+def _confirm(names: dict[str, str]) -> None:
     with text.errors_shown():
-        loss = deleting.loss_from_deleting(session.workspace(), hashes)
-        text.passage("\n".join(names))
-        text.notice(
-            f"Sources: {len(hashes):,}. Every check, version and decision that rests on them goes too.\n"
-            f"Labels lost: {loss.labels:,}. Signed-off checks lost: {loss.signed_off_checks:,}.\n"
+        loss = deleting.loss_from_deleting(session.workspace(), list(names))
+        text.passage("\n".join(names.values()))
+        warning = say(
+            "Sources: {sources:,}. Every check, version and decision that rests on them goes too.\n"
+            "Labels lost: {labels:,}. Signed-off checks lost: {signed_off_checks:,}.\n"
             "This cannot be undone. Earlier backups and exports are not touched.",
-            "warning",
+            sources=len(names),
+            labels=loss.labels,
+            signed_off_checks=loss.signed_off_checks,
         )
-        if st.button("Delete for good", type="primary"):
-            with st.spinner("Deleting"):
-                deleting.delete_sources(session.workspace(), hashes)
-            st.session_state["deleted"] = len(hashes)
+        text.notice(warning, "warning")
+        if st.button(say("Delete for good"), key="delete_for_good", type="primary"):
+            with st.spinner(say("Deleting")):
+                deleting.delete_sources(session.workspace(), list(names))
+            st.session_state[_DELETED] = list(names.values())
             st.rerun()

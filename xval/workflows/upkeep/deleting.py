@@ -16,6 +16,7 @@ from xval.store.sources import Listing
 from xval.workflows.checking import unsent
 from xval.workflows.workspace import Workspace
 
+ONLY_AN_ADMIN = to_say("Only an admin can delete a source, other than your own confidential ones.")
 _CASES_AT_ONCE = 100
 
 
@@ -33,7 +34,10 @@ class Expired(NamedTuple):
 
 
 def deletable_sources(workspace: Workspace, search: str = "") -> list[Listing]:
-    """An editor's own confidential sources. An admin has all, with other people's confidential ones unnamed."""
+    """An editor's own confidential sources. An admin has all, with other people's confidential ones unnamed.
+
+    The search reads titles and whole texts, but nothing of a source that the person may not see.
+    """
     person = workspace.person
     with workspace.database.read() as db:
         listed = sources.listing(db, person, search)
@@ -55,7 +59,7 @@ def delete_sources(workspace: Workspace, hashes: list[str]) -> bool:
     person = workspace.person
     with workspace.database.read() as db:
         if person.role < Role.ADMIN and not all(sources.is_own_secret(db, hash, person) for hash in hashes):
-            raise NotAllowedError("Only an admin can delete a source, other than your own confidential ones.")
+            raise NotAllowedError(ONLY_AN_ADMIN)
     for hash in hashes:
         workspace.database.write_in_turns(partial(_delete_some, person, hash))
     return erasing.erase_traces(workspace.database)
