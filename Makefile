@@ -27,6 +27,7 @@ bench: ocr
 	for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name $(DATA) || exit; done
 
 .venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) xval/systems.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -r requirements.txt -e .
 	touch $@
