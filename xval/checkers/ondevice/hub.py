@@ -34,7 +34,7 @@ def model_folder(model_id: str, progress: Progress) -> Path:
     _wanted_mb[model_id] = 0
     try:
         progress(notice(Code.DOWNLOAD, model=model_id))
-        size_mb = hf_hub_download(model_id, WEIGHTS, dry_run=True).file_size / 1e6
+        size_mb = (hf_hub_download(model_id, WEIGHTS, dry_run=True).file_size or 0) / 1e6
         with _changed:
             _wanted_mb[model_id] = size_mb
             _changed.notify_all()

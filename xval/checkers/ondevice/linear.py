@@ -33,4 +33,6 @@ def in_integers(inputs: Value, weight: Array, bias: Array, sample: Array) -> Val
     levels = (scaled - low).op("QuantizeLinear", step.op("Squeeze", [1]), axis=0)
     by_input = inputs.graph.op("Transpose", rounded.astype(np.int8))  # done once, and faster than by numpy
     products = levels.op("MatMulIntegerToFloat", by_input, np.float32(1), steps, domain="com.microsoft")
-    return products * step + low * (rounded.sum(1) * steps) + (bias + np.einsum("ij,j->i", weight, centre))
+    of_low: Array = rounded.sum(1) * steps
+    of_centre: Array = bias + np.einsum("ij,j->i", weight, centre)
+    return (products * step + low * of_low).op("Add", of_centre)

@@ -36,7 +36,8 @@ class Meaning:
     def _encode(self, text: str) -> Array:
         words = self._weights.rows("embeddings.word_embeddings.weight", self._tokenizer.encode(text).ids)
         mean: Array = self._network(words + self._places[: len(words)]).mean(0)
-        return mean / np.linalg.norm(mean)
+        mean /= np.linalg.norm(mean)
+        return mean
 
 
 def _network(weights: Weights) -> Callable[[Array], Array]:
