@@ -2,6 +2,7 @@ import streamlit as st
 
 from xval.core.ask.models import NO_SOURCE, AskOptions
 from xval.core.errors import EmptyInputError, XvalError
+from xval.core.translation import say, say_list
 from xval.settings import listed
 from xval.ui import ask_lists, ask_view, plan_question, session, text
 from xval.workflows.asking import ask
@@ -14,32 +15,38 @@ if question_id := session.number_in_link("question"):
 
 workspace = session.workspace()
 
-st.header("Ask two models a question")
-text.minor(f"For a question that has no source yet. {NO_SOURCE} Questions are visible to the whole team.")
-question = st.text_area("Question", key="ask_question", height=90, persist_state="session")
+st.header(say("Ask two models a question"))
+purpose = say("For a question that has no source yet. Questions are visible to the whole team.")
+text.minor(f"{purpose} {say(NO_SOURCE)}")
+question = st.text_area(say("Question"), key="ask_question", height=90, persist_state="session")
 
 with st.container(horizontal=True):
-    run = st.button("Ask both models", type="primary")
-    look = st.button("See what will be sent")
-    with st.popover("More options"):
+    run = st.button(say("Ask both models"), "ask_both", type="primary")
+    look = st.button(say("See what will be sent"), "ask_look")
+    with st.popover(say("More options")):
         terms = st.text_input(
-            "Names and terms to mask", key="ask_terms", help="Separated by commas.", persist_state="session"
+            say("Names and terms to mask"),
+            key="ask_terms",
+            help=say("Separated by commas."),
+            persist_state="session",
         )
         options = AskOptions(
             mask_terms=listed(terms),
             pattern=st.text_input(
-                "Pattern that the answer must match",
+                say("Pattern that the answer must match"),
                 key="ask_pattern",
-                help="A regular expression for the whole answer.",
+                help=say("A regular expression for the whole answer."),
                 placeholder=r"\d{4}",
                 persist_state="session",
             ),
             checkers=listed(
                 st.text_input(
-                    "Models", key="ask_models", placeholder="openai,claude", persist_state="session"
+                    say("Models"), key="ask_models", placeholder="openai,claude", persist_state="session"
                 )
             ),
-            judge=st.text_input("Judge", key="ask_judge", placeholder="Automatic", persist_state="session"),
+            judge=st.text_input(
+                say("Judge"), key="ask_judge", placeholder=say("Automatic"), persist_state="session"
+            ),
         )
 
 try:
@@ -56,8 +63,8 @@ else:
         st.rerun()
     if look:
         requests = list(ask.outgoing(workspace, planned))
-        text.minor(f"To {' and '.join(request.recipient for request in requests)}:")
+        text.minor(say("To {recipients}:", recipients=say_list(request.recipient for request in requests)))
         text.passage("\n\n".join([*requests[0].prompt.texts, requests[0].prompt.system]))
-        text.minor("A second round and the judge get the same question, with the models' own replies.")
+        text.minor(say("A second round and the judge get the same question, with the models' own replies."))
 
 ask_lists.show(workspace)

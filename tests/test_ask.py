@@ -9,7 +9,9 @@ import pytest
 
 from tests.ask_support import FACT, SUMS, play, prefers, said
 from tests.standin import Raw
+from tests.standin_limits import Clock, gemini_limit
 from tests.support import run_cli, wait_until, workspace_of
+from xval.core.ask.drafting import as_draft
 from xval.core.ask.models import AskOptions, Choice
 from xval.core.errors import HaltedError, InputError, NotAllowedError, SetupError, StoreError
 from xval.workflows.asking import ask as asking
@@ -273,3 +275,64 @@ def test_the_command_explains_itself_and_a_dry_run_sends_nothing(standin):
     printed = run_cli("ask", FACT).stdout
     assert printed.startswith("[Recommendation only] Canberra")
     assert "Nothing here was checked against a source" in printed
+
+
+def finished(id):
+    wait_until(lambda: not asking.under_way(open_workspace(), id))
+    return asking.show(open_workspace(), id).result
+
+
+def test_trying_again_asks_only_the_model_that_failed(standin):
+    play(standin, openai=said("Canberra"), claude=Raw(status=401))
+    first = ask()
+    assert first.can_be_completed
+    play(standin, claude=said("Canberra"))
+    asking.resume(open_workspace(), first.id)
+    assert finished(first.id).consensus
+    assert [call.provider for call in standin.calls].count("openai") == 1
+    with pytest.raises(InputError, match="asked again meanwhile"):
+        ask_decisions.decide(workspace_of("Editor One"), first, Choice.REJECTED)
+
+
+def test_a_decision_stands_above_the_models_and_outlasts_a_retry(standin):
+    play(standin, openai=said("Sydney"), claude=Raw(status=401))
+    first = ask()
+    ask_decisions.decide(workspace_of("Editor One"), first, Choice.WROTE, own="Canberra")
+    play(standin, openai=said("Perth"), claude=said("Perth"))
+    asking.resume(open_workspace(), first.id)
+    assert (finished(first.id).answer, finished(first.id).standing_answer) == ("Sydney", "Canberra")
+    assert finished(asking.ask_again(open_workspace(), first.id)).answer == "Perth"
+    settled = asking.listing(open_workspace(), False, 0, 10)
+    assert [one.result.standing_answer for one in settled] == ["Perth", "Canberra"]
+
+
+@pytest.mark.parametrize(
+    ("question", "asked"),
+    [
+        ("When did it open? Answer with the year only. Cite two sources.", "When did it open"),
+        ("I am writing on ferries.\nWhen did it open?\nKeep it short!", "When did it open"),
+        ("In one word, when did it open (answer as YYYY)?", "when did it open"),
+        ("Answer briefly: when did it open? Can you cite sources?", "when did it open"),
+        ("Name the year it opened. Do not guess.", "Name the year it opened"),
+        ("When did it open? Who built it?", "When did it open; Who built it"),
+        ("When did Bern, Switzerland (the city) open it?", "When did Bern, Switzerland (the city) open it"),
+        ("Use of the tunnel began when?", "Use of the tunnel began when"),
+        (
+            "서울 지하철은 언제 개통했나요? 연도만 답하세요. 출처를 밝혀 주세요.",
+            "서울 지하철은 언제 개통했나요",
+        ),
+        ("개통 연도를 알려 주세요. 숫자로만 답해 주세요.", "개통 연도를 알려 주세요"),
+    ],
+)
+def test_the_draft_of_an_answer_holds_the_question_and_none_of_its_instructions(question, asked):
+    assert as_draft(question, "1974") == f"{asked} — 1974"
+
+
+def test_the_pace_is_shown_while_a_question_waits(standin, monkeypatch):
+    Clock(monkeypatch)
+    play(standin, openai=said("Canberra"), claude=said("Canberra"))
+    standin.script["claude"] = [gemini_limit("5 requests per minute", "30s")]
+    usual, shown = standin.respond, []
+    standin.respond = lambda call: shown.append(str(asking.show(open_workspace(), 1).stopped)) or usual(call)
+    assert ask().consensus
+    assert "Claude allows 5 requests a minute: about a minute left." in shown

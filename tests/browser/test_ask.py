@@ -36,6 +36,7 @@ def test_from_a_question_to_a_saved_decision(visit, standin):
 
     fill(page, "Note, saved with any decision", "Looked it up.")
     button(page, "Pick this answer").nth(1).click()
+    expect(page.locator(".ask-outcome")).to_have_text("Picked an answer Canberra")
     expect(page.get_by_text("Picked an answer: Canberra (note: Looked it up.)")).to_be_visible()
 
     button(colleague, "Save my answer").click()
@@ -44,8 +45,11 @@ def test_from_a_question_to_a_saved_decision(visit, standin):
     button(colleague, "Save my answer").click()
     expect(colleague.get_by_role("status").last).to_contain_text("Wrote their own answer: 캔버라")
 
+    expect(colleague.locator(".ask-outcome")).to_have_text("Wrote their own answer 캔버라")
+
     page.get_by_role("link", name="All questions").click()
     expect(page.get_by_text("Settled (1)")).to_be_visible()
+    expect(page.get_by_text(f"{FACT} → 캔버라")).to_be_visible()
     records = map(json.loads, download(page, "Download decisions as JSONL").splitlines())
     assert [(one["reviewer"], one["answer"], one["current"]) for one in records] == [
         ("Editor One", "Canberra", False),
@@ -62,8 +66,11 @@ def test_one_click_makes_an_answer_a_draft_and_keeps_its_masking(visit, standin)
     page.keyboard.press("Escape")
     ask(page, FACT)
     expect(page.get_by_text("did not accept the API key").first).to_be_visible()
+    play(standin, claude=said("Canberra"))
+    button(page, "Try again").click()
+    expect(page.locator(".ask-outcome")).to_have_text("Consensus Canberra")
     idle(page)
-    button(page, "Check against a source").click()
+    button(page, "Check against a source").first.click()
     draft = page.get_by_role("textbox", name="Draft", exact=True)
     expect(draft).to_have_value("What is the capital of Australia — Canberra")
     button(page, "More options").click()

@@ -22,15 +22,6 @@ class Stored(NamedTuple):
     result: AskResult | None
 
 
-class Listing(NamedTuple):
-    id: int
-    created_at: str
-    owner_name: str
-    question: str
-    tier: str | None
-    choice: str | None
-
-
 def add_or_resume(db: Connection, person: Person, question: str, options: AskOptions) -> int:
     """The same person's same question goes on where it stopped. A finished one is asked afresh."""
     same = {"owner": person.id, "question": question, "options": options.model_dump_json()}
@@ -63,8 +54,8 @@ def save_step(db: Connection, id: int, name: str, step: str) -> None:
     )
 
 
-def save_stop(db: Connection, id: int, why: Notice) -> None:
-    update(db, "questions", id, {"stopped": why.model_dump_json()})
+def save_stop(db: Connection, id: int, why: Notice | None) -> None:
+    update(db, "questions", id, {"stopped": why and why.model_dump_json()})
 
 
 def save_result(db: Connection, result: AskResult) -> None:
@@ -76,19 +67,20 @@ def save_result(db: Connection, result: AskResult) -> None:
     update(db, "questions", result.id, {"steps": "{}", "stopped": None, **values})
 
 
+def drop_result(db: Connection, id: int) -> None:
+    update(db, "questions", id, {"result": None, "tier": None, "waiting": True})
+
+
 def append_decision(db: Connection, result: AskResult, decision: AskDecision) -> None:
     insert(db, "question_decisions", {"question_id": result.id, **decision.model_dump()})
     result.decisions.append(decision)
     update(db, "questions", result.id, {"waiting": not result.consensus and not result.decision})
 
 
-def listing(db: Connection, waiting: bool, offset: int, limit: int) -> list[Listing]:
+def listing(db: Connection, waiting: bool, offset: int, limit: int) -> list[Stored]:
     """The newest first."""
-    sql = """SELECT id, created_at, owner_name, question, tier,
-                    (SELECT nullif(choice, 'reopened') FROM question_decisions
-                     WHERE question_id = questions.id ORDER BY id DESC LIMIT 1)
-             FROM questions WHERE waiting = ? ORDER BY id DESC LIMIT ? OFFSET ?"""
-    return [Listing(*row) for row in db.execute(sql, [waiting, limit, offset])]
+    sql = "SELECT id FROM questions WHERE waiting = ? ORDER BY id DESC LIMIT ? OFFSET ?"
+    return [load(db, id) for (id,) in db.execute(sql, [waiting, limit, offset]).fetchall()]
 
 
 def count(db: Connection, waiting: bool) -> int:

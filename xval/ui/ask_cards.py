@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from xval.core.ask.models import AskResult, Finding, Round, ScoredAnswer, Tier
+from xval.core.ask.models import AskResult, Finding, Round, Tier
 from xval.core.markup import escape
+from xval.core.translation import say
 from xval.ui.desk.cards import COLOURS, name_of
 
 STYLES = """<style>
@@ -16,33 +17,42 @@ p.ask-answer { font-size: 1.1rem; font-weight: 600; max-height: 7rem; overflow: 
 </style>"""
 # Never the green of a supported claim, since no source was read.
 _TONES = {Tier.CONSENSUS: "60 130 220", Tier.RECOMMENDATION: "220 180 0", Tier.WEAK: "240 125 20"}
+_UNTONED = "128 128 128"
 
 
 def outcome(result: AskResult) -> str:
-    tone = _TONES.get(result.tier, "128 128 128")
-    tier = f'<span class="xval-state" style="--tone: {tone}">{result.tier.words}</span>'
-    why = " ".join([f"{result.decided_by.words}.", *map(str, result.notes)])
-    if not result.consensus and not result.decision:
-        why += " It waits for a person."
-    answer = f'<p class="ask-answer">{tier} {escape(result.answer or "")}</p>'
-    return f'{answer}<div class="xval-minor">{escape(why)}</div>'
+    """The answer that stands: a person's, or else what the models came to."""
+    tone = _UNTONED if result.decision else _TONES.get(result.tier, _UNTONED)
+    state = f'<span class="xval-state" style="--tone: {tone}">{escape(result.standing_in_words)}</span>'
+    why = [f"{result.decided_by.words}.", *map(str, result.notes)]
+    if result.decision:
+        before = say(
+            "The models had come to: {answer} ({tier}).", answer=result.answer, tier=result.tier.words
+        )
+        why = [before] if result.answer else why
+    elif not result.consensus:
+        why.append(say("It waits for a person."))
+    answer = f'<p class="ask-answer ask-outcome">{state} {escape(result.standing_answer)}</p>'
+    return f'{answer}<div class="xval-minor">{escape(" ".join(why))}</div>'
 
 
-def card(scored: ScoredAnswer, shown_above: bool) -> str:
+def card(result: AskResult, seat: int) -> str:
+    scored = result.answers[seat]
     facts = [scored.model]
-    if scored.answer is not None:
-        facts += [f"verifier score {scored.score:.2f}", f"its own confidence {scored.confidence:g}"]
+    if scored.answer is None:
+        body = _paragraphs(scored.findings_in_words)
+    else:
+        facts.append(say("verifier score {score:.2f}", score=scored.score))
+        facts.append(say("its own confidence {confidence:g}", confidence=scored.confidence))
+        lines = [say("Reasoning: {reasoning}", reasoning=scored.reasoning)]
+        if scored.assumptions:
+            lines.append(say("Assumes: {assumptions}", assumptions="; ".join(scored.assumptions)))
+        findings = "".join(map(_finding, scored.findings))
+        body = f'<p class="ask-answer">{escape(scored.answer)}</p>{findings}{_paragraphs(lines)}'
     heading = f"<b>{name_of(scored.checker)}</b> · {escape(' · '.join(facts))}"
-    if shown_above:
-        heading += " · <b>shown above</b>"
-    assumptions = [f"Assumes: {'; '.join(scored.assumptions)}"] if scored.assumptions else []
-    body = (
-        _paragraphs(scored.findings_in_words)
-        if scored.answer is None
-        else f'<p class="ask-answer">{escape(scored.answer)}</p>'
-        + "".join(map(_finding, scored.findings))
-        + _paragraphs([f"Reasoning: {scored.reasoning}", *assumptions])
-    )
+    if seat == (result.decision.picked if result.decision else result.chosen):
+        mark = say("shown above")
+        heading += f" · <b>{escape(mark)}</b>"
     rounds = "".join(_round(number, one) for number, one in enumerate(scored.rounds, 1))
     colour = " ".join(map(str, COLOURS[scored.checker]))
     return f'<div class="ask-card" style="border-color: rgb({colour})"><p>{heading}</p>{body}{rounds}</div>'
@@ -58,17 +68,28 @@ def _finding(finding: Finding) -> str:
 
 
 def _round(number: int, one: Round) -> str:
-    lines = [f"It was told: {' '.join(map(str, one.shortfall))}"] if one.shortfall else []
+    title, lines = say("Round {number}", number=number), []
+    if one.shortfall:
+        title = say("Round {number}, asked again for citations", number=number)
+        lines.append(say("It was told: {shortfall}", shortfall=" ".join(map(str, one.shortfall))))
     if one.reply:
-        lines += [f"Answer: {one.reply.answer}", f"Reasoning: {one.reply.reasoning}"]
+        lines.append(say("Answer: {answer}", answer=one.reply.answer))
+        lines.append(say("Reasoning: {reasoning}", reasoning=one.reply.reasoning))
     for finding in one.findings:
-        evidence = f" Evidence: {'; '.join(finding.evidence)}" if finding.evidence else ""
-        lines.append(f"{finding.in_words} Score {finding.score:.2f}.{evidence}")
-    for attempt in one.attempts:
-        outcome = attempt.error.words if attempt.error else "Answered"
-        lines.append(f"Request to {attempt.model}: {outcome}. Cost {attempt.usage.cost_in_words}.")
-    title = f"Round {number}, asked again for citations" if one.shortfall else f"Round {number}"
-    return f"<details><summary>{title}</summary>{_paragraphs(lines)}</details>"
+        parts = [finding.in_words, say("Score {score:.2f}.", score=finding.score)]
+        if finding.evidence:
+            parts.append(say("Evidence: {evidence}", evidence="; ".join(finding.evidence)))
+        lines.append(" ".join(parts))
+    lines += [
+        say(
+            "Request to {model}: {outcome}. Cost {cost}.",
+            model=attempt.model,
+            outcome=attempt.error.words if attempt.error else say("Answered"),
+            cost=attempt.usage.cost_in_words,
+        )
+        for attempt in one.attempts
+    ]
+    return f"<details><summary>{escape(title)}</summary>{_paragraphs(lines)}</details>"
 
 
 def _paragraphs(lines: Iterable[str]) -> str:

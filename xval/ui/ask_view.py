@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from xval.core.ask.models import AskDecision, AskResult, Choice
+from xval.core.ask.drafting import as_draft
+from xval.core.ask.models import NO_SOURCE, AskDecision, AskResult, Choice
 from xval.core.checks import Options
-from xval.core.clock import readable
 from xval.core.markup import escape
 from xval.core.people import Role
+from xval.core.translation import say, say_time
 from xval.ui import ask_cards, check_form, session, text
 from xval.workflows.asking import ask
 from xval.workflows.asking import decisions as ask_decisions
@@ -22,11 +23,13 @@ def show(id: int) -> None:
     st.html(ask_cards.STYLES)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<p class="ask-answer">{escape(stored.question)}</p>')
-        st.page_link("pages/ask.py", label="All questions", icon=":material/arrow_back:")
+        st.page_link("pages/ask.py", label=say("All questions"), icon=":material/arrow_back:")
+        if stored.result and not under_way:
+            _offer_retry(stored.result)
         if workspace.person.role == Role.ADMIN and not under_way:
-            with st.popover("Delete", type="tertiary"):
-                st.text("This removes the question, its answers and its decisions for good.")
-                if st.button("Delete for good"):
+            with st.popover(say("Delete"), type="tertiary"):
+                st.text(say("This removes the question, its answers and its decisions for good."))
+                if st.button(say("Delete for good"), "delete_question"):
                     deleting.delete_questions(session.workspace(), [id])
                     st.switch_page("pages/ask.py")
     if stored.result:
@@ -34,10 +37,24 @@ def show(id: int) -> None:
     elif under_way:
         _wait(id)
     else:
-        why = stored.stopped or "This question was interrupted."
-        text.notice(f"{why} The replies that had arrived are kept.", "warning")
-        if st.button("Go on", type="primary"):
+        why = stored.stopped or say("This question was interrupted.")
+        text.notice(say("{why} The replies that had arrived are kept.", why=why), "warning")
+        if st.button(say("Go on"), "go_on", type="primary"):
             ask.resume(workspace, id)
+            st.rerun()
+
+
+def _offer_retry(result: AskResult) -> None:
+    with text.errors_shown():
+        if result.can_be_completed:
+            hint = say("Asks only the model that failed.")
+            if st.button(say("Try again"), "try_again", help=hint, type="primary"):
+                ask.resume(session.workspace(), result.id)
+                st.rerun()
+        elif st.button(
+            say("Ask again"), "ask_again", help=say("Asks both models afresh, as a new question.")
+        ):
+            st.query_params["question"] = str(ask.ask_again(session.workspace(), result.id))
             st.rerun()
 
 
@@ -46,21 +63,23 @@ def _wait(id: int) -> None:
     with text.errors_shown():
         if not ask.under_way(session.workspace(), id):
             st.rerun()
-        text.notice("The models are answering. You can close this tab; the question goes on.")
+        text.notice(say("The models are answering. You can close this tab; the question goes on."))
+        if pace := ask.show(session.workspace(), id).stopped:
+            text.notice(str(pace))
 
 
 def _result(stored: ask.Stored, result: AskResult) -> None:
     st.html(ask_cards.outcome(result))
-    text.notice(result.notice, "warning")
+    text.notice(say(NO_SOURCE), "warning")
     for seat, column in enumerate(st.columns(2)):
         scored = result.answers[seat]
         with column, st.container(gap="xsmall"):
-            st.html(ask_cards.card(scored, shown_above=seat == result.chosen))
+            st.html(ask_cards.card(result, seat))
             if scored.answer:
                 with st.container(horizontal=True):
                     if not result.decision:
                         st.button(
-                            "Pick this answer",
+                            say("Pick this answer"),
                             f"pick{seat}",
                             on_click=_decide,
                             args=(result, Choice.PICKED, seat),
@@ -72,9 +91,17 @@ def _result(stored: ask.Stored, result: AskResult) -> None:
         _decided(stored, result, result.decision)
     else:
         _undecided(result)
-    lines = [f"Judge ({one.model}). {result.opinion_in_words(one)}" for one in result.opinions]
-    asked = " ".join(filter(None, ["Asked", result.asked_by and f"by {result.asked_by}", "on"]))
-    lines.append(f"{asked} {readable(result.asked_at)}. {result.usage.in_words}.")
+    lines = [
+        say("Judge ({model}). {opinion}", model=one.model, opinion=result.opinion_in_words(one))
+        for one in result.opinions
+    ]
+    time, name = say_time(result.asked_at), result.asked_by
+    asked = (
+        say("Asked by {name} on {time}.", name=name, time=time)
+        if name
+        else say("Asked on {time}.", time=time)
+    )
+    lines.append(f"{asked} {result.usage.in_words}.")
     if len(result.decisions) > 1:
         lines += map(_decision_in_words, result.decisions)
     text.minor("\n".join(lines))
@@ -82,24 +109,24 @@ def _result(stored: ask.Stored, result: AskResult) -> None:
 
 def _undecided(result: AskResult) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input("Your own answer", key=f"own{result.id}", persist_state="session")
-        st.text_input("Note, saved with any decision", key=f"note{result.id}", persist_state="session")
-        st.button("Save my answer", on_click=_decide, args=(result, Choice.WROTE))
-        st.button("Reject both", on_click=_decide, args=(result, Choice.REJECTED))
+        st.text_input(say("Your own answer"), key=f"own{result.id}", persist_state="session")
+        st.text_input(say("Note, saved with any decision"), key=f"note{result.id}", persist_state="session")
+        st.button(say("Save my answer"), "save_own", on_click=_decide, args=(result, Choice.WROTE))
+        st.button(say("Reject both"), "reject_both", on_click=_decide, args=(result, Choice.REJECTED))
 
 
 def _decided(stored: ask.Stored, result: AskResult, decision: AskDecision) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.notice(f"Saved. {_decision_in_words(decision)}", "success")
+        text.notice(say("Saved. {decision}", decision=_decision_in_words(decision)), "success")
         if decision.choice == Choice.WROTE:
             _offer_check(stored, decision.answer, "check_own")
-        st.button("Undo", on_click=_decide, args=(result, Choice.REOPENED))
+        st.button(say("Undo"), "undo_answer", on_click=_decide, args=(result, Choice.REOPENED))
 
 
 def _decision_in_words(decision: AskDecision) -> str:
     answer = f": {decision.answer}" if decision.answer else ""
-    note = f" (note: {decision.note})" if decision.note else ""
-    return f"{decision.name}, {readable(decision.at)}. {decision.choice.words}{answer}{note}"
+    note = say("(note: {note})", note=decision.note) if decision.note else ""
+    return f"{decision.name}, {say_time(decision.at)}. {decision.choice.words}{answer} {note}".rstrip()
 
 
 def _decide(shown: AskResult, choice: Choice, picked: int = 0) -> None:
@@ -115,8 +142,8 @@ def _decide(shown: AskResult, choice: Choice, picked: int = 0) -> None:
 
 
 def _offer_check(stored: ask.Stored, answer: str, key: str) -> None:
-    if st.button("Check against a source", key):
+    if st.button(say("Check against a source"), key):
         # What was hidden from the providers here stays hidden there.
         options = Options(mask_terms=list(stored.options.mask_terms))
-        check_form.start_with_draft(ask.as_draft(stored.question, answer), options)
+        check_form.start_with_draft(as_draft(stored.question, answer), options)
         st.switch_page("pages/check.py")

@@ -42,8 +42,9 @@ def domain_weights(entries: Iterable[str]) -> dict[str, float]:
     for entry in entries:
         if not (match := _WEIGHT_ENTRY.fullmatch(entry.lower())):
             raise SetupError(
-                f"“{entry}” in the domain weights is not valid. "
-                "Write a domain and a weight from 0 to 1, such as kostat.go.kr=1."
+                "“{entry}” in the domain weights is not valid. "
+                "Write a domain and a weight from 0 to 1, such as kostat.go.kr=1.",
+                entry=entry,
             )
         weights[match[1]] = float(match[2])
     return weights

@@ -7,29 +7,35 @@ from pydantic import BaseModel, Field, computed_field, field_validator
 from xval.core.checks import CheckerSpecs
 from xval.core.notices import PublicNotice
 from xval.core.review import Attempt, Usage
+from xval.core.translation import say, to_say
 from xval.core.verdicts import Failure, Worded
 
-NO_SOURCE = "Nothing here was checked against a source. Links were not opened, and a model may invent them."
+NO_SOURCE = to_say(
+    "Nothing here was checked against a source. Links were not opened, and a model may invent them."
+)
 
 
 class Tier(Worded):
     """How far the result can be trusted."""
 
-    CONSENSUS = "consensus", "Consensus"
-    RECOMMENDATION = "recommendation", "Recommendation only"
-    WEAK = "weak", "Weak"
-    NO_ANSWER = "no_answer", "No answer"
+    CONSENSUS = "consensus", to_say("Consensus")
+    RECOMMENDATION = "recommendation", to_say("Recommendation only")
+    WEAK = "weak", to_say("Weak")
+    NO_ANSWER = "no_answer", to_say("No answer")
 
 
 class DecidedBy(Worded):
-    CANONICAL = "canonical_match", "Both models gave the same answer"
-    JUDGE_EQUIVALENT = "judge_equivalent", "A judge model found the two answers equivalent"
-    JUDGE_WINNER = "judge_winner", "The answers differ, and a judge model preferred this one in both orders"
-    VERIFIER_SCORE = "verifier_score", "This answer has the higher verifier score"
-    CONFIDENCE = "confidence", "The scores are equal, and this model stated more confidence"
-    TIE = "tie", "Scores and stated confidence are equal, so the first answer is shown"
-    ONLY_ANSWER = "only_answer", "Only one model answered"
-    NO_ANSWER = "no_answer", "Neither model answered"
+    CANONICAL = "canonical_match", to_say("Both models gave the same answer")
+    JUDGE_EQUIVALENT = "judge_equivalent", to_say("A judge model found the two answers equivalent")
+    JUDGE_WINNER = (
+        "judge_winner",
+        to_say("The answers differ, and a judge model preferred this one in both orders"),
+    )
+    VERIFIER_SCORE = "verifier_score", to_say("This answer has the higher verifier score")
+    CONFIDENCE = "confidence", to_say("The scores are equal, and this model stated more confidence")
+    TIE = "tie", to_say("Scores and stated confidence are equal, so the first answer is shown")
+    ONLY_ANSWER = "only_answer", to_say("Only one model answered")
+    NO_ANSWER = "no_answer", to_say("Neither model answered")
 
     @property
     def tier(self) -> Tier:
@@ -78,9 +84,11 @@ class Finding(BaseModel):
 
     @property
     def in_words(self) -> str:
-        return (
-            f"{self.verifier} {'passed' if self.ok else 'failed'}. {' '.join(map(str, self.notes))}".strip()
+        name = say(self.verifier)
+        outcome = (
+            say("{verifier} passed.", verifier=name) if self.ok else say("{verifier} failed.", verifier=name)
         )
+        return " ".join([outcome, *map(str, self.notes)])
 
 
 class Round(BaseModel):
@@ -131,7 +139,8 @@ class ScoredAnswer(BaseModel):
     @property
     def findings_in_words(self) -> list[str]:
         if self.failure:
-            return [f"No answer. {self.failure.words}. {self.failure_detail}".strip()]
+            said = say("No answer. {cause}.", cause=self.failure.words)
+            return [f"{said} {self.failure_detail}".strip()]
         return [finding.in_words for finding in self.findings]
 
     @property
@@ -154,10 +163,10 @@ class Opinion(BaseModel):
 
 
 class Choice(Worded):
-    PICKED = "picked", "Picked an answer"
-    WROTE = "wrote", "Wrote their own answer"
-    REJECTED = "rejected", "Rejected both answers"
-    REOPENED = "reopened", "Took the decision back"
+    PICKED = "picked", to_say("Picked an answer")
+    WROTE = "wrote", to_say("Wrote their own answer")
+    REJECTED = "rejected", to_say("Rejected both answers")
+    REOPENED = "reopened", to_say("Took the decision back")
 
 
 class AskDecision(BaseModel):
@@ -211,22 +220,51 @@ class AskResult(BaseModel):
             "",
         ]
         for one in self.answers:
-            lines.append(f"{one.model}, score {one.score:.2f}: {one.answer or ''}")
+            lines.append(
+                say(
+                    "{model}, score {score:.2f}: {answer}",
+                    model=one.model,
+                    score=one.score,
+                    answer=one.answer or "",
+                )
+            )
             lines += [f"  {line}" for line in [one.reasoning, *one.findings_in_words] if line]
-        lines += [f"Judge: {self.opinion_in_words(opinion)}" for opinion in self.opinions]
-        waits = [] if self.consensus else [f"It waits for a person at /ask?question={self.id}."]
-        return "\n".join([*lines, "", self.notice, *waits, f"{self.usage.in_words}."])
+        lines += [
+            say("Judge: {opinion}", opinion=self.opinion_in_words(opinion)) for opinion in self.opinions
+        ]
+        waits = [] if self.consensus else [say("It waits for a person at /ask?question={id}.", id=self.id)]
+        return "\n".join([*lines, "", say(NO_SOURCE), *waits, f"{self.usage.in_words}."])
 
     def opinion_in_words(self, opinion: Opinion) -> str:
+        first = self.answers[opinion.shown_first].model
         if opinion.failure:
-            view = f"No opinion. {opinion.failure.words}."
+            view = say("With {first} first: No opinion. {cause}.", first=first, cause=opinion.failure.words)
         elif opinion.equivalent:
-            view = "Equivalent."
+            view = say("With {first} first: Equivalent.", first=first)
+        elif opinion.winner is None:
+            view = say("With {first} first: Prefers neither.", first=first)
         else:
-            view = f"Prefers {'neither' if opinion.winner is None else self.answers[opinion.winner].model}."
-        return f"With {self.answers[opinion.shown_first].model} first: {view} {opinion.rationale}".strip()
+            view = say(
+                "With {first} first: Prefers {model}.", first=first, model=self.answers[opinion.winner].model
+            )
+        return f"{view} {opinion.rationale}".strip()
+
+    @property
+    def can_be_completed(self) -> bool:
+        """A model or the judge failed, and no decision rests on the result as it is."""
+        failures = [*(one.failure for one in self.answers), *(one.failure for one in self.opinions)]
+        return any(failures) and not self.decisions
 
     @property
     def decision(self) -> AskDecision | None:
         latest = self.decisions[-1] if self.decisions else None
         return latest if latest and latest.choice != Choice.REOPENED else None
+
+    @property
+    def standing_answer(self) -> str:
+        """A person's decision outranks the models'. After a rejection there is none."""
+        return self.decision.answer if self.decision else self.answer or ""
+
+    @property
+    def standing_in_words(self) -> str:
+        return self.decision.choice.words if self.decision else self.tier.words

@@ -16,6 +16,7 @@ from xval.core.ask.pairs import pairs_in
 from xval.core.errors import InputError
 from xval.core.limits import require_within
 from xval.core.notices import Code, Notice, notice
+from xval.core.translation import to_say
 
 PATTERN_SECONDS = 0.5
 _PATTERN_CHARACTERS = 500
@@ -37,21 +38,21 @@ _WHOLE = re.compile(r"integer|whole|natural|정수|자연수", re.I)
 
 
 class Verifier(NamedTuple):
-    name: str
+    name: str  # stored in English
     applies: Callable[[Question, ModelAnswer], bool]
     verify: Callable[[Question, ModelAnswer], Finding]
 
 
 def built_in(domain_weights: Mapping[str, float] = DOMAIN_WEIGHTS) -> list[Verifier]:
     return [
-        Verifier("Sums", _has_sums, _verify_sums),
+        Verifier(to_say("Sums"), _has_sums, _verify_sums),
         Verifier(
-            "Citations",
+            to_say("Citations"),
             lambda question, _: is_factual(question.text),
             lambda _, answer: verify_citations(answer, domain_weights),
         ),
-        Verifier("Basic quality", lambda _question, _answer: True, _verify_quality),
-        Verifier("Format", lambda question, _: bool(question.pattern), _verify_format),
+        Verifier(to_say("Basic quality"), lambda _question, _answer: True, _verify_quality),
+        Verifier(to_say("Format"), lambda question, _: bool(question.pattern), _verify_format),
     ]
 
 
@@ -75,16 +76,18 @@ def verify(verifiers: Sequence[Verifier], question: Question, answer: ModelAnswe
 
 
 def compiled(pattern: str) -> "regex.Pattern[str]":
-    require_within("The pattern", len(pattern), _PATTERN_CHARACTERS, "characters")
+    require_within(to_say("The pattern"), len(pattern), _PATTERN_CHARACTERS, "characters")
     # Compiling writes out the least count of each repeat, and has no time limit of its own.
     counts = [(closes, int(count) or 1) for closes, count in re.findall(r"(\)?)\s*\{(\d+)", pattern)]
     nested = math.prod(count for closes, count in counts if closes)
     if nested * max((count for closes, count in counts if not closes), default=1) > _MOST_REPEATS:
-        raise InputError(f"The pattern repeats too much. The limit is {_MOST_REPEATS:,} repeats.")
+        raise InputError("The pattern repeats too much. The limit is {limit:,} repeats.", limit=_MOST_REPEATS)
     try:
         return regex.compile(pattern)
     except (regex.error, RecursionError, OverflowError) as error:
-        raise InputError(f"The pattern is not a valid regular expression: {error}.") from None
+        raise InputError(
+            "The pattern is not a valid regular expression: {cause}.", cause=str(error)
+        ) from None
 
 
 def _finding(faults: list[Notice], otherwise: Code, evidence: Sequence[str] = ()) -> Finding:

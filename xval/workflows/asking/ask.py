@@ -10,11 +10,11 @@ from xval.checkers.messages import Tokens
 from xval.checkers.prices import likely_tokens, total, usage_of
 from xval.core.ask.models import AskResult
 from xval.core.errors import StoreError
-from xval.core.notices import notice_of
+from xval.core.notices import TO_STORE, notice_of
+from xval.core.translation import say, say_list
 from xval.store import questions
-from xval.store.questions import Listing as Listing
 from xval.store.questions import Stored as Stored
-from xval.workflows.asking.rounds import Asking
+from xval.workflows.asking.rounds import Asking, replies_in
 from xval.workflows.asking.setup import Plan, plan
 from xval.workflows.checking.preview import Outgoing
 from xval.workflows.threads import in_background
@@ -38,8 +38,21 @@ def start(workspace: Workspace, planned: Plan) -> int:
 
 
 def resume(workspace: Workspace, id: int) -> None:
+    """Go on with a question that was stopped, or ask again those that failed. No reply is paid for twice."""
     stored = show(workspace, id)
-    _in_background(workspace, plan(workspace, stored.question, stored.options), id)
+    planned = plan(workspace, stored.question, stored.options)
+    with workspace.database.write() as db:
+        if (result := questions.load(db, id).result) and result.can_be_completed:
+            questions.drop_result(db, id)
+            for name, reply in replies_in(result).items():
+                questions.save_step(db, id, name, reply.model_dump_json(context=TO_STORE))
+    _in_background(workspace, planned, id)
+
+
+def ask_again(workspace: Workspace, id: int) -> int:
+    """The same question afresh, as a new one, whose id it returns."""
+    stored = show(workspace, id)
+    return start(workspace, plan(workspace, stored.question, stored.options))
 
 
 def show(workspace: Workspace, id: int) -> Stored:
@@ -54,7 +67,7 @@ def under_way(workspace: Workspace, id: int) -> bool:
     return True
 
 
-def listing(workspace: Workspace, waiting: bool, offset: int, limit: int) -> list[Listing]:
+def listing(workspace: Workspace, waiting: bool, offset: int, limit: int) -> list[Stored]:
     with workspace.database.read() as db:
         return questions.listing(db, waiting, offset, limit)
 
@@ -70,10 +83,11 @@ def plan_in_words(planned: Plan) -> str:
     sent = likely_tokens(request.instructions, planned.question.text)
     answers = [usage_of(checker, Tokens(sent, _TOKENS_PER_REPLY)) for checker in planned.answerers]
     opinion = usage_of(planned.judge, Tokens(sent + 2 * _TOKENS_PER_REPLY, _TOKENS_PER_REPLY))
-    return (
-        f"Answered by {' and '.join(one.model for one in planned.answerers)}. "
-        f"If they differ, {planned.judge.model} judges. "
-        f"Estimated cost: {total([*answers, opinion, opinion]).cost_in_words}."
+    return say(
+        "Answered by {models}. If they differ, {judge} judges. Estimated cost: {cost}.",
+        models=say_list(one.model for one in planned.answerers),
+        judge=planned.judge.model,
+        cost=total([*answers, opinion, opinion]).cost_in_words,
     )
 
 
@@ -83,11 +97,6 @@ def outgoing(workspace: Workspace, planned: Plan) -> Iterator[Outgoing]:
         answer_request(planned.question)
     )
     return (Outgoing(one.recipient, prompt) for one in planned.answerers)
-
-
-def as_draft(question: str, answer: str) -> str:
-    """One sentence with its question: any source that mentions "Canberra" would support that alone."""
-    return f"{question.rstrip('?？. ')} — {answer}"
 
 
 def _store(workspace: Workspace, planned: Plan) -> int:
@@ -117,6 +126,8 @@ def _finish(workspace: Workspace, planned: Plan, id: int) -> AskResult:
     if stored.result:
         return stored.result
     try:
+        with workspace.database.write() as db:
+            questions.save_stop(db, id, None)
         result = Asking(workspace, planned, stored).result()
         with workspace.database.write() as db:
             questions.save_result(db, result)

@@ -8,6 +8,7 @@ from xval.core.cells import csv_lines
 from xval.core.clock import now
 from xval.core.errors import InputError
 from xval.core.limits import require_within
+from xval.core.translation import to_say
 from xval.store import questions
 from xval.workflows.dataset.exporting import checked_suffix
 from xval.workflows.workspace import Workspace
@@ -26,8 +27,8 @@ def decide(
 ) -> None:
     """`shown` is what the person was looking at, so that nobody overrules a decision they never saw."""
     workspace.person.require_name()
-    require_within("The answer", len(own), _LONGEST_TEXT, "characters")
-    require_within("The note", len(note), _LONGEST_TEXT, "characters")
+    require_within(to_say("The answer"), len(own), _LONGEST_TEXT, "characters")
+    require_within(to_say("The note"), len(note), _LONGEST_TEXT, "characters")
     answer = {Choice.PICKED: shown.answers[picked].answer, Choice.WROTE: own.strip()}.get(choice, "")
     if choice in (Choice.PICKED, Choice.WROTE) and not answer:
         raise InputError("Nothing was saved, because that answer is empty.")
@@ -42,7 +43,11 @@ def decide(
     )
     with workspace.database.write() as db:
         result = questions.load(db, shown.id).result
-        if not result or result.decisions != shown.decisions:
+        if not result or [one.answer for one in result.answers] != [one.answer for one in shown.answers]:
+            raise InputError(
+                "Nothing was saved: the models were asked again meanwhile. Read their answers first."
+            )
+        if result.decisions != shown.decisions:
             raise InputError(
                 "Nothing was saved: this question was decided meanwhile. Read that decision first."
             )

@@ -14,6 +14,7 @@ from xval.core.ask.kinds import is_factual
 from xval.core.ask.models import AskResult, ModelAnswer, Opinion, Round, ScoredAnswer
 from xval.core.ask.verifiers import verify
 from xval.core.notices import TO_STORE, Notice
+from xval.core.translation import ENGLISH, in_language
 from xval.store import questions, spending
 from xval.workflows.asking.setup import Plan
 from xval.workflows.threads import in_parallel
@@ -22,13 +23,33 @@ from xval.workflows.workspace import Workspace
 T = TypeVar("T")
 Step = TypeVar("Step", Round, Opinion)
 
+_ROUNDS = ("answer{}", "again{}")  # the names under which each seat's replies are stored
+
+
+def replies_in(result: AskResult) -> dict[str, Round]:
+    """What need not be asked for again."""
+    return {
+        name.format(seat): round
+        for seat, answer in enumerate(result.answers)
+        for name, round in zip(_ROUNDS, answer.rounds, strict=False)
+        if round.reply
+    }
+
 
 class Asking:
     def __init__(self, workspace: Workspace, plan: Plan, stored: questions.Stored) -> None:
         self.database, self.plan, self.stored = workspace.database, plan, stored
         self.purpose = f"question-{stored.id}"
         # One model's answer is worth showing, so a provider that cannot answer only fails.
-        self.gateway = replace(workspace.gateway(self.purpose, plan.options.mask_terms), pauses=False)
+        self.gateway = replace(
+            workspace.gateway(self.purpose, plan.options.mask_terms),
+            pauses=False,
+            waiting=lambda checker, _, wait: self.gateway.watch.tell_wait(checker, wait, 1, self._tell),
+        )
+
+    def _tell(self, waits_for: Notice) -> None:
+        with self.database.write() as db:
+            questions.save_stop(db, self.stored.id, waits_for)
 
     def result(self) -> AskResult:
         question = self.plan.question
@@ -53,10 +74,11 @@ class Asking:
 
     def _answer(self, seat: int) -> ScoredAnswer:
         question, checker = self.plan.question, self.plan.answerers[seat]
-        rounds = [first := self._round(seat, f"answer{seat}", answer_request(question), [])]
+        rounds = [first := self._round(seat, _ROUNDS[0].format(seat), answer_request(question), [])]
         if first.reply and is_factual(question.text) and (missing := shortfall(first.reply)):
-            again = answer_request(question, first.reply, missing)
-            rounds.append(self._round(seat, f"again{seat}", again, missing))
+            with in_language(ENGLISH):  # the model is told the same, whoever asks
+                again = answer_request(question, first.reply, missing)
+            rounds.append(self._round(seat, _ROUNDS[1].format(seat), again, missing))
         return ScoredAnswer.of(checker.name, checker.model, rounds)
 
     def _round(self, seat: int, name: str, request: Request, missing: list[Notice]) -> Round:

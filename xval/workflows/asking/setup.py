@@ -10,15 +10,12 @@ from xval.core.ask.citations import domain_weights
 from xval.core.ask.models import AskOptions, Question
 from xval.core.ask.verifiers import Verifier, built_in, compiled
 from xval.core.errors import InputError, SetupError
+from xval.core.translation import to_say
 from xval.settings import home, listed
 from xval.workflows.checking.validation import checked_claim
 from xval.workflows.workspace import Workspace
 
 _PREFERRED = ("openai", "claude", "gemini")
-_NEEDS = (
-    "Ask needs two models that can write an answer, and {found}. Add keys on the Settings page, or set "
-    "two of OPENAI_API_KEY, ANTHROPIC_API_KEY and GEMINI_API_KEY. On-device checkers cannot answer questions."
-)
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ class Plan:
 
 
 def plan(workspace: Workspace, question: str, options: AskOptions) -> Plan:
-    text = checked_claim(question, "The question")
+    text = checked_claim(question, to_say("The question"))
     if not workspace.may_leave([text], []):  # before it is stored, since the whole team sees questions
         raise InputError(
             "This question holds confidential text, and Ask has no confidential mode. Nothing was sent."
@@ -62,21 +59,38 @@ def choose_models(workspace: Workspace, options: AskOptions) -> tuple[list[Check
     elif len(available) >= 2:
         answerers = available[:2]
     else:
-        raise SetupError(
-            _NEEDS.format(found=f"only {available[0].name} has a key" if available else "has none")
-        )
+        raise _too_few(available)
     if options.judge:
         return answerers, _generative(workspace, options.judge)
     neutral = [one for one in available if keys.get(one.name) and one not in answerers]
-    return answerers, neutral[
-        0
-    ] if neutral and not options.checkers and answerers != configured else answerers[0]
+    were_named = options.checkers or answerers == configured
+    return answerers, neutral[0] if neutral and not were_named else answerers[0]
+
+
+def _too_few(available: list[Checker]) -> SetupError:
+    remedy = SetupError(
+        "Add keys on the Settings page, or set two of OPENAI_API_KEY, ANTHROPIC_API_KEY and GEMINI_API_KEY. "
+        "On-device checkers cannot answer questions."
+    )
+    if not available:
+        return SetupError(
+            "Ask needs two models that can write an answer, and has none. {remedy}", remedy=remedy
+        )
+    return SetupError(
+        "Ask needs two models that can write an answer, and only {name} has a key. {remedy}",
+        name=available[0].name,
+        remedy=remedy,
+    )
 
 
 def _generative(workspace: Workspace, spec: str) -> Checker:
     checker = checker_named(spec, workspace.settings, workspace.keys)
     if checker.on_device:
-        raise InputError(f"{checker.name} cannot answer questions. Choose from {', '.join(_PREFERRED)}.")
+        raise InputError(
+            "{name} cannot answer questions. Choose from {names}.",
+            name=checker.name,
+            names=", ".join(_PREFERRED),
+        )
     return require_usable(checker)
 
 
@@ -90,5 +104,7 @@ def _own_verifier(path: Path) -> Verifier:
         return Verifier(path.stem.replace("_", " ").capitalize(), module.applies, module.verify)
     except (Exception, SystemExit) as error:
         raise SetupError(
-            f"The verifier {path} could not be loaded, so nothing was sent. {type(error).__name__}: {error}"
+            "The verifier {path} could not be loaded, so nothing was sent. {cause}",
+            path=path,
+            cause=f"{type(error).__name__}: {error}",
         ) from None
