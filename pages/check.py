@@ -1,8 +1,9 @@
 import streamlit as st
 
 from xval.core.errors import EmptyInputError, XvalError
-from xval.ui import check_form, check_plan, conflicts, session, text, version_view
-from xval.workflows.checking import check, examples
+from xval.core.translation import say
+from xval.ui import check_form, check_plan, conflicts, naming, session, text, version_view
+from xval.workflows.checking import check
 from xval.workflows.fetching.changes import with_change_notes
 from xval.workflows.threads import in_background
 
@@ -15,13 +16,13 @@ base = check_form.version_being_edited(workspace)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     if base:
-        st.header(f"Edit version {base.version.number}")
-        st.button("Discard the edit", on_click=check_form.discard)
+        st.header(say("Edit version {number}", number=base.version.number))
+        st.button(say("Discard the edit"), on_click=check_form.discard)
     else:
-        st.header("Check claims against a source")
-        for language in examples.LANGUAGES:
-            st.button(f"{language.capitalize()} example", on_click=check_form.load_example, args=[language])
-        st.button("Empty the form", on_click=check_form.discard, type="tertiary")
+        st.header(say("Check claims against a source"))
+        for example, label in {"english": say("English example"), "korean": say("Korean example")}.items():
+            st.button(label, on_click=check_form.load_example, args=[example])
+        st.button(say("Empty the form"), on_click=check_form.discard, type="tertiary")
 
 check_form.offer_forms_put_aside(workspace)
 check_form.inputs(workspace, base)
@@ -29,8 +30,8 @@ with text.errors_shown():
     check_form.save(workspace)
 
 with st.container(horizontal=True, vertical_alignment="bottom", key="form_buttons"):
-    run = st.button("Run check", "run_check", type="primary")
-    look = st.button("See what will be sent")
+    run = st.button(say("Run check"), "run_check", type="primary")
+    look = st.button(say("See what will be sent"), "look")
     beside_run = st.container(horizontal=True, vertical_alignment="bottom")
 
 messages, choices, cited, prepared, problem = st.container(), st.container(), st.container(), None, ""
@@ -44,7 +45,7 @@ try:
 except XvalError as error:
     # A form that is still empty is no error until the editor asks for a run.
     if run or look or not isinstance(error, EmptyInputError):
-        problem = f"{error} What you entered is kept."
+        problem = f"{error} " + say("What you entered is kept.")
 
 with messages, text.errors_shown():
     check_form.save(workspace, all_drawn=True)  # again, with the pages that were just fetched
@@ -53,7 +54,10 @@ with messages, text.errors_shown():
     else:
         check_plan.show_plan(workspace, prepared, st.session_state["confidential"])
     if prepared and prepared.private:
-        workspace.person.require_name()  # or it would be everyone's at this computer
+        with beside_run:
+            naming.ask()
+        if run:
+            workspace.person.require_name()  # or it would be everyone's at this computer
     if prepared and run:
         st.query_params.from_dict(
             {"run": str(check.start(workspace, with_change_notes(workspace, prepared)))}
@@ -63,7 +67,7 @@ with messages, text.errors_shown():
     if prepared and look:
         check_plan.show_outgoing(workspace, prepared)
 
-st.page_link("pages/drafts.py", label="Find an earlier check")
+st.page_link("pages/drafts.py", label=say("Find an earlier check"))
 
 if not st.session_state.get("sdks_loading"):
     st.session_state["sdks_loading"] = True

@@ -4,19 +4,18 @@ from typing import Any
 import streamlit as st
 
 from xval.core.progress import Stage
-from xval.ui import check_list, session, text, version_list
+from xval.core.translation import say
+from xval.ui import check_list, choices, session, text, version_list
 from xval.workflows.reviewing import overview
 
 PER_PAGE = 15
-KINDS = {"Drafts": True, "Lists of claims": False}
+NARROW: dict[str, Any] = {"width": 160, "label_visibility": "collapsed"}
 
 workspace = session.workspace()
 
 if check_id := session.number_in_link("draft"):
     version_list.show(workspace, check_id)
     st.stop()
-
-in_link: dict[str, Any] = {"bind": "query-params", "label_visibility": "collapsed"}
 
 
 def first_page() -> None:
@@ -28,51 +27,53 @@ def turn_to(page: int) -> None:
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.header("Drafts and lists", width="content")
+    st.header(say("Drafts and lists"), width="content")
     st.space("stretch")
-    hint = "Search titles and names"
-    search = st.text_input(hint, placeholder=hint, width=210, key="search", on_change=first_page, **in_link)
-    stages = {stage.words: stage for stage in Stage}
-    stage = st.selectbox(
-        "State",
-        stages,
-        None,
-        placeholder="Any state",
-        width=160,
-        key="state",
+    hint = say("Search titles and names")
+    search = st.text_input(
+        hint,
+        placeholder=hint,
+        width=210,
+        key="search",
         on_change=first_page,
-        **in_link,
+        bind="query-params",
+        label_visibility="collapsed",
     )
-    kind = st.selectbox(
-        "Kind", KINDS, None, placeholder="Any kind", width=160, key="kind", on_change=first_page, **in_link
-    )
+    stages = {str(stage): stage.words for stage in Stage}
+    stage = choices.in_link("state", say("State"), stages, first_page, placeholder=say("Any state"), **NARROW)
+    kinds = {"drafts": say("Drafts"), "lists": say("Lists of claims")}
+    kind = choices.in_link("kind", say("Kind"), kinds, first_page, placeholder=say("Any kind"), **NARROW)
     mine = st.checkbox(
-        "Mine", key="mine", bind="query-params", on_change=first_page, disabled=not workspace.person.id
+        say("Mine"), key="mine", bind="query-params", on_change=first_page, disabled=not workspace.person.id
     )
     due = st.checkbox(
-        "Due", key="due", bind="query-params", on_change=first_page, help="Not signed off, the soonest first."
+        say("Due"),
+        key="due",
+        bind="query-params",
+        on_change=first_page,
+        help=say("Not signed off, the soonest first."),
     )
 
 unfinished = tuple(each for each in Stage if each != Stage.SIGNED_OFF) if due else ()
 wanted = overview.Wanted(
     search=search.strip(),
     checker=workspace.person.id if mine else "",
-    stages=(stages[stage],) if stage else unfinished,
-    is_draft=KINDS[kind] if kind else None,
+    stages=(Stage(stage),) if stage else unfinished,
+    is_draft=kind == "drafts" if kind else None,
     due_by=date.max.isoformat() if due else "",
     by_due_date=due,
 )
 page = session.number_in_link("page") or 1
-with st.spinner("Working out where each check stands"):
+with st.spinner(say("Working out where each check stands")):
     rows = overview.list_checks(workspace, wanted, PER_PAGE + 1, (page - 1) * PER_PAGE)
 
 if rows:
     check_list.show(rows[:PER_PAGE])
 elif wanted == overview.Wanted() and page == 1:
-    text.notice("Nothing here. On the Check page, paste a draft or some claims beside their sources.")
+    text.notice(say("Nothing here. On the Check page, paste a draft or some claims beside their sources."))
 else:
-    text.notice("No check matches these filters.")
+    text.notice(say("No check matches these filters."))
 if page > 1 or rows[PER_PAGE:]:
     with st.container(horizontal=True):
-        st.button("Previous page", on_click=turn_to, args=[page - 1], disabled=page == 1)
-        st.button("Next page", on_click=turn_to, args=[page + 1], disabled=not rows[PER_PAGE:])
+        st.button(say("Previous page"), on_click=turn_to, args=[page - 1], disabled=page == 1)
+        st.button(say("Next page"), on_click=turn_to, args=[page + 1], disabled=not rows[PER_PAGE:])

@@ -1,9 +1,10 @@
 import streamlit as st
 
 from xval.core.calls import Cause
-from xval.core.clock import readable
 from xval.core.markup import escape
-from xval.ui import check_list, session, text
+from xval.core.translation import say, say_as, say_time
+from xval.ui import check_list, naming, session, text
+from xval.ui.desk.heading import with_note
 from xval.workflows.reviewing import inbox
 
 
@@ -26,14 +27,13 @@ def show(heading: str, items: list[inbox.Item]) -> None:
         st.subheader(heading)
     for item in items:
         step, version = item.step, item.desk.version
-        note = f": “{step.note}”" if step.note else ""
-        about = " · ".join([*([version.title] if version else []), readable(step.at)])
+        about = " · ".join([*([version.title] if version else []), say_time(step.at)])
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.html(
                 f'<div class="xval-minor">{escape(about)}</div><b>{escape(item.desk.claim.claim)}</b>'
-                f"<div>{escape(step.in_words + note)}</div>"
+                f"<div>{escape(with_note(step))}</div>"
             )
-            if st.button("Open", key=f"open-{step.id}"):
+            if st.button(say_as("button", "Open"), key=f"open-{step.id}"):
                 open_claim(item)
 
 
@@ -41,17 +41,20 @@ workspace = session.workspace()
 checks, items, unnamed = inbox.assigned(workspace), inbox.items(workspace), inbox.for_any_expert(workspace)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.header("For you")
+    st.header(say("For you"))
     if any(not item.cause.is_task for item in items):
-        st.button("Mark the news as read", on_click=mark_read, args=[items])
+        st.button(say("Mark the news as read"), on_click=mark_read, args=[items])
 
 if not workspace.person.id:
-    text.notice("Enter your name at the top right to see what waits for you.")
+    text.notice(say("Enter your name to see what waits for you."))
+    naming.ask()
 elif not (checks or items):
-    text.notice("Nothing waits for you. Checks that are assigned to you, questions and answers appear here.")
+    text.notice(
+        say("Nothing waits for you. Checks that are assigned to you, questions and answers appear here.")
+    )
 for cause in Cause:
     show(cause.words, [item for item in items if item.cause == cause])
 if checks:
-    st.subheader("Assigned to you")
+    st.subheader(say("Assigned to you"))
     check_list.show(checks)
-show("For any expert", unnamed)
+show(say("For any expert"), unnamed)

@@ -1,5 +1,7 @@
 """Claims that stand on a person's word: waived, or checked elsewhere."""
 
+import sqlite3
+
 import pytest
 
 import xval
@@ -18,7 +20,7 @@ from tests.support import (
     workspace_of,
 )
 from tests.test_dataset import exported, imported, rows
-from xval.core.errors import InputError, NotAllowedError
+from xval.core.errors import InputError, NotAllowedError, StoreError
 from xval.core.log import Means
 from xval.workflows.reviewing import deciding, excusing, versions
 
@@ -30,8 +32,8 @@ def desks(name, result, *positions):
 
 
 def elsewhere(result, record=None, note="The clerk confirmed it."):
-    source = record and xval.Source(record, title="Call")
-    return excusing.check_elsewhere(workspace_of("A"), desks("A", result, 1), Means.CALL, note, source)
+    sources = [xval.Source(record, title="Call")] if record else []
+    return excusing.check_elsewhere(workspace_of("A"), desks("A", result, 1), Means.CALL, note, *sources)
 
 
 def test_one_reason_waives_several_and_the_sign_off_says_what_it_rests_on(standin):
@@ -101,3 +103,20 @@ def test_it_needs_a_note_or_a_record_and_a_bad_record_saves_nothing(standin):
         with pytest.raises(InputError):
             elsewhere(result, **given)
     assert not rows() and current(result).gate == "revise"
+
+
+def test_the_steps_and_the_record_are_saved_together_or_not_at_all(standin):
+    result = xval.check_draft(SOURCE, f"{TRUE} {UNKNOWN}")
+    with workspace_of("A").database.write() as db:
+        db.execute("CREATE TRIGGER full BEFORE INSERT ON versions BEGIN SELECT RAISE(ABORT, 'full'); END")
+    with pytest.raises((StoreError, sqlite3.Error), match="full"):
+        elsewhere(result, "The clerk confirms it.")
+    assert not rows() and not current(result).claims[1].checked_elsewhere
+
+
+def test_a_record_from_a_stale_screen_makes_no_version(standin):
+    result = xval.check_draft(SOURCE, f"{TRUE} {UNKNOWN}")
+    seen = desks("A", result, 1)
+    decide("B", result.claims[1], "not_enough_information")
+    receipt = excusing.check_elsewhere(workspace_of("A"), seen, Means.CALL, "", xval.Source("It is so."))
+    assert not receipt.saved and not view(result).version.superseded

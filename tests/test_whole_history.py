@@ -211,8 +211,8 @@ class Newsroom:
     def check_elsewhere(self, workspace):
         desk = self.desk(workspace)
         note = self.secret(workspace) if desk.confidential else self.chance.choice(SENTENCES)
-        record = self.chance.choice([None, xval.Source(f"{note} So they said in a call.")])
-        receipt = excusing.check_elsewhere(workspace, [desk], Means.CALL, note, record)
+        record = self.chance.choice([[], [xval.Source(f"{note} So they said in a call.")]])
+        receipt = excusing.check_elsewhere(workspace, [desk], Means.CALL, note, *record)
         if receipt.saved:
             self.forget_own(workspace, desk)
         self.follow(workspace, receipt)

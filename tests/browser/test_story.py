@@ -131,6 +131,7 @@ def test_by_mouse_sources_claims_records_and_the_next_version_are_added(visit):
     button(page, "Report and more", exact=False).click()
     button(page, "Upload the next version").click()
     upload(page, "The new text", "story.md", " ".join([TRUE, UNKNOWN, *others, FALSE]).encode())
+    button(page, "Check this version").click()
     checked(page, 5)
     shows(page, FALSE)
     page.locator(".name button").click()

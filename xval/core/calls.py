@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 from xval.core.log import Action, Step, not_undone
 from xval.core.settlement import ClaimState
+from xval.core.translation import to_say
 from xval.core.verdicts import Queue, Worded
 
 ANY_EXPERT = ""
 
 
 class Cause(Worded):
-    REFERRED = "referred", "Referred to you"
-    ASKED_BACK = "asked_back", "An expert asks you"
-    ANSWERED = "answered", "Answers to your questions"
-    DISPUTED = "disputed", "Your decisions that were disputed"
-    OVERRULED = "overruled", "Your decisions that were overruled"
+    REFERRED = "referred", to_say("Referred to you")
+    ASKED_BACK = "asked_back", to_say("An expert asks you")
+    ANSWERED = "answered", to_say("Answers to your questions")
+    DISPUTED = "disputed", to_say("Your decisions that were disputed")
+    OVERRULED = "overruled", to_say("Your decisions that were overruled")
 
     @property
     def is_task(self) -> bool:

@@ -8,6 +8,7 @@ from xval.core.drafts import points_back
 from xval.core.log import Action, Step
 from xval.core.review import Review
 from xval.core.terms import terms
+from xval.core.translation import to_say
 from xval.core.verdicts import Verdict, Worded
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -16,11 +17,11 @@ _UP_TO_LAST_STOP = re.compile(r"^[^|]*[.!?]\s")
 
 
 class Lapse(Worded):
-    REWORDED = "reworded", "the words have changed"
-    OTHER_SUBJECT = "other_subject", "the text that it refers to has changed"
-    EVIDENCE_GONE = "evidence_gone", "the source of its evidence is no longer in the check"
-    NEW_EVIDENCE = "new_evidence", "a new source has evidence against it"
-    UNREAD_SOURCE = "unread_source", "a new source has not been read for it"
+    REWORDED = "reworded", to_say("the words have changed")
+    OTHER_SUBJECT = "other_subject", to_say("the text that it refers to has changed")
+    EVIDENCE_GONE = "evidence_gone", to_say("the source of its evidence is no longer in the check")
+    NEW_EVIDENCE = "new_evidence", to_say("a new source has evidence against it")
+    UNREAD_SOURCE = "unread_source", to_say("a new source has not been read for it")
 
 
 def lapse_of(step: Step, then: Case, now: Case, reviews: Sequence[Review], checked: bool) -> Lapse | None:

@@ -14,6 +14,7 @@ from xval.core.result import ClaimResult
 from xval.core.sentences import sentences_around
 from xval.core.source import Excerpt, Source, Span, merged
 from xval.core.states import State, sentence_states
+from xval.core.translation import say
 from xval.core.verdicts import Reason
 
 _TAGS = {"title": "h3", "heading": "h4", "quote": "blockquote"}
@@ -22,6 +23,18 @@ _TAGS = {"title": "h3", "heading": "h4", "quote": "blockquote"}
 def escape(text: object) -> str:
     """One character in the page for each in the text, so that a selection maps back to offsets."""
     return html.escape(str(text)).replace("\r", "&#13;").replace("\0", "\ufffd")
+
+
+def line(words: object, classes: str = "") -> str:
+    return f'<p class="{classes}">{escape(words)}</p>'
+
+
+def alert(words: object, classes: str = "alert") -> str:
+    return line(f"⚠ {words}", classes)
+
+
+def badge(tone: str, words: str) -> str:
+    return f'<span class="xval-state {tone}">{escape(words)}</span>'
 
 
 def marked(text: str, window: Span, highlights: Sequence[tuple[Span, str]]) -> str:
@@ -140,11 +153,15 @@ def marked_sentence(draft: str, sentence: ClaimResult, state: State) -> list[tup
         for disputed in in_the_draft(spans, sentence.claim, draft, sentence.draft_span)
     ]
     spans = cut_at_cells(draft, shown.within(sentence.draft_span))
+    classes, title, sign = f"sentence {state}", state.words, state.sign
+    if sentence.cites and all(cite.source is None for cite in sentence.cites):
+        classes, title = f"{classes} unread", say("{state}. Its citation went unread.", state=title)
+        sign = "⚠" if state in (State.SUPPORTED, State.SET_ASIDE) else sign
     return [
         (
             span,
-            f'<span class="sentence {state}" data-claim="{sentence.id}" title="{state.words}"'
-            + (f' data-sign="{state.sign}"' if span == spans[-1] else "")
+            f'<span class="{classes}" data-claim="{sentence.id}" title="{escape(title)}"'
+            + (f' data-sign="{sign}"' if span == spans[-1] else "")
             + (' tabindex="0"' if span == spans[0] and not state.is_cleared else "")
             + f">{_linked(draft, span, highlights)}</span>",
         )

@@ -49,7 +49,7 @@ class Person:
 
     def require_name(self) -> None:
         if not self.id:
-            raise NotAllowedError("Enter your name at the top right of the page first. Nothing was saved.")
+            raise NotAllowedError("Enter your name first. Nothing was saved.")
 
 
 def role_of(address: str, lists: Mapping[Role, Sequence[str]]) -> Role | None:

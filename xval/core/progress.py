@@ -7,15 +7,16 @@ from pydantic import BaseModel
 
 from xval.core.result import ClaimResult
 from xval.core.states import State, sentence_states, state_of
+from xval.core.translation import say, to_say
 from xval.core.verdicts import Gate, Worded
 
 
 class Stage(Worded):
-    CHECKING = "pending", "Not checked yet"
-    REVISE = "revise", "Revise"
-    NEEDS_REVIEW = "needs_review", "Needs review"
-    PASS = "pass", "Pass"
-    SIGNED_OFF = "signed_off", "Signed off"
+    CHECKING = "pending", to_say("Not checked yet")
+    REVISE = "revise", to_say("Revise")
+    NEEDS_REVIEW = "needs_review", to_say("Needs review")
+    PASS = "pass", to_say("Pass")
+    SIGNED_OFF = "signed_off", to_say("Signed off")
 
 
 class Summary(BaseModel, frozen=True):
@@ -47,7 +48,7 @@ class Summary(BaseModel, frozen=True):
     def in_words(self) -> str:
         if not self.is_qualified:
             return self.stage.words
-        return "Signed off with exceptions" if self.signed_off else "Pass with exceptions"
+        return say("Signed off with exceptions") if self.signed_off else say("Pass with exceptions")
 
     @property
     def counts_in_words(self) -> str:

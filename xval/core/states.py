@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from xval.core.result import ClaimResult
+from xval.core.translation import say, say_count, to_say
 from xval.core.verdicts import Status, Verdict, Worded
 
 
 class State(Worded):
     """From the worst to the best."""
 
-    CONTRADICTED = "contradicted", "Contradicted"
-    NO_EVIDENCE = "no_evidence", "Not enough information"
-    OPEN = "open", "Needs a person"
-    PENDING = "pending", "Not checked yet"
-    WAIVED = "waived", "Waived"
-    ELSEWHERE = "checked_elsewhere", "Checked elsewhere"
-    SET_ASIDE = "set_aside", "No factual claim"
-    SUPPORTED = "supported", "Supported"
-    COVERED = "covered", "Decided with its sentence"
+    CONTRADICTED = "contradicted", to_say("Contradicted")
+    NO_EVIDENCE = "no_evidence", to_say("Not enough information")
+    OPEN = "open", to_say("Needs a person")
+    PENDING = "pending", to_say("Not checked yet")
+    WAIVED = "waived", to_say("Waived")
+    ELSEWHERE = "checked_elsewhere", to_say("Checked elsewhere")
+    SET_ASIDE = "set_aside", to_say("No factual claim")
+    SUPPORTED = "supported", to_say("Supported")
+    COVERED = "covered", to_say("Decided with its sentence")
 
     @cached_property
     def rank(self) -> int:
@@ -31,13 +32,25 @@ class State(Worded):
 
     def counted(self, number: int) -> str:
         """Such as "16 need a person"."""
-        return f"{number:,} {'need a person' if self == State.OPEN and number != 1 else self.words.lower()}"
+        if self == State.OPEN:
+            return say_count("{count:,} needs a person", "{count:,} need a person", number)
+        return say(_COUNTED[self], count=number)
 
     @property
     def is_cleared(self) -> bool:
         return self not in (State.CONTRADICTED, State.NO_EVIDENCE, State.OPEN, State.PENDING)
 
 
+_COUNTED = {
+    State.CONTRADICTED: to_say("{count:,} contradicted"),
+    State.NO_EVIDENCE: to_say("{count:,} not enough information"),
+    State.PENDING: to_say("{count:,} not checked yet"),
+    State.WAIVED: to_say("{count:,} waived"),
+    State.ELSEWHERE: to_say("{count:,} checked elsewhere"),
+    State.SET_ASIDE: to_say("{count:,} no factual claim"),
+    State.SUPPORTED: to_say("{count:,} supported"),
+    State.COVERED: to_say("{count:,} decided with its sentence"),
+}
 _BY_VERDICT = {
     Verdict.SUPPORTED: State.SUPPORTED,
     Verdict.CONTRADICTED: State.CONTRADICTED,

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from xval.core.markup import differences, table
+from xval.core.markup import differences, escape, table
 from xval.core.merging import Conflict, ConflictError
+from xval.core.translation import say, to_say
+from xval.ui.choices import relabel
 from xval.workflows.checking.preparation import Prepared, prepare
 from xval.workflows.checking.submission import Submission
 from xval.workflows.workspace import Workspace
 
-_THEIRS, _MINE = "Keep my colleague's", "Keep mine"
+_CHOICES = {"theirs": to_say("Keep my colleague's"), "mine": to_say("Keep mine")}
 
 
 def prepare_with_choices(workspace: Workspace, submission: Submission) -> Prepared:
@@ -25,13 +27,20 @@ def prepare_with_choices(workspace: Workspace, submission: Submission) -> Prepar
 
 def _ask(conflict: Conflict) -> str | None:
     before, theirs, mine = conflict
+    deleted, key = escape(say("deleted")), f"conflict-{hash(conflict)}"
     cells = [
         differences(before, before),
-        *(differences(words, before) or "<i>deleted</i>" for words in (theirs, mine)),
+        *(differences(words, before) or f"<i>{deleted}</i>" for words in (theirs, mine)),
     ]
     with st.container(border=True):
-        st.html(table(["When you began", "Your colleague's", "Yours"], [cells]))
+        st.html(table([say("When you began"), say("Your colleague's"), say("Yours")], [cells]))
+        relabel(key)
         choice = st.radio(
-            "Which wording stays?", [_THEIRS, _MINE], None, key=f"conflict-{hash(conflict)}", horizontal=True
+            say("Which wording stays?"),
+            _CHOICES,
+            None,
+            lambda each: say(_CHOICES[each]),
+            key,
+            horizontal=True,
         )
-    return {_THEIRS: theirs, _MINE: mine}.get(choice or "")
+    return {"theirs": theirs, "mine": mine}.get(choice or "")

@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from xval.core.translation import say
+
 # navigator.clipboard is missing where a team's server is reached over plain http.
 _JS = """
 export default function ({ parentElement, data }) {
@@ -27,5 +29,5 @@ _component = st.components.v2.component("copy", html=_HTML, css=_CSS, js=_JS)
 
 
 def button(label: str, text: str) -> None:
-    words = {"label": label, "done": "Copied.", "refused": "The browser did not allow it."}
+    words = {"label": label, "done": say("Copied."), "refused": say("The browser did not allow it.")}
     _component(key=f"copy-{label}", data={**words, "text": text}, width="content")

@@ -7,7 +7,10 @@ from uuid import uuid4
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from xval.core.translation import say
 from xval.workflows import files
+
+_IN_DIALOG = "dialog-files-"
 
 
 @dataclass(frozen=True)
@@ -39,12 +42,25 @@ def uploader(label: str, slot: str, *, several: bool = False) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(upload.name, width="stretch")
                 st.button(
-                    "Remove",
+                    say("Remove"),
                     f"remove-{upload.file_id}",
                     type="tertiary",
                     on_click=_remove,
                     args=[upload.file_id],
                 )
+
+
+def dialog_uploader(label: str, slot: str, *, several: bool = False) -> list[Upload]:
+    """Its files are no part of the form, and leave with the dialog."""
+    key = f"{_IN_DIALOG}{slot}"
+    st.file_uploader(label, files.SUFFIXES, several, key)
+    return [Upload(key, id, file.name, file.getvalue()) for id, file in _listed(key).items()]
+
+
+def ids() -> set[str]:
+    """Of the uploads in the form and in an open dialog."""
+    in_dialogs = (key for key in map(str, st.session_state) if key.startswith(_IN_DIALOG))
+    return {*_held().uploads, *(id for key in in_dialogs for id in _listed(key))}
 
 
 def of(slot: str | None = None) -> list[Upload]:

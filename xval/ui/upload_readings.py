@@ -8,6 +8,7 @@ import streamlit as st
 
 from xval.core.errors import HaltedError
 from xval.core.notices import Code, Notice, Progress, notice
+from xval.core.translation import say
 from xval.ui import held_files
 from xval.ui.held_files import Upload
 from xval.workflows.threads import in_background
@@ -48,7 +49,7 @@ def outcome(file: Upload, reader: Reader[_T], encoding: str | None, column: str 
     while wait([reading.outcome], _POLL_SECONDS).not_done:
         values = reading.progress.values if reading.progress else {}
         share = int(values.get("done", 0)) / max(1, int(values.get("total", 1)))
-        bar.progress(share, str(reading.progress or "Reading the file"))
+        bar.progress(share, str(reading.progress or say("Reading the file")))
     bar.empty()
     if error := reading.outcome.exception():
         raise error.with_traceback(None)  # or it would grow at each rerun
@@ -60,8 +61,8 @@ def has(file_id: str) -> bool:
 
 
 def _readings() -> dict[str, _Reading]:
-    """By the id of each upload. One that has left the form is stopped and forgotten."""
+    """By the id of each upload. One that has left the form or its dialog is stopped and forgotten."""
     readings: dict[str, _Reading] = st.session_state.setdefault("readings", {})
-    for gone in readings.keys() - {file.file_id for file in held_files.of()}:
+    for gone in readings.keys() - held_files.ids():
         readings.pop(gone).is_wanted = False
     return readings

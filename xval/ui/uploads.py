@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from xval.core.errors import InputError
 from xval.core.reading_notes import reading_notes
 from xval.core.source import Source
+from xval.core.translation import say
 from xval.ui import text, upload_readings
 from xval.ui.held_files import Upload
 from xval.ui.upload_readings import Reader
@@ -36,13 +37,18 @@ def sources_in(uploaded: list[Upload]) -> dict[str, Source]:
 
 
 def draft_in(file: Upload) -> Source:
+    """Shows the draft as it was read."""
     draft = _read(file, files.read_draft)
     if draft.recognised:
-        text.notice(
+        warning = say(
             "This draft was recognised in a picture, so its words and digits may be wrong. "
-            "Compare it with the original, or use the file that it was made from.",
-            "warning",
+            "Compare it with the original, or use the file that it was made from."
         )
+        text.notice(warning, "warning")
+    with st.expander(
+        say("The draft, as it was read. It is checked in place of any pasted one."), expanded=True
+    ):
+        preview(draft, file.file_id)
     return draft
 
 
@@ -60,7 +66,7 @@ def claims_in(file: Upload, beside_run: DeltaGenerator) -> list[str]:
         raise
     if len(found.columns) > 1:
         _offer_columns(beside_run, file.file_id, found.columns, found.column)
-    with st.expander(f"Claims read from the file: {len(found.claims):,}", expanded=True):
+    with st.expander(say("Claims read from the file: {count:,}", count=len(found.claims)), expanded=True):
         if found.words:
             text.minor(found.words)
         if found.encoding:
@@ -71,9 +77,9 @@ def claims_in(file: Upload, beside_run: DeltaGenerator) -> list[str]:
 
 def preview(source: Source, key: str) -> None:
     """Under the key of an upload, the editor can also pick another encoding."""
-    text.minor(f"{source.label}, {len(source.text):,} characters")
+    text.minor(say("{source}, {count:,} characters", source=source.label, count=len(source.text)))
     if _ATTACHED in key and upload_readings.has(key.partition(_ATTACHED)[0]):
-        text.minor("Attached to an e-mail above. It is confidential if that e-mail is.")
+        text.minor(say("Attached to an e-mail above. It is confidential if that e-mail is."))
     for note in reading_notes(source):
         text.notice(note.words, "warning" if note.warns else "info")
     if advice := files.recognition_advice(source):
@@ -81,7 +87,11 @@ def preview(source: Source, key: str) -> None:
     if source.encoding and upload_readings.has(key):
         _offer_encodings(key, source.encoding)
     parts = -(-len(source.text) // _PREVIEW_CHARACTERS)
-    part = st.number_input(f"Part, of {parts}", 1, parts, key=f"part-{key}", width=160) if parts > 1 else 1
+    part = (
+        st.number_input(say("Part, of {count}", count=parts), 1, parts, key=f"part-{key}", width=160)
+        if parts > 1
+        else 1
+    )
     text.passage(source.text[(part - 1) * _PREVIEW_CHARACTERS : part * _PREVIEW_CHARACTERS])
 
 
@@ -106,14 +116,14 @@ def _read(file: Upload, reader: Reader[_T], column: str | None = None) -> _T:
 
 def _offer_columns(place: DeltaGenerator, file_id: str, columns: Sequence[str], current: str | None) -> None:
     with place:
-        _offer("column", file_id, "Claims are in the column", {name: name for name in columns}, current)
+        _offer("column", file_id, say("Claims are in the column"), {name: name for name in columns}, current)
 
 
 def _offer_encodings(file_id: str, current: str | None) -> None:
-    names = files.ENCODINGS | (
-        {current: current.upper()} if current and current not in files.ENCODINGS else {}
-    )
-    _offer("encoding", file_id, "Encoding (pick another if the text looks wrong)", names, current)
+    names = {code: say(name) for code, name in files.ENCODINGS.items()}
+    if current:
+        names.setdefault(current, current.upper())
+    _offer("encoding", file_id, say("Encoding (pick another if the text looks wrong)"), names, current)
 
 
 def _offer(what: str, file_id: str, label: str, names: dict[str, str], current: str | None) -> None:
@@ -126,7 +136,15 @@ def _offer(what: str, file_id: str, label: str, names: dict[str, str], current: 
             st.session_state.pop(f"chosen-column-{file_id}", None)
 
     st.session_state[key] = current
-    st.selectbox(label, names, format_func=names.__getitem__, key=key, on_change=keep, width=320)
+    st.selectbox(
+        label,
+        names,
+        format_func=names.__getitem__,
+        key=key,
+        on_change=keep,
+        placeholder=say("Choose one"),
+        width=320,
+    )
 
 
 def _chosen(what: str, file_id: str) -> str | None:

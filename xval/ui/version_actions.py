@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from xval.core.checks import RunState
+from xval.core.translation import say
 from xval.ui import check_form, downloads, refetching, revision_table, session, text, writer_panel
 from xval.ui.desk.sitting import Sitting
 from xval.ui.story import dialogs
@@ -25,39 +26,43 @@ def show(workspace: Workspace, view: View, sitting: Sitting) -> None:
                 if receipt := action(session.workspace(), version.id):
                     sitting.accept(receipt)
 
-        st.button(label, on_click=act, type="primary" if primary else "secondary")
+        st.button(label, action.__name__, on_click=act, type="primary" if primary else "secondary")
 
     if version.state == RunState.RUNNING:
-        button("Cancel", check.cancel)
+        button(say("Cancel"), check.cancel)
     elif version.state != RunState.DONE:
-        button("Resume", check.resume, primary=True)
+        button(say("Resume"), check.resume, primary=True)
     elif any(review.worth_retrying for claim in result.claims for review in claim.reviews):
-        button("Retry failed claims", check.retry_failed)
+        button(say("Retry failed claims"), check.retry_failed)
     if result.unread:
-        button("I have read those pages", versions.vouch_for_unread)
+        button(say("I have read those pages"), versions.vouch_for_unread)
     refetching.button(view, sitting)
     writer_panel.button(view)
-    if st.button("Edit list" if version.draft_text is None else "Edit draft"):
+    if st.button(say("Edit list") if version.draft_text is None else say("Edit draft"), "edit_version"):
         check_form.clear()
         st.query_params.from_dict({"edit": str(version.id)})
         st.rerun()
     # It is filled only while it is open, so that what it says is up to date.
-    with st.popover("Report and more", key="report_and_more", on_change="rerun") as popover:
+    with st.popover(say("Report and more"), key="report_and_more", on_change="rerun") as popover:
         if popover.open:
             _more(workspace, view)
             if view.pages_read:
-                button("Count those pages as unread", versions.withdraw_vouching)
-            about = [view.sign_off_in_words, f"Checkers: {', '.join(result.checkers)}", result.usage.in_words]
+                button(say("Count those pages as unread"), versions.withdraw_vouching)
+            about = [
+                view.sign_off_in_words,
+                say("Checkers: {names}", names=", ".join(result.checkers)),
+                result.usage.in_words,
+            ]
             text.minor("\n".join([*about, *result.notes, month_in_words(workspace)]))
-    if st.button("New check"):
+    if st.button(say("New check"), "new_check"):
         check_form.clear()
         st.query_params.clear()
         st.rerun()
     match st.session_state.pop("version_dialog", None):
         case "upload":
-            dialogs.next_version(version.id, sitting)
+            dialogs.open_next_version(view, sitting)
         case "changes":
-            st.dialog("What changed since the last version", width="large")(revision_table.show)(
+            st.dialog(say("What changed since the last version"), width="large")(revision_table.show)(
                 workspace, view
             )
 
@@ -66,17 +71,19 @@ def _more(workspace: Workspace, view: View) -> None:
     version_id = view.version.id
     with st.container(horizontal=True):
         downloads.offer(
-            "Download the report", "xval-report.html", lambda: [report.report_html(workspace, version_id)]
+            say("Download the report"),
+            "xval-report.html",
+            lambda: [report.report_html(workspace, version_id)],
         )
         downloads.offer(
-            "Download the findings as JSON",
+            say("Download the findings as JSON"),
             "xval-findings.json",
             lambda: [report.findings_json(workspace, version_id)],
         )
     with st.container(horizontal=True):
-        st.button("Upload the next version", on_click=_leave_popover, args=["upload"])
+        st.button(say("Upload the next version"), on_click=_leave_popover, args=["upload"])
         if view.version.number > 1:
-            st.button("What changed", on_click=_leave_popover, args=["changes"])
+            st.button(say("What changed"), on_click=_leave_popover, args=["changes"])
 
 
 def _leave_popover(for_dialog: str) -> None:

@@ -6,8 +6,9 @@ import streamlit as st
 
 from xval.core.checks import RunState
 from xval.core.notices import Code
+from xval.core.translation import say
 from xval.core.worklist import Worklist
-from xval.ui import run_state, session, text, version_actions
+from xval.ui import naming, run_state, session, text, version_actions
 from xval.ui.desk import component
 from xval.ui.desk.events import Route
 from xval.ui.desk.sitting import Sitting, sitting_for
@@ -93,15 +94,16 @@ def _notices(view: View) -> None:
     run_state.show(version)
     if version.superseded:
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.notice("A newer version exists. What you decide here counts there too.", "warning")
+            text.notice(say("A newer version exists. What you decide here counts there too."), "warning")
             st.page_link(
-                "pages/check.py", label="Open the latest", query_params={"run": str(version.latest_id)}
+                "pages/check.py", label=say("Open the latest"), query_params={"run": str(version.latest_id)}
             )
     for note in version.notes:
         if note.code == Code.MERGED and not version.superseded:
             text.minor(str(note))
     if result.unread:
         text.notice(
-            " ".join([*result.unread, "The check cannot pass until a person has read what is there."]),
+            " ".join([*result.unread, say("The check cannot pass until a person has read what is there.")]),
             "warning",
         )
+        naming.ask()

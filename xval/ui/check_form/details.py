@@ -6,9 +6,15 @@ from typing import Any
 import streamlit as st
 
 from xval.core.source import Source
+from xval.core.translation import say, to_say
 from xval.ui import uploads
 
-_DETAILS = {"title": "Title", "publisher": "Publisher", "date": "Date", "url": "URL"}
+_DETAILS = {
+    "title": to_say("Title"),
+    "publisher": to_say("Publisher"),
+    "date": to_say("Date"),
+    "url": to_say("URL"),
+}
 
 
 def described(source: Source, key: str) -> Source:
@@ -16,7 +22,7 @@ def described(source: Source, key: str) -> Source:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         details: dict[str, Any] = {
             name: st.text_input(
-                label,
+                say(label),
                 getattr(source, name),
                 2_000,
                 f"{name}-{source.hash}",
@@ -26,11 +32,11 @@ def described(source: Source, key: str) -> Source:
             for name, label in _DETAILS.items()
         }
         official = st.checkbox(
-            "Official", source.official, f"official-{source.hash}", persist_state="session"
+            say("Official"), source.official, f"official-{source.hash}", persist_state="session"
         )
         # Keyed by the field and not by the text, so that an edit cannot drop the mark.
         secret = st.checkbox(
-            "Confidential source",
+            say("Confidential source"),
             source.confidential,
             f"secret-{key}",
             disabled=source.confidential,

@@ -7,10 +7,12 @@ import streamlit as st
 from xval.checkers import ondevice
 from xval.checkers.providers import PROVIDERS
 from xval.core.checks import Author
+from xval.core.translation import language, say
 from xval.ui import held_files, visits
 from xval.ui.check_form import rich_paste
 from xval.ui.check_form.contents import CLAIMS, DRAFT, add_pasted_text, pasted_keys
 from xval.ui.check_form.state import Base
+from xval.ui.choices import relabel
 from xval.ui.desk.cards import name_of
 from xval.workflows.upkeep import library
 from xval.workflows.workspace import Workspace
@@ -20,6 +22,7 @@ _TYPING_PAUSE = Path(__file__).with_name("typing_pause.js").read_text(encoding="
 
 def inputs(workspace: Workspace, base: Base | None) -> None:
     """What is typed in them survives errors and visits to other pages."""
+    relabel("mode", "picked", "checkers", "author")
     left, right = st.container(key="check_form").columns(2, gap="medium")
     with left:
         _sources(workspace, base)
@@ -38,31 +41,33 @@ def _sources(workspace: Workspace, base: Base | None) -> None:
     keys = pasted_keys()
     for number, key in enumerate(keys, 1):
         st.text_area(
-            f"Source text {number}" if number > 1 else "Source",
+            say("Source text {number}", number=number) if number > 1 else say("Source"),
             key=key,
             height=228 if len(keys) == 1 else 106,
-            placeholder="Paste the source's text here, or web addresses, one a line",
+            placeholder=say("Paste the source's text here, or web addresses, one a line"),
             persist_state="session",
         )
-    held_files.uploader("Source files", "source_files", several=True)
+    held_files.uploader(say("Source files"), "source_files", several=True)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Paste another text", key="paste_another", type="tertiary", on_click=add_pasted_text)
+        st.button(say("Paste another text"), key="paste_another", type="tertiary", on_click=add_pasted_text)
         if names := _stored_source_names(workspace, base):
             st.multiselect(
-                "Stored sources",
+                say("Stored sources"),
                 names,
                 format_func=names.__getitem__,
                 key="picked",
                 persist_state="session",
-                placeholder="Use a stored source again",
+                placeholder=say("Use a stored source again"),
                 label_visibility="collapsed",
             )
 
 
 def _what_to_check(base: Base | None) -> None:
+    names = {CLAIMS: say("Claims"), DRAFT: say("Draft")}
     mode = st.radio(
-        "What to check",
-        [CLAIMS, DRAFT],
+        say("What to check"),
+        names,
+        format_func=names.__getitem__,
         key="mode",
         disabled=bool(base),
         horizontal=True,
@@ -70,57 +75,59 @@ def _what_to_check(base: Base | None) -> None:
         persist_state="session",
     )
     hint = (
-        "One claim a line"
+        say("One claim a line")
         if mode == CLAIMS
-        else "Paste the draft here, with its links, or its web address. Every sentence is checked."
+        else say("Paste the draft here, with its links, or its web address. Every sentence is checked.")
     )
     st.text_area(
-        mode,
+        names[mode],
         key=mode.lower(),
         height=172,
         placeholder=hint,
         label_visibility="collapsed",
         persist_state="session",
     )
-    held_files.uploader(f"{mode} file", f"{mode.lower()}_file")
+    held_files.uploader(say("Claims file") if mode == CLAIMS else say("Draft file"), f"{mode.lower()}_file")
 
 
 def _options(base: Base | None) -> None:
     st.checkbox(
-        "High-risk",
+        say("High-risk"),
         key="high_risk",
         disabled=bool(base and base.version.options.high_risk),
-        help="Nothing is settled until a person has read it.",
+        help=say("Nothing is settled until a person has read it."),
         persist_state="session",
     )
     st.checkbox(
-        "Confidential",
+        say("Confidential"),
         key="confidential",
         disabled=bool(base and base.version.options.confidential),
-        help="Covers the text and the sources that you bring. None of it leaves this computer, now or later.",
+        help=say(
+            "Covers the text and the sources that you bring. None of it leaves this computer, now or later."
+        ),
         persist_state="session",
     )
-    with st.popover("More options"):
+    with st.popover(say("More options")):
         st.text_area(
-            "Names and terms to mask",
+            say("Names and terms to mask"),
             key="mask_terms",
             height=80,
-            help="Separated by commas.",
+            help=say("Separated by commas."),
             persist_state="session",
         )
         st.multiselect(
-            "Checkers",
+            say("Checkers"),
             dict.fromkeys([*PROVIDERS, *ondevice.MODELS, *st.session_state["checkers"]]),
-            format_func=lambda spec: spec if ":" in spec else name_of(spec),
+            format_func=name_of,
             key="checkers",
             max_selections=2,
             accept_new_options=True,
-            placeholder="The usual two",
-            help="For another model, type it as in claude:claude-haiku-4-5.",
+            placeholder=say("The usual two"),
+            help=say("For another model, type it as in claude:claude-haiku-4-5."),
             persist_state="session",
         )
         st.selectbox(
-            "Who wrote the draft",
+            say("Who wrote the draft"),
             list(Author),
             format_func=lambda author: author.words,
             key="author",
@@ -134,8 +141,8 @@ def _stored_source_names(workspace: Workspace, base: Base | None) -> dict[str, s
     for source in base.content.sources if base else []:
         names.setdefault(source.hash, source.label)
     for hash in st.session_state.get("picked", []):
-        names.setdefault(hash, f"Source {hash[:8]}")
-    shown: dict[str, str] = st.session_state.setdefault("source_names", {})
+        names.setdefault(hash, say("Source {hash}", hash=hash[:8]))
+    shown: dict[str, str] = st.session_state.setdefault("source_names", {}).setdefault(language(), {})
     for hash, name in names.items():
         if hash not in shown:
             shown[hash] = f"{name} {hash[:8]}" if name in shown.values() else name

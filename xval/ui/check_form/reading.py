@@ -7,6 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from xval.core.checks import Author, Options
 from xval.core.source import Source
+from xval.core.translation import say
 from xval.settings import listed
 from xval.ui import held_files, uploads
 from xval.ui.check_form.contents import CLAIMS, DRAFT, pasted_keys
@@ -60,12 +61,7 @@ def submission(workspace: Workspace, base: Base | None, beside_run: DeltaGenerat
     if not upload:
         return replace(entered, draft=_typed_draft(base))
     with about_upload:
-        draft = uploads.draft_in(upload)
-        with st.expander(
-            "The draft, as it was read. It is checked in place of any pasted one.", expanded=True
-        ):
-            uploads.preview(draft, upload.file_id)
-    return replace(entered, draft=draft)
+        return replace(entered, draft=uploads.draft_in(upload))
 
 
 def _typed_claims(base: Base | None) -> list[str]:
@@ -90,5 +86,7 @@ def _typed_draft(base: Base | None) -> Source:
 
 
 def _listed(number: int, key: str, source: Source, uploaded: bool) -> Source:
-    with st.expander(f"Source {number}: the text that was read, and its details", expanded=uploaded):
+    with st.expander(
+        say("Source {number}: the text that was read, and its details", number=number), expanded=uploaded
+    ):
         return described(source, key)

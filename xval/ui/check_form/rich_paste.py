@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from xval.core.translation import say
 from xval.ui import text
 from xval.workflows import files
 
@@ -24,4 +25,4 @@ def listen() -> None:
     # In a list, since Streamlit would load pandas to search a mapping for tables.
     _component(key="rich_paste", data=[converted], on_pasted_change=lambda: None)
     if pasted and converted.get("problem"):
-        text.notice(f"The text was pasted without its links. {converted['problem']}", "warning")
+        text.notice(say("The text was pasted without its links. {why}", why=converted["problem"]), "warning")

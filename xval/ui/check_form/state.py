@@ -6,6 +6,7 @@ import streamlit as st
 
 from xval.core.checks import Options, Version
 from xval.core.errors import InputError
+from xval.core.translation import say
 from xval.ui import session, text
 from xval.ui.check_form import contents, keeping
 from xval.ui.check_form.keeping import Keeping
@@ -88,15 +89,19 @@ def offer_forms_put_aside(workspace: Workspace) -> None:
     for form in keeping.put_aside(workspace)[:_ASIDE_SHOWN]:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.minor(
-                f"An edit is not saved yet: “{form.label}”"
+                say("An edit is not saved yet: “{words}”", words=form.label)
                 if form.editing
-                else f"Not checked yet: “{form.label}”"
+                else say("Not checked yet: “{words}”", words=form.label)
             )
             st.button(
-                "Bring it back", f"back-{form.token}", on_click=_bring_back, args=[form], type="tertiary"
+                say("Bring it back"), f"back-{form.token}", on_click=_bring_back, args=[form], type="tertiary"
             )
             st.button(
-                "Discard it", f"discard-{form.token}", on_click=_discard_other, args=[form], type="tertiary"
+                say("Discard it"),
+                f"discard-{form.token}",
+                on_click=_discard_other,
+                args=[form],
+                type="tertiary",
             )
 
 

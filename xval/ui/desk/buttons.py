@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from xval.core.markup import escape
+from xval.core.translation import say
 
 
 class Question(NamedTuple):
@@ -27,7 +28,12 @@ def button(
     **data: object,
 ) -> str:
     """What `decides`, or `opens` a dialog that saves, needs a name. `leads` says which claim will come next."""
-    data |= {"do": do, "key": key, "leads": leads, **(question._asdict() if question else {})}
+    data |= {
+        "do": do,
+        "key": key,
+        "leads": leads,
+    }
+    data |= question._replace(ask=say(question.ask))._asdict() if question else {}
     data |= {"decides": kind == "decides", "signed": kind != "browses"}
     named = {f"data-{name.replace('_', '-')}": value for name, value in data.items()}
     named |= {

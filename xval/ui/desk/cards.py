@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from xval.core.markup import differences, escape
+from xval.checkers import ondevice
+from xval.checkers.providers import PROVIDERS
+from xval.core.markup import alert, badge, differences, escape, line
 from xval.core.review import Review
 from xval.core.source import Source
+from xval.core.translation import say
 from xval.core.verdicts import Reason, Status, Verdict
 from xval.ui.desk.buttons import button
 from xval.workflows.reviewing.desk import Desk
@@ -18,17 +21,20 @@ COLOURS = {
     "local-english": (90, 105, 235),
 }
 _SECOND_OF_A_KIND = (235, 120, 220)
-_NAMES = {
-    "openai": "OpenAI",
-    "local-english": "On-device English",
-    "local-multilingual": "On-device multilingual",
-}
 SIGNS = {Verdict.SUPPORTED: "✓", Verdict.CONTRADICTED: "✕", Verdict.NOT_ENOUGH_INFORMATION: "∅"}
 _WORST_FIRST = (Verdict.CONTRADICTED, Verdict.NOT_ENOUGH_INFORMATION, Verdict.SUPPORTED)
 
 
 def name_of(checker: str) -> str:
-    return _NAMES.get(checker, checker.capitalize())
+    if checker in PROVIDERS:
+        return PROVIDERS[checker].label
+    if checker in ondevice.MODELS:
+        return (
+            say("On-device multilingual")
+            if ondevice.MODELS[checker].multilingual
+            else say("On-device English")
+        )
+    return checker
 
 
 def colours_of(reviews: Sequence[Review]) -> list[tuple[int, int, int]]:
@@ -44,52 +50,57 @@ def cards(desk: Desk) -> str:
     with_key = next(explaining, None)
     made = [_card(desk, review, seat, review is with_key) for seat, review in enumerate(reviews)]
     if desk.claim.status == Status.PENDING:
-        made.append(f'<div class="card"><p>{_why_unanswered(desk)}</p></div>')
+        made.append(f'<div class="card">{line(_why_unanswered(desk))}</div>')
     elif Reason.ONE_CHECKER in desk.claim.reasons:
-        made.append('<div class="card"><p>No second checker read this claim.</p></div>')
+        alone = line(say("No second checker read this claim."))
+        made.append(f'<div class="card">{alone}</div>')
     return "".join(made)
 
 
 def _why_unanswered(desk: Desk) -> str:
     if desk.being_checked:
-        return "Waiting for an answer…"
-    return "The check stopped before this answer came." if desk.claim.id else "No model here has read this."
+        return say("Waiting for an answer…")
+    return (
+        say("The check stopped before this answer came.")
+        if desk.claim.id
+        else say("No model here has read this.")
+    )
 
 
 def _card(desk: Desk, review: Review, seat: int, has_key: bool) -> str:
     if review.verdict:
-        words = f"{SIGNS[review.verdict]} {review.outcome_in_words.capitalize()}"
-        verdict = f'<span class="xval-state {review.verdict}">{words}</span>'
+        verdict = badge(review.verdict, f"{SIGNS[review.verdict]} {review.outcome_in_words.capitalize()}")
         body = _faulty_quotes(review, desk.sources)
     else:
-        verdict = '<span class="xval-state failed">No verdict</span>'
-        body = f"<p>{escape(review.failure.words if review.failure else '')}. {escape(review.failure_detail)}</p>"
+        verdict = badge("failed", say("No verdict"))
+        body = line(f"{review.failure.words if review.failure else ''}. {review.failure_detail}")
     if review.explanation:
         body += f'<p><span class="explanation">{escape(review.explanation)}</span>'
         if not desk.claim.cleared:
-            body += " " + button("adopt", "Use as my note", "M" if has_key else "", seat=str(seat))
+            body += " " + button("adopt", say("Use as my note"), "M" if has_key else "", seat=str(seat))
         body += "</p>"
-    figures = ", ".join(review.foreign_figures)
-    remarks = {
-        "alert": figures
-        and f"⚠ This explanation brings a figure that is in neither claim nor source: {figures}",
-        # A doubt about support stands under the claim.
-        "minor": f"Its doubt: {review.doubt}" if review.doubt and not review.doubts_support else "",
-    }
-    lines = "".join(f'<p class="{kind}">{escape(remark)}</p>' for kind, remark in remarks.items() if remark)
-    return f'<div class="card seat{seat}"><h4>{name_of(review.checker)} {verdict}</h4>{body}{lines}</div>'
+    if figures := ", ".join(review.foreign_figures):
+        body += alert(
+            say(
+                "This explanation brings a figure that is in neither claim nor source: {figures}",
+                figures=figures,
+            )
+        )
+    if review.doubt and not review.doubts_support:  # a doubt about support stands under the claim
+        body += line(say("Its doubt: {doubt}", doubt=review.doubt), "minor")
+    return f'<div class="card seat{seat}"><h4>{escape(name_of(review.checker))} {verdict}</h4>{body}</div>'
 
 
 def _faulty_quotes(review: Review, sources: Mapping[str, Source]) -> str:
     if not review.evidence:
-        return "" if review.quote_holds else '<p class="alert">⚠ It gave no quote.</p>'
+        return "" if review.quote_holds else alert(say("It gave no quote."))
     shown = ""
     for number, quote in enumerate(review.not_found):
         near = None if number else review.nearest
         real = sources[near.source_hash].text[near.start : near.end] if near else ""
-        shown += f'<p class="alert">⚠ {review.quote_in_words.capitalize()}</p>'
+        shown += alert(review.quote_in_words.capitalize())
         shown += f"<blockquote>{differences(quote, real) if real else escape(quote)}</blockquote>"
         if real:
-            shown += '<p class="minor">The nearest real passage:</p>'
+            shown += line(say("The nearest real passage:"), "minor")
             shown += f"<blockquote>{differences(real, quote)}</blockquote>"
     return shown

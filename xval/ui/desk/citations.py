@@ -2,6 +2,7 @@
 
 from xval.core.citations import Cite
 from xval.core.markup import escape
+from xval.core.translation import say
 from xval.workflows.reviewing.desk import Desk
 
 _LONGEST_LABEL = 80
@@ -14,10 +15,21 @@ def citations(desk: Desk) -> str:
     lines = []
     for cite in desk.claim.cites:
         if cite.source is None:
-            lines.append(f"⚠ Cites {_label(cite)}, which went unread. {escape(cite.why_unread)}")
+            lines.append(
+                "⚠ "
+                + say(
+                    "Cites {citation}, which went unread. {why}",
+                    citation=_label(cite),
+                    why=escape(cite.why_unread),
+                )
+            )
         else:
             source = desk.sources[desk.version.source_hashes[cite.source]]
-            lines.append(f"Cites {_label(cite)}, read as “{escape(source.label)}”")
+            lines.append(
+                say(
+                    "Cites {citation}, read as “{source}”", citation=_label(cite), source=escape(source.label)
+                )
+            )
     return "".join(f'<p class="minor cite">{line}</p>' for line in lines)
 
 

@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from xval.core.markup import escape
+from xval.core.translation import language
 from xval.ui import access, session
 from xval.ui.desk import events, originals, reconnecting, screens
 from xval.ui.desk.sitting import Sitting
 from xval.ui.desk.source_pane import Browsing
+from xval.ui.desk.words import words
 from xval.workflows.reviewing import overview
 from xval.workflows.reviewing.desk import Desk
 from xval.workflows.reviewing.undoing import last_undoable
@@ -39,6 +41,9 @@ _component = st.components.v2.component(
 def prepare(sitting: Sitting) -> None:
     """What a page does once, outside the fragment that each key press runs."""
     reconnecting.watch()
+    if sitting.language not in ("", language()):
+        sitting.message, sitting.close_ups = ("", "info"), ([], "")
+    sitting.language = language()
     sitting.colleagues = overview.colleagues(session.workspace())
 
 
@@ -62,7 +67,7 @@ def show(
         if desk
         else screens.empty(empty, sitting)
     )
-    screen["parts"]["moves"] += count and f'<span class="minor">{count}</span>'
+    screen["parts"]["moves"] += count and f'<span class="minor">{escape(count)}</span>'
     # The browser shows these at a key press, before the server answers. Pictures take too long to draw unasked.
     ahead = [other for other in around.ahead if not originals.needs_pictures(other)] if around else []
     data = {
@@ -71,6 +76,8 @@ def show(
         "used": sitting.used,
         "message": sitting.message,
         "named": bool(workspace.person.id),
+        "owner": workspace.person.id if workspace.person.signed_in else "",
+        "words": words(),
         "navigation": {"review": session.review_title(), "for_you": session.for_you_title(recount=False)},
         "pages": sitting.pages,
         "refreshMs": refresh_seconds * 1000,

@@ -3,23 +3,27 @@
 from typing import Any
 
 from xval.core.log import Action, Step
+from xval.core.markup import escape
 from xval.core.permissions import is_guest, refusal
+from xval.core.translation import say, say_as, to_say
 from xval.core.verdicts import Reason, Status, Verdict
 from xval.ui.desk import originals
 from xval.ui.desk.buttons import Question, button
 from xval.workflows.reviewing.desk import Desk
 
-_EVIDENCE = Question("Which passage contradicts it? Select it in the source, or save without one.")
-_WORDING = Question("Rewrite it. Its links stay, and it is checked again at once.", "wording", "wording")
-_NEW_CLAIM = Question("Type the claim to check.", "wording", "wording")
+_EVIDENCE = Question(to_say("Which passage contradicts it? Select it in the source, or save without one."))
+_WORDING = Question(
+    to_say("Rewrite it. Its links stay, and it is checked again at once."), "wording", "wording"
+)
+_NEW_CLAIM = Question(to_say("Type the claim to check."), "wording", "wording")
 _QUESTIONS = {
-    Action.WAIVE: Question("Why may it stand without a source?", "note", "note"),
-    Action.REMOVE: Question("Why does it go?", "note", "note"),
-    Action.NOTE: Question("Type your note.", "note", "note"),
-    Action.ASK_BACK: Question("What do you need to know?", "note", "note"),
-    Action.REFER: Question("What should the expert look at?", "note colleague", "note"),
-    Action.ELSEWHERE: Question("Who or what confirmed it?", "note how record", "note"),
-    Action.SHARE: Question("Who may see this confidential claim?", "colleague", "colleague"),
+    Action.WAIVE: Question(to_say("Why may it stand without a source?"), "note", "note"),
+    Action.REMOVE: Question(to_say("Why does it go?"), "note", "note"),
+    Action.NOTE: Question(to_say("Type your note."), "note", "note"),
+    Action.ASK_BACK: Question(to_say("What do you need to know?"), "note", "note"),
+    Action.REFER: Question(to_say("What should the expert look at?"), "note colleague", "note"),
+    Action.ELSEWHERE: Question(to_say("Who or what confirmed it?"), "note how record", "note"),
+    Action.SHARE: Question(to_say("Who may see this confidential claim?"), "colleague", "colleague"),
 }
 
 
@@ -27,12 +31,15 @@ def first_buttons(desk: Desk, ruling: bool) -> str:
     """The likeliest action: renew what lapsed, approve the models' verdict, or say that one will rule."""
     buttons = []
     if lapsed := desk.renewable:
-        label = "Renew the waiver" if lapsed.action == Action.WAIVE else "Renew the approval"
+        label = say("Renew the waiver") if lapsed.action == Action.WAIVE else say("Renew the approval")
         buttons.append(button("renew", label, "R", leads="deciding", primary=True))
     if desk.may_rule and not ruling:
-        buttons.append(button("rule", "Rule on it as an expert", kind="browses"))
+        buttons.append(button("rule", say("Rule on it as an expert"), kind="browses"))
     elif desk.proposal and not ruling:
-        label, question = f"Approve: {desk.proposal.words}", _evidence_for(desk, desk.proposal)
+        label, question = (
+            say("Approve: {verdict}", verdict=desk.proposal.words),
+            _evidence_for(desk, desk.proposal),
+        )
         buttons.append(button("approve", label, "A", question, leads="deciding", primary=not buttons))
     return "".join(buttons)
 
@@ -44,51 +51,62 @@ def verdict_buttons(desk: Desk, ruling: bool) -> str:
     )
     if desk.proposal and not desk.may_rule:
         return choices
-    return f'<span class="minor">{"Your ruling:" if ruling else "Your verdict:"}</span>{choices}'
+    lead = say("Your ruling:") if ruling else say("Your verdict:")
+    return f'<span class="minor">{escape(lead)}</span>{choices}'
 
 
 def other_buttons(desk: Desk, in_version: bool) -> str:
     """The ways to settle a claim without a verdict. Rarer actions are in a menu."""
     claim, referred = desk.claim, bool(desk.standing.all(Action.REFER))
-    refer = "" if referred else _offer(desk, Action.REFER, "Ask an expert", "E", leads="deciding")
+    refer = "" if referred else _offer(desk, Action.REFER, say("Ask an expert"), "E", leads="deciding")
     if desk.blind:
         return refer + _page_button(desk)
     buttons = []
     if in_version:
-        buttons.append(button("reword", "Rewrite", "T", _WORDING))
-        buttons.append(button(Action.REMOVE, "Remove", "D", _QUESTIONS[Action.REMOVE]))
+        buttons.append(button("reword", say("Rewrite"), "T", _WORDING))
+        buttons.append(button(Action.REMOVE, say("Remove"), "D", _QUESTIONS[Action.REMOVE]))
     if desk.version:
         excusing: dict[str, Any] = {"leads": "deciding", "several": True}
-        buttons.append(_offer(desk, Action.ELSEWHERE, "Checked elsewhere", "C", **excusing))
-        buttons.append(_offer(desk, Action.WAIVE, "Waive", "W", **excusing))
+        buttons.append(_offer(desk, Action.ELSEWHERE, say("Checked elsewhere"), "C", **excusing))
+        buttons.append(_offer(desk, Action.WAIVE, say("Waive"), "W", **excusing))
     buttons.append(refer)
     if not refusal(desk.person, desk.state, Action.ASK_BACK):
-        buttons.append(_offer(desk, Action.ASK_BACK, "Ask back", "E", leads="deciding"))
+        buttons.append(_offer(desk, Action.ASK_BACK, say("Ask back"), "E", leads="deciding"))
     if desk.version and Reason.EXCERPTS_ONLY in claim.reasons:
-        buttons.append(_offer(desk, Action.READ_WHOLE, "Read the whole source"))
+        buttons.append(_offer(desk, Action.READ_WHOLE, say("Read the whole source")))
     if desk.version and claim.status == Status.SET_ASIDE:
-        buttons.append(_offer(desk, Action.CHECK_ANYWAY, "Check it anyway"))
-    menu = f'<details class="menu"><summary>Other</summary><div>{_rare_buttons(desk)}</div></details>'
+        buttons.append(_offer(desk, Action.CHECK_ANYWAY, say("Check it anyway")))
+    other = escape(say_as("menu", "Other"))
+    menu = f'<details class="menu"><summary>{other}</summary><div>{_rare_buttons(desk)}</div></details>'
     return "".join([*buttons, _page_button(desk), menu])
 
 
 def adding_buttons() -> str:
-    source = button("add_source", "Add source", "O", kind="opens")
-    return f"{source} {button('add_claim', 'Add claim', 'I', _NEW_CLAIM)}"
+    source = button("add_source", say("Add source"), "O", kind="opens")
+    return source + " " + button("add_claim", say("Add claim"), "I", _NEW_CLAIM)
 
 
 def pick_button() -> str:
-    return button("pick", "Select", "X", kind="browses", hint="To give several claims one reason")
+    return button(
+        "pick", say_as("button", "Select"), "X", kind="browses", hint=say("To give several claims one reason")
+    )
 
 
 def moves(desk: Desk | None, undoable: Step | None, can_go_back: bool) -> str:
-    note = _offer(desk, Action.NOTE, "Save note") if desk and not desk.blind else ""
+    note = _offer(desk, Action.NOTE, say("Save note")) if desk and not desk.blind else ""
     undo = button(
-        "undo", "Undo", "U", enabled=bool(undoable), hint=f"You {undoable.deed}." if undoable else ""
+        "undo",
+        say("Undo"),
+        "U",
+        enabled=bool(undoable),
+        hint=say("You {deed}.", deed=undoable.deed) if undoable else "",
     )
-    back = button("back", "Back", "B", kind="browses", enabled=can_go_back)
+    back = button("back", say("Back"), "B", kind="browses", enabled=can_go_back)
     return (
-        note + undo + back + (button("skip", "Next", "S", kind="browses", leads="skipping") if desk else "")
+        note
+        + undo
+        + back
+        + (button("skip", say("Next"), "S", kind="browses", leads="skipping") if desk else "")
     )
 
 
@@ -96,17 +114,19 @@ def _rare_buttons(desk: Desk) -> str:
     claim, standing, buttons = desk.claim, desk.standing, []
     if standing.deciding and not standing.second_opinion:
         question = _QUESTIONS[Action.SHARE] if desk.confidential and not desk.state.shares else None
-        buttons.append(button(Action.SECOND_OPINION, "Second opinion", "", question))
+        buttons.append(button(Action.SECOND_OPINION, say("Second opinion"), "", question))
     if standing.counted or claim.vouched_for or claim.final_verdict or standing.all(Action.REFER):
-        buttons.append(_offer(desk, Action.REOPEN, "Reopen"))
+        buttons.append(_offer(desk, Action.REOPEN, say("Reopen")))
     if claim.high_risk:
-        buttons.append(_offer(desk, Action.NOT_HIGH_RISK, "Unmark high-risk"))
+        buttons.append(_offer(desk, Action.NOT_HIGH_RISK, say("Unmark high-risk")))
     else:
-        buttons.append(_offer(desk, Action.HIGH_RISK, "Mark high-risk"))
+        buttons.append(_offer(desk, Action.HIGH_RISK, say("Mark high-risk")))
     if desk.confidential and not is_guest(desk.person, desk.state):
-        buttons.append(_offer(desk, Action.SHARE, "Share"))
+        buttons.append(_offer(desk, Action.SHARE, say("Share")))
         for person in dict.fromkeys(share.shared_with for share in desk.state.shares):
-            buttons.append(button(Action.UNSHARE, f"Stop sharing with {person}", person=person))
+            buttons.append(
+                button(Action.UNSHARE, say("Stop sharing with {name}", name=person), person=person)
+            )
     return "".join(buttons)
 
 
@@ -114,9 +134,9 @@ def _page_button(desk: Desk) -> str:
     """Where no evidence has a page, it shows once the person selects words that have one."""
     if pages := originals.to_open(desk):
         is_scan = desk.sources[pages[0][0].source_hash].recognised
-        return button("pdf", "Original page" if is_scan else "PDF page", "P", kind="browses")
+        return button("pdf", say("Original page") if is_scan else say("PDF page"), "P", kind="browses")
     with_pdf = " ".join(sorted(desk.with_pdf))
-    return with_pdf and button("pdf", "PDF page", "P", kind="browses", for_marks=with_pdf)
+    return with_pdf and button("pdf", say("PDF page"), "P", kind="browses", for_marks=with_pdf)
 
 
 def _offer(desk: Desk, action: Action, label: str, key: str = "", **more: Any) -> str:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from xval.core.log import Action, Means
 from xval.core.source import Excerpt, Span
+from xval.core.translation import say, to_say
 from xval.core.verdicts import Verdict
 from xval.ui import access, session
 from xval.ui.desk import originals
@@ -18,8 +19,10 @@ from xval.workflows.workspace import Workspace
 
 Event = dict[str, Any]
 
-_LOST = "Nothing was saved: that screen was out of date. Look again, then decide."
-_WORDS_NOT_SAVED = "The words that you marked in the claim were not saved: they go only with a rejection."
+OUT_OF_DATE = to_say("Nothing was saved: that screen was out of date. Look again, then decide.")
+_WORDS_NOT_SAVED = to_say(
+    "The words that you marked in the claim were not saved: they go only with a rejection."
+)
 _STAY = (Action.REOPEN, Action.NOTE, "reword")  # the claim is still there to be decided
 
 
@@ -49,7 +52,7 @@ def handle(event: Event, sitting: Sitting, route: Route) -> None:
     elif desk:
         _on_claim(workspace, event, replace(desk, person=workspace.person), sitting, route)
     else:
-        sitting.message = _LOST, "error"
+        sitting.message = say(OUT_OF_DATE), "error"
 
 
 def _on_claim(workspace: Workspace, event: Event, desk: Desk, sitting: Sitting, route: Route) -> None:
@@ -130,7 +133,7 @@ def _telling_of_lost_words(receipt: Receipt, event: Event, desk: Desk) -> Receip
     rejects = _chosen(event["do"], desk) in (Verdict.CONTRADICTED, Verdict.NOT_ENOUGH_INFORMATION)
     if rejects or event["do"] == "reword" or not (receipt.saved and event["disputed"]):
         return receipt
-    return replace(receipt, message=f"{receipt.message} {_WORDS_NOT_SAVED}")
+    return replace(receipt, message=f"{receipt.message} {say(_WORDS_NOT_SAVED)}")
 
 
 def _undo(workspace: Workspace, sitting: Sitting, route: Route) -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from xval.core.markup import by_source, escape, quote_in_context
+from xval.core.markup import by_source, escape, line, quote_in_context
 from xval.core.places import place_of
 from xval.core.source import Excerpt, Source, Span
+from xval.core.translation import say, say_list
 from xval.ui.desk.cards import name_of
 from xval.ui.desk.evidence_tables import tables_and_prose
 from xval.ui.desk.ledger import numbers
@@ -18,19 +19,20 @@ def evidence(desk: Desk) -> str:
     reviews, deciding = list(enumerate(desk.claim.reviews)), desk.standing.deciding
     if desk.blind:
         quotes = [(span, "evidence") for _, review in reviews for span in review.spans]
-        return (
-            _passages(desk, quotes, "Passages to start from")
-            or "<p>No passage to start from. Look through the source.</p>"
+        return _passages(desk, quotes, say("Passages to start from")) or line(
+            say("No passage to start from. Look through the source.")
         )
 
     quotes = [(span, f"seat{seat}") for seat, review in reviews for span in review.spans]
     conflicting = [(span, f"seat{seat}") for seat, review in reviews for span in review.conflicting_spans]
     names = [name_of(review.checker) for _, review in reviews if review.spans]
-    found = f"Quoted by {' and '.join(names)}, and found in the source"
-    shown = _passages(desk, quotes, found) + _passages(desk, conflicting, "⚠ This passage conflicts with it")
+    found = say("Quoted by {checkers}, and found in the source", checkers=say_list(names))
+    shown = _passages(desk, quotes, found) + _passages(
+        desk, conflicting, "⚠ " + say("This passage conflicts with it")
+    )
     if deciding and deciding.marked_by_person:
         marks = [(mark, "evidence") for mark in deciding.marks if mark.source_hash in desk.sources]
-        shown = _passages(desk, marks, f"Marked by {deciding.name}") + shown
+        shown = _passages(desk, marks, say("Marked by {name}", name=deciding.name)) + shown
     return shown
 
 

@@ -8,6 +8,7 @@ from xval.core.source import Span, merged
 from xval.core.tables.cells import Cell, Row, aligned, is_amount, is_row
 from xval.core.tables.extents import Extent, describes_table, extent_from, lines_in
 from xval.core.tables.finding import context_of, line_at, row_under_headings
+from xval.ui.desk.source_tables import is_dashes, span_of
 
 _Highlights = Sequence[tuple[Span, str]]
 
@@ -53,12 +54,12 @@ def _table(
 ) -> str:
     def cell(tag: str, content: Cell, is_marked: bool = False) -> str:
         classes = [*(["amount"] if content.is_number else []), *(["cell"] if is_marked else [])]
-        return f'<{tag} class="{" ".join(classes)}">{marked(text, _span(content), highlights)}</{tag}>'
+        return f'<{tag} class="{" ".join(classes)}">{marked(text, span_of(content), highlights)}</{tag}>'
 
     def remarks(spans: list[Span]) -> str:
         return "".join(f'<p class="caption">{marked(text, span, highlights)}</p>' for span in spans)
 
-    headings = [row for row in extent.headings if not all(re.fullmatch(":?-+:?", c.text) for c in row)]
+    headings = [row for row in extent.headings if not is_dashes(row)]
     inside = [line for line in lines if extent.start <= line.start < extent.end]
     rows = [row_under_headings(text, line)[0] or [Cell(line.start, text[slice(*line)])] for line in inside]
     rows = [row for row in rows if row not in extent.headings]
@@ -77,10 +78,10 @@ def _cells_meant(
 ) -> list[Cell]:
     """Those that the ledger used. Or else the quoted amounts: of several, those in a column that the claim names."""
     cells = [(column, cell) for row in rows for column, cell in enumerate(row) if cell.text]
-    if used := [cell for _, cell in cells if any(map(_span(cell).overlaps, figures))]:
+    if used := [cell for _, cell in cells if any(map(span_of(cell).overlaps, figures))]:
         return used
     quoted = [
-        (at, c) for at, c in cells if is_amount(c.text) and any(_span(c).overlaps(s) for s, _ in highlights)
+        (at, c) for at, c in cells if is_amount(c.text) and any(span_of(c).overlaps(s) for s, _ in highlights)
     ]
     named = [cell for at, cell in quoted if any(_names(claim, heading[at].text) for heading in headings)]
     return [cell for _, cell in quoted] if len(quoted) == 1 else named
@@ -88,7 +89,3 @@ def _cells_meant(
 
 def _names(claim: str, heading: str) -> bool:
     return bool(heading and re.search(rf"(?<!\w){re.escape(heading)}(?![A-Za-z\d])", claim, re.IGNORECASE))
-
-
-def _span(cell: Cell) -> Span:
-    return Span(cell.start, cell.start + len(cell.text))

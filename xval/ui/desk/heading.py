@@ -1,11 +1,12 @@
 """The claim at the top of the desk, with where it stands and why, and its history."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from xval.core.clock import readable
 from xval.core.log import Action, Step
-from xval.core.markup import escape, marked_claim
+from xval.core.markup import alert, badge, escape, line, marked_claim
+from xval.core.review import Review
 from xval.core.states import state_of
+from xval.core.translation import say, say_time, to_say
 from xval.core.verdicts import Reason, Status
 from xval.ui.desk.cards import name_of
 from xval.ui.desk.citations import citations
@@ -24,60 +25,68 @@ _CONVERSATION = (Action.REFER, Action.ASK_BACK, Action.SHARE, Action.NOTE)
 
 def heading(desk: Desk, in_version: bool) -> str:
     claim = desk.claim
-    # Beside the story, what comes before the sentence is in view anyway.
-    context = (
-        f'<p class="minor">Read after: {escape(claim.context)}</p>'
-        if claim.context and not in_version
-        else ""
-    )
     text = escape(claim.claim) if desk.blind else marked_claim(claim, claim.claim)
-    words = f'{context}<p class="claim">{text}</p>{citations(desk)}'
-    link = f'<a href="/review?case={desk.case.id}" target="_blank" class="minor">Link</a>'
+    words = f'<p class="claim">{text}</p>{citations(desk)}'
+    if claim.context and not in_version:  # beside the story, what comes before is in view anyway
+        words = line(say("Read after: {context}", context=claim.context), "minor") + words
+    links = _link(f"/review?case={desk.case.id}", say("Link"))
     if desk.blind and desk.state.blind_for:
-        label = f'<span class="xval-state open">{desk.state.blind_for.words}</span>'
-        task = "Read the evidence and decide. The verdicts show afterwards."
-        return f'<p class="status">{label} {task} {link}</p>{words}'
+        task = escape(say("Read the evidence and decide. The verdicts show afterwards."))
+        return f'<p class="status">{badge("open", desk.state.blind_for.words)} {task} {links}</p>{words}'
 
     if desk.version and not in_version:
-        link += (
-            f'<a href="/?run={desk.version.id}&claim={claim.id}" target="_blank" class="minor">Its check</a>'
-        )
-    by_models = claim.status == Status.AGREEMENT and claim.settled_by != "person"
+        links += _link(f"/?run={desk.version.id}&claim={claim.id}", say("Its check"))
     marks = {
-        claim.status.words: by_models,
-        "no person has read this": claim.settled_by in ("agreement", "bulk_approval") and not claim.waived,
-        "confidential": desk.confidential and not in_version,
+        claim.status.words: claim.status == Status.AGREEMENT and claim.settled_by != "person",
+        say("no person has read this"): claim.settled_by in ("agreement", "bulk_approval")
+        and not claim.waived,
+        say("confidential"): desk.confidential and not in_version,
     }
-    state = state_of(claim)
-    badge = f'<span class="xval-state {state}">{state.sign} {state.words}</span>'
-    status = f'<p class="status">{badge} {" · ".join(mark for mark in marks if marks[mark])} {link}</p>'
-    lines = "".join(f"<li>{escape(line)}</li>" for line in _lines(desk))
-    doubts = "".join(
-        f'<p class="doubt">⚠ {name_of(review.checker)} says supported, but has a doubt: {escape(review.doubt)}</p>'
-        for review in claim.reviews
-        if review.doubts_support
+    state, about = state_of(claim), escape(" · ".join(mark for mark in marks if marks[mark]))
+    status = f'<p class="status">{badge(state, f"{state.sign} {state.words}")} {about} {links}</p>'
+    doubt = to_say("{checker} says supported, but has a doubt: {doubt}")
+    doubts = (
+        say(doubt, checker=name_of(r.checker), doubt=r.doubt) for r in claim.reviews if r.doubts_support
     )
-    return f"{status}{words}<ul>{lines}</ul>{doubts}"
+    return status + words + _items(_lines(desk)) + "".join(alert(each, "doubt") for each in doubts)
 
 
 def history(desk: Desk) -> str:
     if desk.blind:
         return ""
-    steps = list(map(desk.state.step_in_words, desk.state.history))
-    attempts = [
-        f"{readable(attempt.at)}: {attempt.model_served or attempt.model}, prompt {review.prompt_version}, "
-        f"{attempt.error.words if attempt.error else 'answered'}. {attempt.error_detail} {attempt.request_id}"
-        for review in desk.claim.reviews
-        for attempt in review.attempts
-    ]
-    models = [
-        f"{name_of(review.checker)}: {review.model_served or review.model}"
-        + (", from the cache" if review.cached else "")
-        + (", read excerpts" if review.excerpts_only else "")
-        for review in desk.claim.reviews
-    ]
-    items = "".join(f"<li>{escape(line)}</li>" for line in [*steps, *models, *attempts])
-    return f'<details class="minor"><summary>History ({len(steps)}) and models</summary><ul>{items}</ul></details>'
+    steps, reviews = list(map(desk.state.step_in_words, desk.state.history)), desk.claim.reviews
+    items = _items(
+        [*steps, *map(_model, reviews), *(each for review in reviews for each in _attempts(review))]
+    )
+    title = escape(say("History ({count:,}) and models", count=len(steps)))
+    return f'<details class="minor"><summary>{title}</summary>{items}</details>'
+
+
+def _link(address: str, label: str) -> str:
+    return f'<a href="{address}" target="_blank" class="minor">{escape(label)}</a>'
+
+
+def _items(lines: Iterable[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(each)}</li>' for each in lines)}</ul>"
+
+
+def _model(review: Review) -> str:
+    facts = [f"{name_of(review.checker)}: {review.model_served or review.model}"]
+    facts += [say("from the cache")] if review.cached else []
+    facts += [say("read excerpts")] if review.excerpts_only else []
+    return ", ".join(facts)
+
+
+def _attempts(review: Review) -> Iterator[str]:
+    for attempt in review.attempts:
+        told = say(
+            "{time}: {model}, prompt {version}, {outcome}.",
+            time=say_time(attempt.at),
+            model=attempt.model_served or attempt.model,
+            version=review.prompt_version,
+            outcome=attempt.error.words if attempt.error else say("answered"),
+        )
+        yield f"{told} {attempt.error_detail} {attempt.request_id}"
 
 
 def _lines(desk: Desk) -> Iterator[str]:
@@ -89,24 +98,26 @@ def _lines(desk: Desk) -> Iterator[str]:
         if not (answered or told or shown_apart):
             yield words
     if Reason.REJECTED_BEFORE in claim.reasons:
-        yield from (f"Elsewhere, {_with_note(step)}" for step in desk.rejected_elsewhere)
+        yield from (say("Elsewhere, {step}", step=with_note(step)) for step in desk.rejected_elsewhere)
     for step, why in desk.lapsed:
-        lapsed = f"{step.name}'s {_kind(step)} no longer holds: {why.words}."
-        yield f"{lapsed} The note was: “{step.note}”" if step.note else lapsed
+        lapsed = say(_lapse_message(step), name=step.name, why=why.words)
+        yield lapsed + " " + say("The note was: “{note}”", note=step.note) if step.note else lapsed
     steps = [*standing.counted, standing.waiver, standing.reopening, *standing.all(Action.HIGH_RISK)[-1:]]
     steps += [step for step in standing.others if step.action in _CONVERSATION]
     # A check elsewhere is told by its waiver, and not again by the label that goes with it.
     told_twice = Action.ELSEWHERE if claim.checked_elsewhere else None
-    yield from (_with_note(step) for step in steps if step and step.action != told_twice)
+    yield from (with_note(step) for step in steps if step and step.action != told_twice)
 
 
-def _kind(step: Step) -> str:
+def _lapse_message(step: Step) -> str:
     if step.is_ruling:
-        return "ruling"
+        return to_say("{name}'s ruling no longer holds: {why}.")
     if step.rejects:
-        return "verdict of no evidence"
-    return "approval" if step.verdict else "waiver"
+        return to_say("{name}'s verdict of no evidence no longer holds: {why}.")
+    if step.verdict:
+        return to_say("{name}'s approval no longer holds: {why}.")
+    return to_say("{name}'s waiver no longer holds: {why}.")
 
 
-def _with_note(step: Step) -> str:
+def with_note(step: Step) -> str:
     return f"{step.in_words}: “{step.note}”" if step.note else step.in_words

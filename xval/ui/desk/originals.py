@@ -4,8 +4,9 @@ from base64 import b64encode
 from collections.abc import Sequence
 
 from xval.core.errors import XvalError
-from xval.core.markup import escape
+from xval.core.markup import alert, escape
 from xval.core.source import Excerpt, Span
+from xval.core.translation import say
 from xval.ui import session
 from xval.ui.desk.cards import colours_of
 from xval.ui.desk.sitting import Sitting
@@ -61,13 +62,8 @@ def close_ups(desk: Desk, sitting: Sitting) -> str:
         try:
             pages = original_pages(session.workspace(), desk, wanted)
         except XvalError as error:
-            return f'<p class="alert">⚠ {escape(error)}</p>'
-        figures = (
-            f'<figure data-do="pdf" title="Show the whole page (P)">{_picture(label, page, page.close_up)}'
-            f'<figcaption class="minor">The original: {_caption(label, page)}</figcaption></figure>'
-            for label, page in pages
-        )
-        sitting.close_ups = wanted, "".join(figures)
+            return alert(error)
+        sitting.close_ups = wanted, "".join(_close_up(*each) for each in pages)
     return sitting.close_ups[1]
 
 
@@ -85,8 +81,17 @@ def _covered(excerpt: Excerpt, others: Sequence[Highlight]) -> bool:
     )
 
 
+def _close_up(label: str, page: Page) -> str:
+    hint = escape(say("Show the whole page (P)"))
+    caption = escape(say("The original: {source}, page {number}", source=label, number=page.number))
+    return (
+        f'<figure data-do="pdf" title="{hint}">{_picture(label, page, page.close_up)}'
+        f'<figcaption class="minor">{caption}</figcaption></figure>'
+    )
+
+
 def _caption(label: str, page: Page) -> str:
-    return escape(f"{label}, page {page.number}")
+    return escape(say("{source}, page {number}", source=label, number=page.number))
 
 
 def _picture(label: str, page: Page, png: bytes) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from xval.core.markup import line
 from xval.ui.desk import cards, decision_bar, heading, ledger, originals
 from xval.ui.desk.evidence import evidence
 from xval.ui.desk.sitting import Sitting
@@ -16,7 +17,7 @@ _PARTS = ("ledger", "original", "cards", "evidence", "history", "approve", "verd
 def empty(words: str, sitting: Sitting) -> Screen:
     """Undo and Back still work."""
     moves = decision_bar.moves(None, sitting.undoable, bool(sitting.trail))
-    parts = dict.fromkeys(_PARTS, "") | {"heading": f'<p class="claim">{words}</p>', "moves": moves}
+    parts = dict.fromkeys(_PARTS, "") | {"heading": line(words, "claim"), "moves": moves}
     return {"token": "", "open": [], "colours": [], "parts": parts}
 
 
@@ -34,6 +35,7 @@ def of_claim(desk: Desk, sitting: Sitting, in_version: bool, browsing: Browsing)
         "token": token,
         "case": desk.case.id,
         "place": claim.id if in_version else desk.case.id,
+        "typedAt": f"{state.facts.check_id}:{claim.id}" if in_version else desk.case.id,
         "open": [id for id in (claim.id, claim.part_of) if id and in_version],
         "confidential": desk.confidential,
         "keptNote": earlier.note if earlier else "",

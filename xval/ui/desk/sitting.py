@@ -44,6 +44,7 @@ class Sitting:
     colleagues: list[str] = field(default_factory=list)
     pages: str = ""  # the original pages that were just asked for
     close_ups: tuple[list[Highlight], str] = ([], "")  # the last that were drawn
+    language: str = ""  # of the message and the close-ups
     answered: str = ""  # the last event that was handled
     used: str = ""  # the last event whose note and marked evidence were saved
     story_held: str = ""  # the update of the story that the browser had at that event

@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass, field
 from itertools import islice
 
-from xval.core.markup import escape, marked
+from xval.core.markup import alert, escape, line
 from xval.core.reading_notes import reading_notes
 from xval.core.searching import pattern_for
 from xval.core.source import Source, Span, merged
+from xval.core.translation import say
 from xval.ui.desk.buttons import button
 from xval.ui.desk.cards import name_of
 from xval.ui.desk.ledger import numbers
+from xval.ui.desk.source_tables import whole_rows, with_tables
 from xval.workflows.reviewing.desk import Desk
 
 _SHOWN_WHOLE = 15_000
@@ -40,9 +42,11 @@ def source_pane(desk: Desk, browsing: Browsing) -> tuple[str, str]:
 
     if browsing.search:
         total = f"{len(hits)}+" if len(hits) == _MOST_HITS else len(hits)
-        return "".join(sections), f"{browsing.hit % len(hits) + 1} of {total}" if hits else "Not found"
+        found = hits and say("{number} of {total}", number=browsing.hit % len(hits) + 1, total=total)
+        return "".join(sections), escape(found or say("Not found"))
     legend = [
-        f'<mark class="seat{seat}">{name_of(r.checker)}</mark>' for seat, r in enumerate(desk.claim.reviews)
+        f'<mark class="seat{seat}">{escape(name_of(r.checker))}</mark>'
+        for seat, r in enumerate(desk.claim.reviews)
     ]
     return "".join(sections), "" if desk.blind else " ".join(legend)
 
@@ -80,7 +84,8 @@ def _windows(source: Source, centres: list[Span], sources: int) -> list[Span]:
     if length <= _SHOWN_WHOLE // sources:
         return [Span(0, length)]
     around = (Span(max(0, start - _REACH), min(length, end + _REACH)) for start, end in centres)
-    return merged(around) or [Span(0, min(length, _REACH // sources))]
+    windows = merged(around) or [Span(0, min(length, _REACH // sources))]
+    return merged(whole_rows(source.text, window) for window in windows)
 
 
 def _section(hash: str, source: Source, windows: list[Span], highlights: list[tuple[Span, str]]) -> str:
@@ -88,15 +93,14 @@ def _section(hash: str, source: Source, windows: list[Span], highlights: list[tu
         return button("more", label, kind="browses", source=hash, offset=str(offset))
 
     notes = "".join(
-        f'<p class="warns">⚠ {escape(note.words)}</p>' if note.warns else f"<p>{escape(note.words)}</p>"
-        for note in reading_notes(source)
+        alert(note.words, "warns") if note.warns else line(note.words) for note in reading_notes(source)
     )
     pieces = [f"<h4>{escape(source.description)}</h4>", notes and f'<aside class="notes">{notes}</aside>']
     for window in windows:
-        words = marked(source.text, window, highlights)
+        words = with_tables(source.text, window, highlights)
         pieces += [
-            more(window.start, "Show earlier text") if window.start else "",
+            more(window.start, say("Show earlier text")) if window.start else "",
             f'<div class="text" data-source="{hash}" data-start="{window.start}">{words}</div>',
-            more(window.end, "Show later text") if window.end < len(source.text) else "",
+            more(window.end, say("Show later text")) if window.end < len(source.text) else "",
         ]
     return f"<section>{''.join(pieces)}</section>"

@@ -5,9 +5,10 @@ from uuid import uuid4
 
 import streamlit as st
 
-from xval.core.markup import marked_claim, marked_draft, marked_sentence
+from xval.core.markup import escape, line, marked_claim, marked_draft, marked_sentence
 from xval.core.result import ClaimResult
 from xval.core.states import State, sentence_states, state_of
+from xval.core.translation import say
 from xval.workflows.checking.results import View
 
 
@@ -36,7 +37,7 @@ def update(view: View, held: str) -> dict[str, Any]:
 
     whole = "".join(_row(*row) for row in rows)
     if draft:
-        added = whole and f'<p class="minor added">Added claims</p>{whole}'
+        added = whole and line(say("Added claims"), "minor added") + whole
         whole = f'<article class="draft">{marked_draft(draft, claims)}</article>{added}'
     return {"id": now.id, "whole": whole, "changes": {}}
 
@@ -48,5 +49,5 @@ def _pieces(draft: str, claim: ClaimResult, state: State) -> list[str]:
 
 
 def _row(claim: ClaimResult, state: State) -> str:
-    attributes = f'class="row {state}" data-claim="{claim.id}" data-sign="{state.sign}" title="{state.words}"'
-    return f'<div {attributes} tabindex="0"><span>{marked_claim(claim, claim.claim)}</span></div>'
+    attributes = f'class="row {state}" data-claim="{claim.id}" data-sign="{state.sign}"'
+    return f'<div {attributes} title="{escape(state.words)}" tabindex="0"><span>{marked_claim(claim, claim.claim)}</span></div>'

@@ -13,15 +13,17 @@ from xval.core.people import Person, Role, role_of
 from xval.core.permissions import refusal
 from xval.core.settlement import ClaimState
 from xval.core.source import Excerpt, Span, merged
-from xval.core.translation import to_say
+from xval.core.translation import say, to_say
 from xval.core.verdicts import Queue, Reason, Verdict
 from xval.settings import team
 from xval.store import cases, facts, index, queue
 from xval.store import seen as shown
 from xval.store.database import Connection
 from xval.workflows.reviewing.desk import Desk, Filter, desk_now, desk_of, require_still_visible
-from xval.workflows.reviewing.steps import Receipt, deeds, new_step, require_note, step_on
+from xval.workflows.reviewing.steps import Receipt, StaleError, deeds, new_step, require_note, step_on
 from xval.workflows.workspace import Workspace
+
+Planned = Sequence[tuple[Desk, Sequence[Step]]]
 
 _PASSES_ON = (Action.REFER, Action.SECOND_OPINION, Action.SHARE)
 
@@ -51,26 +53,29 @@ def decide(
     with workspace.database.write() as db:
         require_still_visible(db, seen)
         if ruling and (news := _news(db, seen, now := desk_now(db, seen), step)):
-            return _stale(news, now)
+            return _stale(news, now).receipt
         step.blind = seen.blind and not shown.has_seen_case(db, seen.case.id, step.person)
         if seen.blind:
             shown.note_cases(db, [seen.case.id], step.person)
         now = _among(index.record(db, [step]), seen) or desk_now(db, seen)
         news = _news(db, seen, now, step)
 
-    remarks = [f"Saved: {verdict.words}{', as a ruling' if ruling else ''}."]
+    saved = to_say("Saved: {verdict}, as a ruling.") if ruling else to_say("Saved: {verdict}.")
+    remarks = [say(saved, verdict=verdict.words)]
     if news:
-        remarks.append(f"While this was on your screen, {news}. Nothing was overwritten.")
+        remarks.append(say("While this was on your screen, {news}. Nothing was overwritten.", news=news))
     if now.version and now.version.superseded:
-        remarks.append("A newer version exists. Your verdict counts there too, if this claim still stands.")
+        remarks.append(
+            say("A newer version exists. Your verdict counts there too, if this claim still stands.")
+        )
     outvoted = now.standing.ruling is not None and now.standing.verdict != verdict
     unanswered = bool(news) and Reason.REJECTED_BEFORE in now.claim.reasons
     if outvoted:
-        remarks.append("The expert's ruling stands. Only an expert can change it.")
+        remarks.append(say("The expert's ruling stands. Only an expert can change it."))
     elif now.standing.disputed:
-        remarks.append("Reviewers differ, so the claim is disputed until an expert rules.")
+        remarks.append(say("Reviewers differ, so the claim is disputed until an expert rules."))
     elif now.state.queue == Queue.EXPERT:
-        remarks.append("It is kept as your view: this claim clears only when an expert rules.")
+        remarks.append(say("It is kept as your view: this claim clears only when an expert rules."))
     return Receipt(" ".join(remarks), attention=outvoted or unanswered or now.state.queue == Queue.EXPERT)
 
 
@@ -101,22 +106,35 @@ def act(workspace: Workspace, seen: Desk, action: Action, note: str = "", share_
     return take_together(workspace, [(seen, _with_sharing(seen, step, share_with) if shares else [step])])
 
 
-def take_together(workspace: Workspace, planned: Sequence[tuple[Desk, Sequence[Step]]]) -> Receipt:
+def take_together(workspace: Workspace, planned: Planned) -> Receipt:
     """Steps on one claim or several. All are saved or none, and one Undo takes them back."""
+    try:
+        with workspace.database.write() as db:
+            record_together(db, workspace.person, planned)
+    except StaleError as error:
+        return error.receipt
+    return receipt_for(planned)
+
+
+def record_together(db: Connection, person: Person, planned: Planned) -> None:
+    """Raises `StaleError` if one of the claims has been decided since its screen was drawn."""
     steps = [step for _, own in planned for step in own]
     if not steps:
         raise InputError("Nothing was saved: no claim is selected.")
-    with workspace.database.write() as db:
-        for seen, own in planned:
-            now, which = desk_now(db, seen), f" “{seen.claim.claim[:80]}”:" if len(planned) > 1 else ""
-            if own[0].action in DECISIONS and (news := _news(db, seen, now, own[0])):
-                return _stale(news, now)
-            for step in own:
-                if why := refusal(workspace.person, now.state, step.action):
-                    raise NotAllowedError(f"Nothing was saved.{which} {why}")
-                step.gesture, step.lifts = steps[0].gesture, [lifted.id for lifted in _lifted(seen, step)]
-        index.record(db, steps)
-    return Receipt(f"Saved: you {deeds(steps)}.")
+    for seen, own in planned:
+        now = desk_now(db, seen)
+        if own[0].action in DECISIONS and (news := _news(db, seen, now, own[0])):
+            raise _stale(news, now)
+        for step in own:
+            if why := refusal(person, now.state, step.action):
+                which = f"“{seen.claim.claim[:80]}”: " if len(planned) > 1 else ""
+                raise NotAllowedError("Nothing was saved. {why}", why=f"{which}{why}")
+            step.gesture, step.lifts = steps[0].gesture, [lifted.id for lifted in _lifted(seen, step)]
+    index.record(db, steps)
+
+
+def receipt_for(planned: Planned) -> Receipt:
+    return Receipt(say("Saved: you {deed}.", deed=deeds([step for _, own in planned for step in own])))
 
 
 def agreed_cases(workspace: Workspace, wanted: Filter) -> list[int]:
@@ -140,7 +158,7 @@ def approve_in_bulk(workspace: Workspace, case_ids: list[int]) -> Receipt:
         return bool(waiting)
 
     workspace.database.write_in_turns(approve_one)
-    return Receipt(f"Saved: {len(approved):,} approved in bulk.", saved=bool(approved))
+    return Receipt(say("Saved: {count:,} approved in bulk.", count=len(approved)), saved=bool(approved))
 
 
 def _among(states: Sequence[ClaimState], seen: Desk) -> Desk | None:
@@ -249,12 +267,16 @@ def _news(db: Connection, seen: Desk, now: Desk, own: Step) -> str:
         return ""
     visible = cases.visible_among(db, (step.case_id for step in steps.values()), seen.person)
     return "; ".join(
-        step.in_words if step.case_id in visible else "a colleague decided on these words"
+        step.in_words if step.case_id in visible else say("a colleague decided on these words")
         for _, step in sorted(steps.items())
     )
 
 
-def _stale(news: str, now: Desk) -> Receipt:
-    look = "Open the latest version" if now.version and now.version.superseded else "Look again"
-    message = f"Not saved. While this was on your screen, {news}. {look}, then decide."
-    return Receipt(message, saved=False, attention=True)
+def _stale(news: str, now: Desk) -> StaleError:
+    if now.version and now.version.superseded:
+        message = to_say(
+            "Not saved. While this was on your screen, {news}. Open the latest version, then decide."
+        )
+    else:
+        message = to_say("Not saved. While this was on your screen, {news}. Look again, then decide.")
+    return StaleError(message, news=news)

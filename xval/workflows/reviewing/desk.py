@@ -17,6 +17,7 @@ from xval.core.result import ClaimResult
 from xval.core.settlement import ClaimState
 from xval.core.source import Source
 from xval.core.standing import Standing
+from xval.core.translation import say, to_say
 from xval.core.verdicts import Status, Verdict
 from xval.store import cases, checks, facts, queue, seen, sources
 from xval.store.database import Connection
@@ -24,7 +25,7 @@ from xval.store.queue import Filter as Filter
 from xval.workflows.workspace import Workspace
 
 COUNT_UP_TO = 1_000
-_NOT_FOUND = "That claim does not exist, or it is confidential and not shared with you."
+_NOT_FOUND = to_say("That claim does not exist, or it is confidential and not shared with you.")
 _ON_SCREEN_SECONDS = 120
 
 # Who is looking at what. It locks nothing: it only keeps colleagues from moving in step.
@@ -220,4 +221,4 @@ def size_in_words(workspace: Workspace, wanted: Filter) -> str:
         return f"{queue_sizes(workspace)[wanted.queue]:,}"
     with workspace.database.read() as db:
         size = queue.size(db, workspace.person, wanted, COUNT_UP_TO + 1)
-    return f"over {COUNT_UP_TO:,}" if size > COUNT_UP_TO else f"{size:,}"
+    return say("over {count:,}", count=COUNT_UP_TO) if size > COUNT_UP_TO else f"{size:,}"

@@ -13,16 +13,16 @@ from xval.core.notices import Progress
 from xval.core.permissions import objections, refusal
 from xval.core.result import ClaimResult
 from xval.core.source import Source
+from xval.core.translation import say
 from xval.store import checks, claims, facts
 from xval.store.database import Connection
-from xval.workflows import files
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import Prepared, prepare
 from xval.workflows.checking.submission import Submission, as_submitted
 from xval.workflows.checking.validation import checked_claim
 from xval.workflows.fetching import links
 from xval.workflows.reviewing.desk import Desk
-from xval.workflows.reviewing.steps import Receipt, new_step, step_on
+from xval.workflows.reviewing.steps import Receipt, new_step, require_note, step_on
 from xval.workflows.workspace import Workspace
 
 
@@ -48,22 +48,23 @@ def add_claim(workspace: Workspace, version_id: int, text: str, near: ClaimResul
         workspace,
         edited,
         new_step(workspace.person, Action.ADD),
-        "Saved: the claim is added, in a new version.",
+        say("Saved: the claim is added, in a new version."),
     )
 
 
 def reword_claim(workspace: Workspace, seen: Desk, text: str) -> Receipt:
     edited = _with_claim(workspace, seen, checked_claim(text))
-    return _save(workspace, edited, step_on(seen, Action.REWORD), "Saved: the new wording, in a new version.")
+    return _save(
+        workspace, edited, step_on(seen, Action.REWORD), say("Saved: the new wording, in a new version.")
+    )
 
 
 def remove_claim(workspace: Workspace, seen: Desk, reason: str) -> Receipt:
     """A sentence leaves the draft's text, together with the claims added under it."""
-    if not reason.strip():
-        raise InputError("Nothing was saved. Give the reason for the removal in the note.")
+    require_note(Action.REMOVE, reason)
     step = step_on(seen, Action.REMOVE, reason)
     return _save(
-        workspace, _with_claim(workspace, seen, ""), step, "Removed from the text, in a new version."
+        workspace, _with_claim(workspace, seen, ""), step, say("Removed from the text, in a new version.")
     )
 
 
@@ -72,20 +73,18 @@ def add_sources(workspace: Workspace, version_id: int, given: Sequence[Source], 
     content = for_editing(workspace, version_id)[1]
     edited = replace(content, sources=[*content.sources, *given])
     edited = links.with_pages_fetched(workspace, edited, cited=False, warn=report, report=report)
-    return _save(workspace, edited, None, "Saved: a new version, with the added source.")
+    return _save(workspace, edited, None, say("Saved: a new version, with the added source."))
 
 
-def replace_text(workspace: Workspace, version_id: int, name: str, data: bytes, report: Progress) -> Receipt:
-    """The next version of the draft or the list, from a file."""
+def replace_text(workspace: Workspace, version_id: int, text: Source | list[str]) -> Receipt:
+    """The next version, from a whole draft or a whole list of claims."""
     content = for_editing(workspace, version_id)[1]
-    if content.draft:
-        edited = replace(content, draft=files.read_draft(name, data, None, report), added=None)
-    else:
-        edited = replace(content, claims=files.claims_from_file(name, data, None, None).claims)
-    message = "Saved: a new version, from the file."
-    if edited.draft and edited.draft.recognised:
-        message += " Its text was recognised in a picture, so compare it with the original."
-    return _save(workspace, edited, None, message)
+    edited = (
+        replace(content, draft=text, added=None)
+        if isinstance(text, Source)
+        else replace(content, claims=text)
+    )
+    return _save(workspace, edited, None, say("Saved: a new version, from the file."))
 
 
 def revert(workspace: Workspace, edit: Step, undo: Step) -> Receipt:
@@ -98,7 +97,7 @@ def revert(workspace: Workspace, edit: Step, undo: Step) -> Receipt:
         if not before:
             raise InputError("That cannot be undone: the version before it is no longer there.")
         content = replace(as_submitted(db, before[0]), base_id=made.id)
-    return _save(workspace, content, undo, f"Undone, in a new version: you {edit.deed}.")
+    return _save(workspace, content, undo, say("Undone, in a new version: you {deed}.", deed=edit.deed))
 
 
 def _is_in_latest(workspace: Workspace, version: Version, claim_id: int) -> bool:
@@ -137,7 +136,7 @@ def _require_objections_answered(workspace: Workspace, prepared: Prepared) -> No
                 step = objections(person, state)[-1]
                 then = step.version_id if step.check_id == state.facts.check_id else None
                 if _words_behind(db, then or version_id, state.claim) in still_said:
-                    raise NotAllowedError(f"Nothing was saved. {why}")
+                    raise NotAllowedError("Nothing was saved. {why}", why=why)
 
 
 def _words_behind(db: Connection, version_id: int, added: ClaimResult) -> str:
@@ -152,13 +151,16 @@ def _save(workspace: Workspace, edited: Submission, step: Step | None, message: 
         if prepared.unchanged and not (step and step.action == Action.UNDO):
             latest = prepared.previous.id if prepared.previous else None
             return Receipt(
-                "Nothing changed: the latest version is like that already.", False, version_id=latest
+                say("Nothing changed: the latest version is like that already."), False, version_id=latest
             )
         _require_objections_answered(workspace, prepared)
         return Receipt(message, version_id=check.start(workspace, prepared, step))
     except ConflictError as error:
-        theirs = error.conflicts[0].theirs
-        change = f"changed it to “{theirs}”" if theirs else "removed it"
-        raise InputError(f"Nothing was saved: in a newer version, a colleague has {change}.") from None
+        if theirs := error.conflicts[0].theirs:
+            raise InputError(
+                "Nothing was saved: in a newer version, a colleague has changed it to “{words}”.",
+                words=theirs,
+            ) from None
+        raise InputError("Nothing was saved: in a newer version, a colleague has removed it.") from None
     except EmptyInputError:
         raise InputError("Nothing was saved: a check needs at least one claim.") from None

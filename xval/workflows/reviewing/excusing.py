@@ -6,12 +6,14 @@ from dataclasses import replace
 from xval.core.errors import InputError
 from xval.core.log import Action, Means, Step
 from xval.core.source import Source
+from xval.core.translation import say
 from xval.core.verdicts import Verdict
 from xval.workflows.checking import check
+from xval.workflows.checking.intake import store_version
 from xval.workflows.checking.preparation import Prepared, prepare
 from xval.workflows.reviewing import deciding, editing
 from xval.workflows.reviewing.desk import Desk
-from xval.workflows.reviewing.steps import Receipt, require_note, step_on
+from xval.workflows.reviewing.steps import Receipt, StaleError, require_note, step_on
 from xval.workflows.workspace import Workspace
 
 
@@ -22,23 +24,28 @@ def waive(workspace: Workspace, seen: Sequence[Desk], reason: str) -> Receipt:
 
 
 def check_elsewhere(
-    workspace: Workspace, seen: Sequence[Desk], how: Means, note: str, record: Source | None = None
+    workspace: Workspace, seen: Sequence[Desk], how: Means, note: str, *record: Source
 ) -> Receipt:
     """Like `waive`, for claims that the person confirmed outside the sources.
 
-    `record` is their notes of the call, the e-mail or the page. It joins the sources, in a new version.
+    `record` is their notes of the call, the e-mail with its attachments, or the page. It joins the sources,
+    in a new version that is saved together with the steps.
     """
     if not (note.strip() or record):
         raise InputError("Nothing was saved. Say who or what confirmed it, or give your record of it.")
     steps = [(desk, [*_label(desk, note), step_on(desk, Action.WAIVE, note, how)]) for desk in seen]
-    prepared = (
-        _with_source(workspace, seen[0], record) if record and seen else None
-    )  # refused before any step
-    receipt = deciding.take_together(workspace, steps)
-    if not (receipt.saved and prepared) or prepared.unchanged:
-        return receipt
-    message = f"{receipt.message} Your record is now a source, in a new version."
-    return replace(receipt, message=message, version_id=check.start(workspace, prepared))
+    prepared = _with_source(workspace, seen[0], record) if record and seen else None
+    if not prepared or prepared.unchanged:
+        return deciding.take_together(workspace, steps)
+    try:
+        version_id = store_version(
+            workspace, prepared, first=lambda db: deciding.record_together(db, workspace.person, steps)
+        )
+    except StaleError as error:
+        return error.receipt
+    check.resume(workspace, version_id)
+    remarks = [deciding.receipt_for(steps).message, say("Your record is now a source, in a new version.")]
+    return Receipt(" ".join(remarks), version_id=version_id)
 
 
 def _label(seen: Desk, note: str) -> list[Step]:
@@ -50,6 +57,6 @@ def _label(seen: Desk, note: str) -> list[Step]:
     return [step]
 
 
-def _with_source(workspace: Workspace, seen: Desk, record: Source) -> Prepared:
+def _with_source(workspace: Workspace, seen: Desk, record: Sequence[Source]) -> Prepared:
     content = editing.for_editing(workspace, seen.state.facts.version_id or 0)[1]
-    return prepare(workspace, replace(content, sources=[*content.sources, record]))
+    return prepare(workspace, replace(content, sources=[*content.sources, *record]))

@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 from datetime import date
 
 from xval.core.errors import InputError
-from xval.core.limits import require_within
 from xval.core.people import Person, role_of
 from xval.core.progress import Summary
 from xval.settings import team
@@ -71,7 +70,8 @@ def describe(workspace: Workspace, check_id: int, shown: Details, given: Details
             assignee = Person.named(changes["checker"])
             if not checks.visible_among(db, [row.version_id], assignee):
                 raise InputError(
-                    f"Nothing was saved. This check is confidential, and {assignee.name} may not see it."
+                    "Nothing was saved. This check is confidential, and {name} may not see it.",
+                    name=assignee.name,
                 )
         overview.describe(db, checks.unguarded(db, row.version_id), person, changes)
 
@@ -94,8 +94,10 @@ def _row(db: Connection, person: Person, check_id: int) -> Row:
 
 
 def _require_valid(person: Person, changes: dict[str, str]) -> None:
-    for name, value in changes.items():
-        require_within(f"The {name}", len(value), DETAIL_CHARACTERS, "characters")
+    if any(len(value) > DETAIL_CHARACTERS for value in changes.values()):
+        raise InputError(
+            "Nothing was saved. A title or a name has {limit} characters at most.", limit=DETAIL_CHARACTERS
+        )
     if changes.get("title") == "":
         raise InputError("Nothing was saved. The title is empty.")
     if changes.get("checker") and person.signed_in and not role_of(changes["checker"], team()):

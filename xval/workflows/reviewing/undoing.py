@@ -3,7 +3,7 @@
 from xval.core.errors import NotAllowedError
 from xval.core.log import EDITS, Action, Step
 from xval.core.people import Person, Role
-from xval.core.translation import to_say
+from xval.core.translation import say, to_say
 from xval.store import index, log
 from xval.store.database import Connection
 from xval.workflows.reviewing import editing
@@ -42,8 +42,11 @@ def undo(workspace: Workspace, step: Step) -> Receipt:
     if step.action in EDITS:
         return editing.revert(workspace, step, undoing(person, step))
     workspace.database.write_in_turns(undo_some)
-    what = f"approved {len(undone):,} in bulk" if step.action == Action.BULK else deeds(undone)
-    return Receipt(f"Undone: you {what}. The history keeps both steps.")
+    if step.action == Action.BULK:
+        return Receipt(
+            say("Undone: you approved {count:,} in bulk. The history keeps both steps.", count=len(undone))
+        )
+    return Receipt(say("Undone: you {deed}. The history keeps both steps.", deed=deeds(undone)))
 
 
 def undoing(person: Person, step: Step) -> Step:

@@ -3,22 +3,24 @@
 const ANSWER_MS = 6000;
 
 class Courier {
-  constructor(onSilence) {
-    this.onSilence = onSilence;
+  constructor(onSilence, onDropped) {
+    Object.assign(this, { onSilence, onDropped, waiting: [] });
     this.sent = {}; // the last event, which may be answered late
   }
 
   post(event) {
     if (this.busy) {
-      if (event.do !== "refresh") this.waiting = event;
+      // Only the last move counts, but no move takes the place of something that is to be saved.
+      const stays = (other) => other.signed && !(other.decides && event.decides && other.token === event.token);
+      if (event.do !== "refresh") this.waiting = [...this.waiting.filter(stays), event];
       return;
     }
     this.sent = { ...event, id: `${Date.now()}-${Math.random()}` };
     this.busy = true;
     this.send(this.sent);
     this.timer = setTimeout(() => {
-      const lost = this.waiting ?? this.sent;
-      this.busy = this.waiting = null;
+      const lost = this.waiting[0] ?? this.sent;
+      [this.busy, this.waiting] = [false, []];
       this.onSilence(lost);
     }, ANSWER_MS);
   }
@@ -32,12 +34,13 @@ class Courier {
     return this.sent;
   }
 
-  // A decision that waited behind another is dropped unless its claim is still as the person saw it.
+  // A decision that waited behind another event is dropped unless its claim is still as the person saw it.
   sendWaiting(screen, holds) {
-    const event = this.waiting;
-    if (this.busy || !event) return;
-    this.waiting = null;
-    if (!event.decides) this.post({ ...event, token: screen.token, holds });
-    else if (event.token === screen.token || this.sent.do === "refresh") this.post({ ...event, holds });
+    while (!this.busy && this.waiting.length) {
+      const event = this.waiting.shift();
+      if (!event.decides) this.post({ ...event, token: screen.token, holds });
+      else if (event.token === screen.token || ["refresh", "kind"].includes(this.sent.do)) this.post({ ...event, holds });
+      else if (event.token !== this.sent.token) this.onDropped(); // otherwise it was a second press
+    }
   }
 }

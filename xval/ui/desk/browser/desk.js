@@ -5,13 +5,13 @@ const SEEN_MS = 200;
 const PAUSE_MS = 350;
 
 class Desk {
-  constructor(root) {
+  constructor(root, owner) {
     Object.assign(this, { root, html: {}, data: {}, screen: {}, pressedAt: -Infinity, shownAt: -Infinity });
-    this.courier = new Courier((event) => this.onSilence(event));
+    this.courier = new Courier((event) => this.onSilence(event), () => this.tell(say("outOfDate"), "error"));
     this.story = new Story(root);
     this.pane = new Pane(root);
-    this.marks = new Marks(root);
-    this.fields = new Fields(root);
+    this.marks = new Marks(root, new Unsaved("xval-marks", owner));
+    this.fields = new Fields(root, new Unsaved("xval-typed", owner));
     new Input(this);
   }
 
@@ -24,6 +24,7 @@ class Desk {
     this.courier.send = send;
     if (data.drawn <= before.drawn) return; // while this file loads, Streamlit can deliver screens out of order
     this.data = data;
+    takeWords(this.root, data.words);
     const event = this.courier.answeredBy(data);
     const inStep = !data.story || this.story.update(data.story);
     this.root.classList.toggle("with-story", Boolean(data.story));
@@ -35,7 +36,7 @@ class Desk {
     if (data.used === this.courier.sent.id && data.used !== before.used) this.forget(this.courier.sent);
     // Until an event is answered, the screen may be ahead of the server.
     if (!this.courier.busy) this.draw(data.screen, event);
-    if ((event && event.do !== "refresh") || String(data.message) !== String(before.message)) this.say(...data.message);
+    if ((event && event.do !== "refresh") || String(data.message) !== String(before.message)) this.tell(...data.message);
     if (event && data.pages) this.showPages(data.pages);
     this.courier.sendWaiting(this.screen, this.story.holds);
     this.refreshIn(inStep ? data.refreshMs : 1);
@@ -112,21 +113,21 @@ class Desk {
 
   submit(action) {
     const { fields, screen } = this;
-    if (action.signed && !this.data.named && !fields.values.name.trim()) return fields.ask({ ...action }, NAME_QUESTION);
+    if (action.signed && !this.data.named && !fields.values.name.trim()) return fields.ask({ ...action }, { ask: say("askName"), fields: "name", needs: "name" });
     const ahead = !this.courier.busy && screen === this.data.screen && this.data.ahead[action.claim ?? this.data.leads[action.leads]];
     const picked = action.several ? [...this.story.picked] : [];
-    const { token, place } = screen;
-    this.courier.post({ ...action, ...fields.values, ...this.marks.own, picked, token, place, case: screen.case, holds: this.story.holds });
-    if (action.decides) this.say("Saving…", "info");
+    const { token, typedAt } = screen;
+    this.courier.post({ ...action, ...fields.values, ...this.marks.own, picked, token, typedAt, case: screen.case, holds: this.story.holds });
+    if (action.decides) this.tell(say("saving"), "info");
     // Other questions stay open until their answer is saved.
-    if (fields.question === NAME_QUESTION || (action.signed && !action.decides)) fields.close();
+    if (fields.question?.fields === "name" || (action.signed && !action.decides)) fields.close();
     if (ahead && !picked.length) this.draw(ahead);
   }
 
   onSilence(event) {
     this.draw(this.data.screen);
     if (event.do === "refresh") this.refreshIn(this.data.refreshMs);
-    else this.say("The server has not answered, so this may not be saved. Check that xval is running.", "error");
+    else this.tell(say("silence"), "error");
   }
 
   // While claims are being checked. A redraw would close a dialog, so it waits for that.
@@ -141,7 +142,7 @@ class Desk {
     }, ms);
   }
 
-  say(message, kind) {
+  tell(message, kind) {
     const line = this.find(".message");
     line.textContent = message;
     line.className = `message xval-notice ${kind}`;
@@ -177,6 +178,6 @@ class Desk {
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".xval-desk");
-  root.desk ??= new Desk(root);
+  root.desk ??= new Desk(root, data[0].owner);
   root.desk.render(data[0], (event) => setTriggerValue("event", event));
 }

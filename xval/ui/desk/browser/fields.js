@@ -1,13 +1,12 @@
 // The fields of the decision bar. An action that needs words asks for them here, with the evidence still in view.
 
 const AT_REST = ["note", "moves"];
-const NAME_QUESTION = { ask: "Type your name. Your decisions are saved under it.", fields: "name", needs: "name" };
 
 class Fields {
-  constructor(root) {
-    this.root = root;
+  // What is `typed` is kept by claim, so that looking at another loses nothing.
+  constructor(root, typed) {
+    Object.assign(this, { root, typed });
     this.all = Object.fromEntries([...root.querySelectorAll("[data-field]")].map((field) => [field.dataset.field, field]));
-    this.typed = new Map(); // by claim, so that looking at another loses nothing
     this.close();
   }
 
@@ -16,27 +15,26 @@ class Fields {
   }
 
   get own() {
-    if (!this.typed.has(this.screen.place)) this.typed.set(this.screen.place, {});
-    return this.typed.get(this.screen.place);
+    return this.typed.of(this.screen.typedAt);
   }
 
   remember(field) {
-    if (field === this.all.note) this.own.note = field.value;
-    if (field === this.all.wording) this.own[this.action.do] = field.value;
+    if (field === this.all.note) this.typed.set(this.screen.typedAt, { note: field.value });
+    if (field === this.all.wording) this.typed.set(this.screen.typedAt, { [this.action.do]: field.value });
   }
 
   show(screen, moved) {
     this.screen = screen;
     if (moved) this.close();
     if (this.all.note.value !== (this.own.note ?? "")) this.all.note.value = this.own.note ?? "";
-    this.all.note.placeholder = screen.keptNote ? `Your note stays: ${screen.keptNote}` : "Note or reason (N)";
-    this.all.colleague.placeholder = screen.confidential ? "Who may see it" : "Which expert (optional)";
+    this.all.note.placeholder = screen.keptNote ? say("noteStays", { note: screen.keptNote }) : say("noteHint");
+    this.all.colleague.placeholder = say(screen.confidential ? "viewerHint" : "expertHint");
   }
 
   // What a saved event carried. A new wording leaves the note where it is.
   forget(event) {
-    delete this.typed.get(event.place)?.[event.fields === "wording" ? event.do : "note"];
-    if (event.place === this.screen.place) this.close();
+    this.typed.set(event.typedAt, { [event.fields === "wording" ? event.do : "note"]: "" });
+    if (event.typedAt === this.screen.typedAt) this.close();
   }
 
   // `question` has the words to `ask`, the `fields` to show, and those of them that it `needs` filled.

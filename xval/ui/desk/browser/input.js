@@ -1,6 +1,7 @@
 // Turns keys, clicks and selections into the desk's actions.
 
 const STEPS = { ArrowDown: 1, KeyJ: 1, ArrowUp: -1, KeyK: -1 };
+const TAKEN_BY_IME = 229;
 const DIALOG = '[role="dialog"], dialog[open]';
 
 class Input {
@@ -15,6 +16,7 @@ class Input {
     onDocument("selectionchange", () => desk.marks.takeSelection());
     onDocument("pointerdown", (event) => this.pointerDown(event));
     onDocument("pointerup", () => this.pointerUp());
+    onDocument("pointercancel", () => this.pointerUp());
     this.root.addEventListener("click", (event) => this.click(event));
     this.root.addEventListener("input", (event) => this.fields.remember(event.target));
   }
@@ -43,7 +45,7 @@ class Input {
       return claim && desk.open(claim);
     }
     // The key's place counts, not its letter, so that a Hangul keyboard works too.
-    const name = /^(?:Key|Digit|Numpad)(\w)$/.exec(event.code)?.[1];
+    const name = event.code === "Minus" ? "-" : /^(?:Key|Digit|Numpad)(\w)$/.exec(event.code)?.[1];
     if (name === "N") fields.close();
     const input = { N: ".note", F: ".search" }[name];
     if (input) return desk.find(input).focus();
@@ -53,6 +55,7 @@ class Input {
   }
 
   keyInField(event, field) {
+    if (event.keyCode === TAKEN_BY_IME) return false; // Safari sends this after the composition has ended
     if (!this.root.contains(field)) {
       // Enter in the page's own fields, such as the name, hands the keys back to the desk.
       if (event.key === "Enter" && field.matches("input:not([role=combobox])")) setTimeout(() => field.blur());
@@ -67,9 +70,10 @@ class Input {
   }
 
   // Selecting takes the focus from the field that is being typed in, and the next letters would then decide.
+  // A finger's selection is left alone, since giving the focus back would take its handles away.
   pointerDown(event) {
     const selects = event.target.closest?.(".xval-desk :is(.reading, [data-part=source])");
-    this.typingIn = selects && document.activeElement?.closest(".xval-desk .fields :is(input, textarea)");
+    this.typingIn = selects && event.pointerType !== "touch" && document.activeElement?.closest(".xval-desk .fields :is(input, textarea)");
     this.root.classList.toggle("selecting", Boolean(selects?.matches("[data-part=source]")));
     const abandons = !selects && !event.target.closest?.(`.xval-desk :is(.bar, .pane, .story), ${DIALOG}`);
     if (abandons && this.fields.action) this.fields.close();

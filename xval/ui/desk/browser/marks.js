@@ -10,9 +10,9 @@ function withSelected(marks, block, selected) {
   if (block.contains(selected.endContainer)) range.setEnd(selected.endContainer, selected.endOffset);
   lead.setStart(block, 0);
   lead.setEnd(range.startContainer, range.startOffset);
-  const start = Number(block.dataset.start ?? 0) + length(lead.toString() + range.toString().match(/^\s*/)[0]);
-  const words = range.toString().trim();
-  const mark = { source_hash: block.dataset.source, start, end: start + length(words), words };
+  const start = Number(block.dataset.start ?? 0) + length(lead.toString() + range.toString().match(/^[\s|]*/)[0]);
+  const words = range.toString().match(/[^\s|](?:.*[^\s|])?/s)?.[0] ?? ""; // without the unseen bars of a table
+  const mark = { source_hash: block.dataset.source, start, end: start + length(words), words: [...words].slice(0, 140).join("") };
   const apart = (other) => other.source_hash !== mark.source_hash || other.end < mark.start || other.start > mark.end;
   return words ? [...marks.filter(apart), mark] : marks;
 }
@@ -30,14 +30,12 @@ function rangesOf(mark, block) {
 }
 
 class Marks {
-  constructor(root) {
-    this.root = root;
-    this.byCase = new Map();
+  constructor(root, byCase) {
+    Object.assign(this, { root, byCase });
   }
 
   get own() {
-    if (!this.byCase.has(this.screen.case)) this.byCase.set(this.screen.case, { marks: [], disputed: [] });
-    return this.byCase.get(this.screen.case);
+    return { marks: [], disputed: [], ...this.byCase.of(this.screen.case) };
   }
 
   blocks(selector) {
@@ -54,18 +52,19 @@ class Marks {
     for (const block of from.querySelectorAll(".text")) {
       if (selected.intersectsNode(block)) own.marks = withSelected(own.marks, block, selected);
     }
+    this.byCase.set(this.screen.case, own);
     this.show(this.screen);
   }
 
   clear(kind) {
     getSelection().removeAllRanges();
-    this.own[kind] = [];
+    this.byCase.set(this.screen.case, { [kind]: [] });
     this.show(this.screen);
   }
 
   forget(caseId) {
     if (getSelection().anchorNode?.parentElement?.closest(".xval-desk :is(.claim, .text)")) getSelection().removeAllRanges();
-    this.byCase.delete(caseId);
+    this.byCase.set(caseId, { marks: [], disputed: [] });
   }
 
   show(screen) {
@@ -75,9 +74,8 @@ class Marks {
     const inClaim = disputed.flatMap((mark) => this.blocks(".claim").flatMap((block) => rangesOf(mark, block)));
     this.paint("xval-evidence", inSource);
     this.paint("xval-disputed", inClaim);
-    const quoted = (list) => list.map((mark) => `“${mark.words.slice(0, 140)}”`).join(", ");
-    this.tell(".marks", "marks", marks.length && `Your evidence: ${quoted(marks)}`);
-    this.tell(".words", "disputed", disputed.length && `If you reject it, the wrong words saved are: ${quoted(disputed)}`);
+    this.tell(".marks", "evidence", marks);
+    this.tell(".words", "wrongWords", disputed);
     for (const button of this.blocks("[data-for-marks]")) {
       button.hidden = !marks.some((mark) => button.dataset.forMarks.includes(mark.source_hash));
     }
@@ -88,9 +86,9 @@ class Marks {
     else CSS.highlights?.delete(name);
   }
 
-  tell(selector, kind, words) {
+  tell(selector, message, marks) {
     const line = this.root.querySelector(selector);
-    line.innerHTML = words ? `<span></span> <button data-clear="${kind}">Clear</button>` : "";
-    if (words) line.firstChild.textContent = words;
+    line.hidden = !marks.length;
+    line.firstChild.textContent = marks.length ? say(message, { words: marks.map((mark) => `“${mark.words}”`).join(", ") }) : "";
   }
 }

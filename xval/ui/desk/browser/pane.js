@@ -41,7 +41,9 @@ class Pane {
 
   jumpTo(selector) {
     const [pane, mark] = [this.element, this.element.querySelector(selector)];
-    const offset = mark && mark.getBoundingClientRect().top - pane.getBoundingClientRect().top;
-    pane.scrollTop = mark ? pane.scrollTop + offset - pane.clientHeight / 3 : 0;
+    pane.scrollTo(0, 0);
+    if (!mark) return;
+    const [box, frame] = [mark.getBoundingClientRect(), pane.getBoundingClientRect()];
+    pane.scrollTo(box.right > frame.right ? box.left - frame.left - frame.width / 2 : 0, box.top - frame.top - frame.height / 3);
   }
 }

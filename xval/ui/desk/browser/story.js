@@ -62,8 +62,8 @@ class Story {
     this.picked = new Set(claims);
     this.mark("is-picked", claims);
     this.root.classList.toggle("picking", claims.length > 0);
-    const unpick = '<button data-clear="picked">Select none<kbd aria-hidden="true">Esc</kbd></button>';
-    this.root.querySelector(".picked").innerHTML = claims.length ? `<b>${this.picked.size} selected</b> ${unpick}` : "";
+    this.root.querySelector(".picked").hidden = !claims.length;
+    this.root.querySelector(".picked b").textContent = say("picked", { count: this.picked.size });
   }
 
   mark(name, claims) {
