@@ -20,14 +20,17 @@ def button(
     key: str = "",
     question: Question | None = None,
     *,
-    kind: Literal["browses", "opens", "decides"] = "decides",
+    kind: Literal["browses", "saves", "decides"] = "decides",
     leads: Literal["", "skipping", "deciding"] = "",
     primary: bool = False,
     enabled: bool = True,
     hint: str = "",
     **data: object,
 ) -> str:
-    """What `decides`, or `opens` a dialog that saves, needs a name. `leads` says which claim will come next."""
+    """What `decides`, or only `saves` or opens a dialog that does, needs a name.
+
+    `leads` says which claim will come next.
+    """
     data |= {
         "do": do,
         "key": key,

@@ -10,7 +10,7 @@ import streamlit as st
 from xval.core.markup import escape
 from xval.core.translation import language
 from xval.ui import access, session
-from xval.ui.desk import events, originals, reconnecting, screens
+from xval.ui.desk import decision_bar, events, originals, reconnecting, screens
 from xval.ui.desk.sitting import Sitting
 from xval.ui.desk.source_pane import Browsing
 from xval.ui.desk.words import words
@@ -83,6 +83,7 @@ def show(
         "refreshMs": refresh_seconds * 1000,
         "parts": {
             "header": around.header if around else "",
+            "kinds": decision_bar.error_kinds(sitting.rejected),
             "colleagues": "".join(f'<option value="{escape(name)}">' for name in sitting.colleagues),
         },
         "story": around and around.story,

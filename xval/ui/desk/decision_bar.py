@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from xval.core.log import Action, Step
-from xval.core.markup import escape
+from xval.core.log import Action, ErrorKind, Step
+from xval.core.markup import escape, line
 from xval.core.permissions import is_guest, refusal
 from xval.core.translation import say, say_as, to_say
 from xval.core.verdicts import Reason, Status, Verdict
@@ -11,6 +11,8 @@ from xval.ui.desk import originals
 from xval.ui.desk.buttons import Question, button
 from xval.workflows.reviewing.desk import Desk
 
+_KIND_KEYS = "4567890-"  # the rest of the row that begins with the verdicts' keys
+_OPENING = 45
 _EVIDENCE = Question(to_say("Which passage contradicts it? Select it in the source, or save without one."))
 _WORDING = Question(
     to_say("Rewrite it. Its links stay, and it is checked again at once."), "wording", "wording"
@@ -81,8 +83,21 @@ def other_buttons(desk: Desk, in_version: bool) -> str:
     return "".join([*buttons, _page_button(desk), menu])
 
 
+def error_kinds(rejected: Desk | None) -> str:
+    """An optional key for the claim that was just rejected. The next claim does not wait for it."""
+    if not rejected:
+        return ""
+    words = rejected.claim.claim
+    opening = f"{words[:_OPENING]}…" if words[_OPENING:] else words
+    question = say("What kind of error was “{claim}”? Optional.", claim=opening)
+    return line(question, "minor") + "".join(
+        button("kind", each.words, key, kind="saves", error_kind=each)
+        for each, key in zip(ErrorKind, _KIND_KEYS, strict=True)
+    )
+
+
 def adding_buttons() -> str:
-    source = button("add_source", say("Add source"), "O", kind="opens")
+    source = button("add_source", say("Add source"), "O", kind="saves")
     return source + " " + button("add_claim", say("Add claim"), "I", _NEW_CLAIM)
 
 

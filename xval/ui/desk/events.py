@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from xval.core.log import Action, Means
+from xval.core.log import Action, ErrorKind, Means
 from xval.core.source import Excerpt, Span
 from xval.core.translation import say, to_say
 from xval.core.verdicts import Verdict
@@ -12,6 +12,7 @@ from xval.ui import access, session
 from xval.ui.desk import originals
 from xval.ui.desk.sitting import Dialog, Sitting
 from xval.workflows.checking import check
+from xval.workflows.dataset import labelling
 from xval.workflows.reviewing import deciding, editing, excusing, undoing, versions
 from xval.workflows.reviewing.desk import Desk
 from xval.workflows.reviewing.steps import Receipt
@@ -43,7 +44,13 @@ def handle(event: Event, sitting: Sitting, route: Route) -> None:
     sitting.message = "", "info"
     access.take_name(event["name"])
     workspace = session.workspace()
-    if do == "undo":
+    rejected = sitting.rejected
+    if do == "kind" or event.get("decides"):
+        sitting.rejected = None
+    if do == "kind":
+        if rejected:
+            sitting.accept(labelling.set_error_kind(workspace, rejected, ErrorKind(event["errorKind"])))
+    elif do == "undo":
         _undo(workspace, sitting, route)
     elif do == "back":
         sitting.go_back()
@@ -93,6 +100,7 @@ def _on_claim(workspace: Workspace, event: Event, desk: Desk, sitting: Sitting, 
             receipt = _decide(workspace, event, several, as_expert=sitting.ruling_on == desk.case.id)
             sitting.accept(_telling_of_lost_words(receipt, event, desk), event["id"])
             sitting.ruling_on = None
+            sitting.rejected = desk if receipt.saved and _rejects(do, desk) else None
             # After a blind decision the verdicts are revealed.
             if receipt.saved and not (receipt.attention or desk.blind or do in _STAY):
                 sitting.go(None if event["picked"] else route.onward(desk, True))
@@ -129,9 +137,12 @@ def _chosen(do: str, desk: Desk) -> str:
     return desk.proposal if do == "approve" and desk.proposal else do
 
 
+def _rejects(do: str, desk: Desk) -> bool:
+    return _chosen(do, desk) in (Verdict.CONTRADICTED, Verdict.NOT_ENOUGH_INFORMATION)
+
+
 def _telling_of_lost_words(receipt: Receipt, event: Event, desk: Desk) -> Receipt:
-    rejects = _chosen(event["do"], desk) in (Verdict.CONTRADICTED, Verdict.NOT_ENOUGH_INFORMATION)
-    if rejects or event["do"] == "reword" or not (receipt.saved and event["disputed"]):
+    if _rejects(event["do"], desk) or event["do"] == "reword" or not (receipt.saved and event["disputed"]):
         return receipt
     return replace(receipt, message=f"{receipt.message} {say(_WORDS_NOT_SAVED)}")
 

@@ -34,6 +34,7 @@ class Sitting:
     link: str  # the query parameter that holds the place
     shown: dict[str, Desk] = field(default_factory=dict)  # by token
     undoable: Step | None = None  # the step that the Undo button names
+    rejected: Desk | None = None  # by the last decision, and not yet given its kind of error
     ruling_on: int | None = None  # the case on which a party has said that they will rule
     trail: list[int] = field(default_factory=list)
     browsing: Browsing = field(default_factory=Browsing)

@@ -17,7 +17,7 @@ def header(view: View, title: str) -> str:
     made = to_say("Version {number} by {name}") if version.name else to_say("Version {number}")
     about = [say(made, number=version.number, name=version.name)]
     about += [say("confidential")] if version.confidential else []
-    named = button("details", title, kind="opens", hint=say("Change the title, writer, checker or due date"))
+    named = button("details", title, kind="saves", hint=say("Change the title, writer, checker or due date"))
     remarks = [
         say_count(
             "{unread:,} of {count:,} claim not read by a person.",

@@ -50,4 +50,5 @@ def _pieces(draft: str, claim: ClaimResult, state: State) -> list[str]:
 
 def _row(claim: ClaimResult, state: State) -> str:
     attributes = f'class="row {state}" data-claim="{claim.id}" data-sign="{state.sign}"'
-    return f'<div {attributes} title="{escape(state.words)}" tabindex="0"><span>{marked_claim(claim, claim.claim)}</span></div>'
+    words = marked_claim(claim, claim.claim)
+    return f'<div {attributes} title="{escape(state.words)}" tabindex="0"><span>{words}</span></div>'
