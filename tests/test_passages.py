@@ -51,6 +51,28 @@ def test_the_evidence_comes_with_its_neighbours(fact, claim):
     assert source.text[at - 300 : at + 300] in sent([source], [claim])
 
 
+def test_evidence_that_is_spread_over_a_stretch_outranks_scattered_matches():
+    words = ["Harlow", "bridge", "lorries", "council", "tolls"]
+    stretch = "\n\n".join(f"{filler(900, seed=at)} Here: {word}." for at, word in enumerate(words))
+    scattered = "\n\n".join(f"{filler(9_000, seed=at)} Elsewhere: {words[at % 5]}." for at in range(30))
+    source = Source(f"{scattered}\n\n{stretch}\n\n{filler(9_000)}")
+    excerpts = PassageIndex([source]).select([Claim(" ".join(words))], needs=[8_000])
+    assert sum(source.text[e.start : e.end].count("Here:") for e in excerpts) == len(words)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_pool_holds_all_that_each_of_its_claims_would_get_alone(seed):
+    source = Source(filler(200_000, seed=seed))
+    claims = [Claim(" ".join(words)) for words in zip(*[iter(source.text.split()[::150])] * 3, strict=False)][
+        :40
+    ]
+    index = PassageIndex([source])
+    for claim, pool in zip(claims, index.pooled(claims, [()] * len(claims), ()), strict=True):
+        (alone,) = index.pooled([claim], [()], ())
+        assert sum(map(cost, pool)) <= BUDGET
+        assert all(any(e.start <= own.start and own.end <= e.end for e in pool) for own in alone)
+
+
 def test_a_loud_source_does_not_crowd_out_a_quiet_one():
     loud = Source((BRIDGE + "\n\n") * 8_000)
     assert "never opened" in sent([loud, around("The bridge never opened.")], [BRIDGE] * 4)

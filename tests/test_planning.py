@@ -68,26 +68,58 @@ def test_a_story_reads_the_whole_behind_one_prefix_and_a_lone_claim_reads_excerp
 
 def test_cost_does_not_jump_where_the_sources_outgrow_one_request(standin):
     facts = list(map(fact, range(36)))
-    results = [checked(standin, pages(count, facts), facts, str(count)) for count in (7, 8, 15, 16)]
+    results = [checked(standin, pages(count, facts), facts, str(count)) for count in (16, 17, 18)]
     assert all(result.gate == "pass" for result in results)
     assert_both_read_the_same(standin, facts)
-    costs = [result.usage.cost for result in results]
-    assert all(later < 1.2 * earlier for earlier, later in list(pairwise(costs))[::2])
+    assert all(later.usage.cost < 1.2 * earlier.usage.cost for earlier, later in pairwise(results))
 
 
-def test_an_edit_uses_the_cached_prefix_while_it_lasts_and_excerpts_after(standin):
-    facts = list(map(fact, range(32)))
+@pytest.mark.parametrize("caches", ["hit", "expired", "Gemini's misses"])
+def test_an_edit_and_an_added_source_are_cheap_whatever_the_caches_do(standin, caches):
+    facts = list(map(fact, range(30)))
     sources = pages(15, facts)
-    checked(standin, sources, facts[:30])
-    prefix = standin.calls[0].texts[0]
-    soon = checked(standin, sources, facts[:31])
-    assert [(call.texts[0], call.claims) for call in standin.calls] == [(prefix, [facts[30]])] * 2
+    standin.meter.cache_misses = {"gemini"} if caches == "Gemini's misses" else set()
 
-    age_readings()
-    standin.meter.cached.clear()
-    later = checked(standin, sources, facts)
-    assert [call.claims for call in standin.calls] == [[facts[31]]] * 2 and later.gate == "pass"
-    assert max(soon.usage.cost, later.usage.cost) < 0.05
+    def next_version(sources, claims):
+        if caches == "expired":
+            age_readings()
+            standin.meter.cached.clear()
+        return checked(standin, sources, claims)
+
+    checked(standin, sources, [*facts[:29], UNKNOWN, FALSE])
+    edited = next_version(sources, [*facts, UNKNOWN, FALSE])
+    assert edited.usage.cost < 0.05 and edited.claims[29].final_verdict == "supported"
+    added = next_version([*sources, UNKNOWN], [*facts, UNKNOWN, FALSE])
+    assert [claim.final_verdict for claim in added.claims[30:]] == ["supported", "not_enough_information"]
+    assert sum(len(call.source) for call in standin.to("claude")) < sum(map(len, sources)) / 3
+
+
+def test_an_edits_excerpts_hold_the_evidence_that_search_would_miss(standin):
+    quote, facts = "Wheat fills every silo.", list(map(fact, range(30)))
+    sources, usual = pages(15, [*facts, quote]), standin.judge
+    standin.judge = lambda call, claim: (
+        review("supported", quote) if "harvest" in claim and quote in call.source else usual(call, claim)
+    )
+    xval.check_draft(sources, " ".join([*facts, "The harvest was large."]), name="story")
+    edited = " ".join([*facts, "The harvest was very large."])
+    standin.calls.clear()
+    shown = preview.outgoing(
+        open_workspace(),
+        prepare(
+            open_workspace(),
+            Submission(list(map(xval.Source, sources)), draft=xval.Source(edited), name="story"),
+        ),
+    )
+    texts = [request.prompt.texts for request in shown]
+    assert xval.check_draft(sources, edited, name="story").claims[-1].final_verdict == "supported"
+    assert [call.texts for call in standin.calls] == texts and len(texts[0][0]) < 40_000
+
+
+def test_no_evidence_in_the_excerpts_of_a_long_added_source_goes_to_a_person(standin):
+    old = pages(1, [TRUE])
+    checked(standin, old, [UNKNOWN])
+    long = " ".join(pages(40))
+    assert checked(standin, [*old, long], [UNKNOWN]).claims[0].reasons == ["excerpts_only"]
 
 
 def test_an_edits_few_claims_go_in_short_requests_at_once(standin):
@@ -210,6 +242,12 @@ def test_a_line_in_another_language_does_not_have_everything_read(standin, more,
     checked(standin, [*pages(40, [TRUE, "It links El Paso del Norte."]), *more], [claim])
     (source,) = read_for(standin, claim)
     assert all(text in source for text in (TRUE, *more))
+
+
+def test_a_stray_line_in_another_language_is_searched_with_the_rest(standin):
+    facts = list(map(fact, range(3)))
+    result = checked(standin, pages(40, facts), [*facts, KOREAN])
+    assert (result.claims[-1].reasons, len(standin.calls)) == (["excerpts_only"], 2)
 
 
 def test_a_sentence_that_matches_only_by_chance_does_not_have_everything_read(standin):

@@ -3,8 +3,9 @@
 import re
 import sqlite3
 import threading
-from collections.abc import Sequence
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
 from math import log
 
 from xval.core.cases import Claim
@@ -13,12 +14,14 @@ from xval.core.source import Excerpt, Source
 from xval.core.terms import searchable, terms
 from xval.documents.splitting import LABEL_COST, cost, cuts
 
-FOREIGN_CHARACTERS = 35_000  # up to this much text in another language is sent whole, unsearched
+_FOREIGN_CHARACTERS = 35_000  # up to this much text in another language is sent whole, unsearched
 _KNOWN_SHARE = 0.6  # of a claim's words, above which it is taken to be in the sources' language
 _TELLING_SCORE = 3.0  # a lower BM25 score comes from words that stand on most pages
 _TELLING_WORDS = 4
 _MOST_RIVALS = 40  # about as many passages as a claim's share of a full request holds
 _CHANCE_RIVALS = 15  # the most that count where even the best match shares only a few common words
+_REACH = 4  # passages on either side of the middle of a stretch
+_HITS, _STRETCHES = 400, 100  # the best of each, which are ranked together
 _FUNCTION_WORD = re.compile(
     "a|an|and|are|as|at|be|been|by|for|from|had|has|have|he|her|his|in|is|it|its|of|on|or|s|she|that|the|their"
     "|they|this|to|was|were|which|who|with"
@@ -41,28 +44,45 @@ class Search:
         for index, text in enumerate(texts):
             if language := _language(text):
                 self._in_language.setdefault(language, []).append(index)
+        self._stretches = [
+            (middle, range(max(own[0], middle - _REACH), min(own[-1] + 1, middle + _REACH)))
+            for _, group in groupby(range(len(texts)), lambda at: self.passages[at].source)
+            for own in [list(group)]
+            for middle in range(own[0], own[-1] + 1 + _REACH, _REACH)
+        ]
         self._lock = threading.Lock()
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
-        self._db.execute(
-            "CREATE VIRTUAL TABLE passages USING fts5(body, content='', tokenize='porter unicode61')"
-        )
-        self._db.executemany(
-            "INSERT INTO passages (rowid, body) VALUES (?, ?)", enumerate(map(searchable, texts))
-        )
+        bodies = list(map(searchable, texts))
+        self._index("passages", bodies)
+        self._index("stretches", (" ".join(bodies[at] for at in held) for _, held in self._stretches))
 
-    def can_search(self, claim: Claim) -> bool:
+    def can_search(self, claim: Claim, amid: Claim | None = None) -> bool:
         """False where search could miss the evidence, so that the whole source has to be read.
 
         That is so where the languages differ, and where too many passages match about equally well.
+        A stray line in another language counts as being in that of the text that it stands `amid`.
         """
-        language = self.language_for(claim)
-        foreign = sum(cost(self.passages[at]) - LABEL_COST for at in self.foreign(language))
-        if language is None or foreign > FOREIGN_CHARACTERS:
-            return False
-        return self.rivals(claim, self.hits(claim)) <= _MOST_RIVALS
+        languages = (self.language_for(one) for one in (claim, amid) if one)
+        is_shared = any(self.foreign(language) is not None for language in languages)
+        return is_shared and self.rivals(claim, self.hits(claim)) <= _MOST_RIVALS
 
     def hits(self, claim: Claim) -> list[Hit]:
         return self._query("SELECT rowid, -rank FROM passages(?) ORDER BY rank, rowid", _search_words(claim))
+
+    def ranked(self, claim: Claim, hits: Sequence[Hit]) -> list[int]:
+        """Passages by their own match and that of the text around them, since evidence is often spread out."""
+        sql = f"SELECT rowid, -rank FROM stretches(?) ORDER BY rank, rowid LIMIT {_STRETCHES}"
+        around = defaultdict[int, float](float)
+        for number, score in self._query(sql, _search_words(claim)):
+            middle, held = self._stretches[number]
+            for at in held:
+                around[at] += score * (1 - abs(at + 0.5 - middle) / (2 * _REACH))
+        together = defaultdict[int, float](float)
+        for scores in (dict(hits[:_HITS]), around):
+            best = max(scores.values(), default=1)
+            for at, score in scores.items():
+                together[at] += score / best
+        return sorted(together, key=lambda at: (-together[at], at))
 
     def rivals(self, claim: Claim, hits: Sequence[Hit]) -> int:
         """How many passages match at least half as well as the best one."""
@@ -97,9 +117,17 @@ class Search:
             return None
         return max(self._in_language, key=lambda own: len(self._in_language[own]), default=language)
 
-    def foreign(self, language: str | None) -> list[int]:
-        """The passages that a claim in this language could not find."""
-        return [at for own, indexes in self._in_language.items() if own != language for at in indexes]
+    def foreign(self, language: str | None) -> list[int] | None:
+        """The passages that a claim in this language could not find. None if they are too many to send."""
+        found = [at for own, indexes in self._in_language.items() if own != language for at in indexes]
+        length = sum(cost(self.passages[at]) - LABEL_COST for at in found)
+        return found if language and length <= _FOREIGN_CHARACTERS else None
+
+    def _index(self, table: str, bodies: Iterable[str]) -> None:
+        self._db.execute(
+            f"CREATE VIRTUAL TABLE {table} USING fts5(body, content='', tokenize='porter unicode61')"
+        )
+        self._db.executemany(f"INSERT INTO {table} (rowid, body) VALUES (?, ?)", enumerate(bodies))
 
     def _query(self, sql: str, words: Sequence[str]) -> list[Hit]:
         if not words:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from xval.core.clock import now
+from xval.core.review import Review
+from xval.core.source import Excerpt
 from xval.core.verdicts import Status
 from xval.store.database import Connection, as_list
 
@@ -52,8 +54,22 @@ def keep(db: Connection, claim: str, sources: str, case_id: int, reading: Readin
     db.execute(sql, [claim, sources, now(), reading.model_dump_json(exclude_defaults=True), case_id])
 
 
-def source_history(db: Connection, check_id: int, up_to_version: int) -> list[list[str]]:
-    """The hashes of each version's sources, oldest version first."""
-    sql = """SELECT hashes FROM versions JOIN source_sets ON source_sets.id = source_set
-             WHERE check_id = ? AND versions.id <= ? ORDER BY versions.id"""
-    return [json.loads(row[0]) for row in db.execute(sql, [check_id, up_to_version])]
+def source_history(db: Connection, check_id: int, before_version: int) -> dict[int, list[str]]:
+    """The hashes of each earlier version's sources, by its id, oldest first."""
+    sql = """SELECT versions.id, hashes FROM versions JOIN source_sets ON source_sets.id = source_set
+             WHERE check_id = ? AND versions.id < ? ORDER BY versions.id"""
+    return {id: json.loads(hashes) for id, hashes in db.execute(sql, [check_id, before_version])}
+
+
+def evidence_in(
+    db: Connection, version_id: int, claim_ids: Iterable[int]
+) -> dict[int, tuple[str, list[Excerpt]]]:
+    """The words of each claim that was judged in that version, and the passages that either checker quoted."""
+    sql = """SELECT claims.id, text, review FROM claims JOIN reviews ON reviews.version_id = claims.version_id
+             AND claim_id = claims.id WHERE claims.version_id = ? AND claims.id IN (SELECT value FROM json_each(?))
+             ORDER BY seat"""
+    found: dict[int, tuple[str, list[Excerpt]]] = {}
+    for id, words, body in db.execute(sql, [version_id, as_list(claim_ids)]):
+        if (review := Review.model_validate_json(body)).verdict:
+            found.setdefault(id, (words, []))[1].extend([*review.spans, *review.conflicting_spans])
+    return found

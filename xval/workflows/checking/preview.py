@@ -51,8 +51,8 @@ def outgoing(workspace: Workspace, prepared: Prepared) -> Iterator[Outgoing]:
     """The run's first requests, made by the same code that makes them for the run."""
     run = _Rehearsal(workspace, prepared)
     recalled = run.planner.recall(run.tasks)
-    tasks = sorted([*recalled.ready, *run.planner.complete(recalled)], key=lambda task: task.id)
-    for checker, packets in run.packets(tasks):
+    planned = {task.id: task for task in [*recalled.ready, *run.planner.complete(recalled)]}
+    for checker, packets in run.packets([planned[task.id] for task in run.tasks]):
         for packet in packets:
             yield Outgoing(
                 checker.recipient, run.gateway.outgoing(packet.exchange(CONTRACT).request(packet.ids))
@@ -66,17 +66,20 @@ class _Rehearsal:
         self.gateway = workspace.gateway("preview", prepared.mask_terms)
         renderer, previous = self.gateway.renderer, prepared.previous
         with workspace.database.read() as db:
-            history = readings.source_history(db, previous.check_id, previous.id) if previous else []
-        renderer.arrange(prepared.sources, history)
+            history = readings.source_history(db, previous.check_id, previous.id + 1) if previous else {}
+        renderer.arrange(prepared.sources, list(history.values()))
         claims = [entry.claim for entry in prepared.entries]
         renderer.number_placeholders(prepared.sources, claims, prepared.draft.text if prepared.draft else "")
         finder = QuoteFinder(prepared.sources, renderer)
-        self.tasks = [Task(id, 0, e.claim, finder, cites=e.cites) for id, e in enumerate(prepared.entries)]
+        # A new claim has no id until it is stored.
+        self.tasks = [
+            Task(e.id or -at, 0, e.claim, finder, cites=e.cites) for at, e in enumerate(prepared.entries, 1)
+        ]
         self._judging = Judging(
             workspace, self.gateway, "preview", lambda _: None, batch=prepared.options.batch
         )
         self._remote = [checker for checker in prepared.checkers if not checker.on_device]
-        self.planner = Planner(self._judging, prepared.checkers, finder, is_revision=bool(previous))
+        self.planner = Planner(self._judging, prepared.checkers, finder, claims, history)
 
     def packets(self, tasks: Sequence[Task]) -> Iterator[tuple[Checker, list[Packet]]]:
         for checker in self._remote:

@@ -86,30 +86,24 @@ class _Pass:
             history = readings.source_history(db, version.check_id, version.id)
         terms = sorted({*terms, *version.options.mask_terms})
         self.gateway = workspace.gateway(version.purpose, terms, self._raise_if_halted)
-        self.gateway.renderer.arrange(texts, history)
+        self.gateway.renderer.arrange(texts, list(history.values()))
         self.finder = QuoteFinder(texts, self.gateway.renderer)
         self.adjudicator = Adjudicator(texts, self.finder.facts, heed_doubts=workspace.settings.heed_doubts)
         self.headers = table_headers(version.draft_text or "")
         self.judging = Judging(
             workspace, self.gateway, version.purpose, self._say, batch=version.options.batch
         )
-        self.planner = Planner(self.judging, self.checkers, self.finder, is_revision=version.number > 1)
+        self.claims = [Claim(state.claim.claim, state.claim.context) for state in self.states]
+        self.planner = Planner(self.judging, self.checkers, self.finder, self.claims, history)
 
     def go(self) -> None:
         tasks = [
-            Task(
-                s.claim.id,
-                s.case.id,
-                Claim(s.claim.claim, s.claim.context),
-                self.finder,
-                self._asked(s, Action.READ_WHOLE),
-                s.claim.cites,
-            )
-            for s in self.states
+            Task(s.claim.id, s.case.id, claim, self.finder, self._asked(s, Action.READ_WHOLE), s.claim.cites)
+            for s, claim in zip(self.states, self.claims, strict=True)
         ]
         if not all(checker.on_device for checker in self.checkers):
             self.gateway.renderer.number_placeholders(
-                self.finder.sources, [task.claim for task in tasks], self.version.draft_text or ""
+                self.finder.sources, self.claims, self.version.draft_text or ""
             )
         tasks = self._planned(tasks)
         self._conclude(state.claim.id for state in self.states if state.claim.reviews)

@@ -18,7 +18,8 @@ from xval.workflows.engine.tasks import Task, View
 _LONG_PREFIX = (
     8_000  # tokens. To pay for it even twice is worse than to wait for a small request that caches it.
 )
-_CLAIMS_IN_A_HURRY = 2  # a request takes as long as its reply is
+CLAIMS_IN_A_HURRY = 2  # a request takes as long as its reply is
+_CLAIMS_ON_AN_ADDED_SOURCE = 16  # at most. Few have anything to quote there, so their reviews are short.
 
 
 @dataclass(frozen=True)
@@ -104,11 +105,19 @@ def _packed(checker: Checker, view: View, tasks: dict[str, Task], contract: str,
     if checker.on_device:
         return [everything]
     packets = []
-    if warm and all(task.hurried for task in tasks.values()):
-        size = min(size, _CLAIMS_IN_A_HURRY)
-    elif len(items) <= size:  # a later version may ask about the whole again, but not about these excerpts
-        return [Packet(view, tasks, shares_prefix=not all(task.excerpts_only for task in tasks.values()))]
-    elif warm:
+    if all(task.earlier for task in tasks.values()):
+        size = max(size, min(3 * size, _CLAIMS_ON_AN_ADDED_SOURCE))
+    if hurried := warm and all(task.hurried for task in tasks.values()):
+        size = min(size, CLAIMS_IN_A_HURRY)
+    if len(items) <= size:  # a later version may ask about the whole again, but not about these excerpts
+        return [
+            Packet(
+                view,
+                tasks,
+                shares_prefix=not all(task.excerpts_only or task.earlier for task in tasks.values()),
+            )
+        ]
+    if warm and not hurried:
         tokens = likely_tokens(contract, *everything.texts, sizes=checker.provider.token_sizes)
         if tokens >= (checker.provider.warm_from_tokens if len(items) > 2 * size else _LONG_PREFIX):
             packets.append(Packet(view, dict([items.pop(0)]), warms_cache=True))

@@ -1,11 +1,12 @@
 """Plans what is read for each claim of a version, building on what was read for it before.
 
 A claim keeps the views that it was once given for the same sources. If sources were added and the old ones had
-settled it, it keeps those views, whose answers are in the cache, and gains views of the new sources alone.
+settled it, it keeps those views, whose answers are in the cache, and gains views of the new sources alone. If the
+old ones held no evidence, it gains one of the new sources with the best passages of the old.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from itertools import accumulate
@@ -15,18 +16,18 @@ from xval.checkers.messages import digest
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.rendering import WORTH_CACHING
 from xval.checkers.roster import Checker
+from xval.core.cases import Claim
 from xval.core.clock import now
+from xval.core.review import Review
 from xval.core.source import Excerpt
 from xval.store import readings
 from xval.store.database import Connection
 from xval.store.readings import Kept, Reading
 from xval.workflows.engine.choice import Chooser
 from xval.workflows.engine.judging import Judging
-from xval.workflows.engine.reviews import reopens, settles
+from xval.workflows.engine.reviews import found_nothing, reopens, settles
 from xval.workflows.engine.shelf import Shelf
 from xval.workflows.engine.tasks import Task, View
-
-_FEW_PARTS = 2
 
 
 @dataclass
@@ -40,16 +41,23 @@ class Recalled:
 
 class Planner:
     def __init__(
-        self, judging: Judging, checkers: Sequence[Checker], finder: QuoteFinder, *, is_revision: bool
+        self,
+        judging: Judging,
+        checkers: Sequence[Checker],
+        finder: QuoteFinder,
+        claims: Sequence[Claim],
+        history: Mapping[int, Sequence[str]],
     ) -> None:
+        """`claims` are all of the version's. `history` has the source hashes of each earlier version, by its id."""
         self._judging, self._checkers, self._finder = judging, checkers, finder
-        self._shelf, self._by_age = Shelf(finder), finder.renderer.by_age(finder.sources)
+        self._claims, self._history = claims, history
+        self._shelf, self._by_age = Shelf(finder, claims), finder.renderer.by_age(finder.sources)
         self._ranks = {position: rank for rank, position in enumerate(self._by_age)}
         sources = [finder.sources[position] for position in self._by_age]
         # The digest and the length of the oldest sources, by their count
         self._digests = list(accumulate((source.hash for source in sources), digest, initial=""))
         self._lengths = list(accumulate((len(source.text) for source in sources), initial=0))
-        self.chooser = Chooser(checkers, self._cached_prefixes(), judging.batch, is_revision)
+        self.chooser = Chooser(checkers, self._cached_prefixes(), judging.batch, bool(history))
 
     def recall(self, tasks: Sequence[Task]) -> Recalled:
         with self._judging.workspace.database.read() as db:
@@ -65,22 +73,18 @@ class Planner:
 
     def complete(self, recalled: Recalled) -> list[Task]:
         """The tasks that were not ready, with all their views."""
-        planned = []
-        for group, view in self.chooser.in_groups(recalled.to_gather, self._shelf):
-            planned += [replace(task, views=(*task.views, view), may_gather=False) for task in group]
+        planned = [
+            replace(task, views=(*task.views, view), may_gather=False)
+            for task, view in self.chooser.in_groups(recalled.to_gather, self._shelf)
+        ]
         for covered, tasks in recalled.open.items():
-            shelf = Shelf(self._finder, covered) if covered else self._shelf
-            for task, new in zip(tasks, self.chooser.choose(tasks, shelf), strict=True):
-                planned.append(
-                    replace(
-                        task,
-                        views=task.views + new.views,
-                        excerpts_only=task.excerpts_only or new.excerpts_only,
-                        earlier=len(task.views),
-                        hurried=new.hurried,
-                        may_gather=not covered and len(new.views) > 1 and shelf.can_search(task),
-                    )
-                )
+            shelf = Shelf(self._finder, self._claims, covered) if covered else self._shelf
+            for task, new in zip(tasks, self.chooser.choose(self._with_leads(tasks), shelf), strict=True):
+                if task.views and (covered or new.excerpts_only):
+                    planned.append(self._extended(task, new))
+                else:
+                    may_gather = len(new.views) > 1 and shelf.can_search(task)
+                    planned.append(replace(new, earlier=0, may_gather=may_gather))
         return planned
 
     def keep(self, db: Connection, tasks: Iterable[Task], *, reopened: bool = False) -> None:
@@ -93,6 +97,39 @@ class Planner:
                 reopened=reopened,
             )
             readings.keep(db, _claim_digest(task), self._digests[-1], task.case_id, reading)
+
+    def _extended(self, before: Task, new: Task) -> Task:
+        views = before.views + new.views
+        old = {excerpt.source for view in before.views for excerpt in view}
+        whole = {
+            e.source
+            for view in new.views
+            for e in view
+            if e.end - e.start == len(self._finder.sources[e.source].text)
+        }
+        has_gaps = new.excerpts_only and len(old | whole) < len(self._by_age)
+        return replace(
+            new,
+            views=views,
+            excerpts_only=before.excerpts_only or has_gaps,
+            earlier=len(before.views),
+            may_gather=False,
+        )
+
+    def _with_leads(self, tasks: Sequence[Task]) -> list[Task]:
+        if not self._history:
+            return list(tasks)
+        version_id, sources = max(self._history), self._finder.sources
+        with self._judging.workspace.database.read() as db:
+            judged = readings.evidence_in(db, version_id, (task.id for task in tasks))
+        hashes, positions = self._history[version_id], {source.hash: at for at, source in enumerate(sources)}
+        none_new = all(source.hash in hashes or self._finder.renderer.is_late(source) for source in sources)
+        led = []
+        for task in tasks:
+            words, spans = judged.get(task.id, ("", []))
+            leads = [Excerpt(positions[e.source_hash], *e.span) for e in spans if e.source_hash in positions]
+            led.append(replace(task, leads=leads, read_before=none_new and words == task.claim.text))
+        return led
 
     def _recall(self, task: Task, past: dict[int, Kept], recalled: Recalled) -> None:
         """`past` has the claim's readings, by the count of the oldest sources that each covers."""
@@ -107,27 +144,28 @@ class Planner:
         elif past and not task.read_whole:
             covered = max(past)
             before = self._with(task, past[covered].reading)
-            if (
-                self._lengths[covered] > WORTH_CACHING
-                and not past[covered].reading.reopened
-                and self._is_settled(before, past[covered].went_to_a_person)
-            ):
-                return recalled.open[covered].append(before)
-        # Excerpts would turn what the models had settled as "no evidence" into work for a person.
-        if any(not kept.reading.excerpts_only for kept in past.values()):
-            task = replace(task, read_whole=task.read_whole or len(self._shelf.whole) <= _FEW_PARTS)
+            if self._lengths[covered] > WORTH_CACHING and not past[covered].reading.reopened:
+                given = self._answers(before)
+                if given and settles(given, past[covered].went_to_a_person):
+                    return recalled.open[covered].append(before)
+                if given and found_nothing(given) and not before.excerpts_only:
+                    return recalled.open[0].append(before)
         return recalled.open[0].append(task)
 
     def _still_holds(self, task: Task) -> bool:
         """Views that build on earlier answers do not hold for other checkers, or once those answers are gone."""
         if task.read_whole and task.excerpts_only:
             return False
-        return not task.earlier or self._is_settled(
-            replace(task, views=task.views[: task.earlier], earlier=0)
-        )
+        if not task.earlier:
+            return True
+        given = self._answers(replace(task, views=task.views[: task.earlier], earlier=0))
+        return bool(given) and (settles(given, went_to_a_person=False) or found_nothing(given))
 
-    def _is_settled(self, task: Task, went_to_a_person: bool = False) -> bool:
-        """In economy mode the second checker may never have been asked, so only the first must have answered."""
+    def _answers(self, task: Task) -> list[list[Review]]:
+        """Each checker's on the task's views, or none if they do not suffice.
+
+        In economy mode the second checker may never have been asked, so only the first must have answered.
+        """
         given = []
         for checker in self._checkers:
             keys = self._judging.keys(checker, [task])
@@ -135,8 +173,8 @@ class Planner:
             if all(key in known for key in keys[task]):
                 given.append([known[key] for key in keys[task]])
             elif not given or (known and task.earlier):
-                return False
-        return settles(given, went_to_a_person) and not any(reopens(task, parts) for parts in given)
+                return []
+        return [] if any(reopens(task, parts) for parts in given) else given
 
     def _with(self, task: Task, reading: Reading) -> Task:
         return replace(

@@ -80,10 +80,15 @@ def settles(given: Sequence[Sequence[Review]], went_to_a_person: bool) -> bool:
     return verdicts == {Verdict.SUPPORTED} or not any(answer.factual for answer in answers)
 
 
+def found_nothing(given: Sequence[Sequence[Review]]) -> bool:
+    return all(_joined(parts).verdict == Verdict.NOT_ENOUGH_INFORMATION for parts in given)
+
+
 def reopens(task: Task, given: Sequence[Review]) -> bool:
     """Whether passages that were read apart have to be read together before the claim is judged."""
-    if task.earlier:  # an added source bears on the claim without deciding it
-        return any(
+    if task.earlier:  # an added source, read alone, bears on the claim without deciding it
+        old = {excerpt.source for view in task.views[: task.earlier] for excerpt in view}
+        return old.isdisjoint(excerpt.source for excerpt in task.views[-1]) and any(
             part.verdict == Verdict.NOT_ENOUGH_INFORMATION
             and (part.evidence or part.conflicting_quote or part.doubt)
             for part in given[task.earlier :]
@@ -98,7 +103,7 @@ def _joined(answers: Sequence[Review]) -> Review:
     against, support = by_verdict.get(Verdict.CONTRADICTED), by_verdict.get(Verdict.SUPPORTED)
     if against and support:
         return against.model_copy(update={"conflicting_quote": max(support.evidence, key=len, default="")})
-    chosen = against or by_verdict.get(None) or support or answers[0]
+    chosen = against or by_verdict.get(None) or support or max(answers[::-1], key=lambda a: bool(a.evidence))
     doubts = (answer.doubt for answer in answers if answer.doubts_support and chosen is support)
     conflicts = (answer.conflicting_quote for answer in [chosen, *answers] if answer.conflicting_quote)
     joined = {

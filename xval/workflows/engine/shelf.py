@@ -2,19 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from statistics import mode
 
 from xval.checkers.quotes import QuoteFinder
+from xval.core.cases import Claim
+from xval.core.language import language_of
 from xval.core.source import Excerpt, Source
 from xval.documents.passages import PassageIndex
 from xval.documents.splitting import parts
 from xval.workflows.engine.tasks import Task, View
 
+_STRAY_SHARE = 0.1
+
 
 class Shelf:
-    """A run's sources, oldest first, without the `skip` oldest. Its views point into all of the run's sources."""
+    """A run's sources, oldest first, without the `skip` oldest. Its views point into all of the run's sources.
 
-    def __init__(self, finder: QuoteFinder, skip: int = 0) -> None:
-        self._finder = finder
+    `claims` are all of the version's, among which a stray line in another language is told apart.
+    """
+
+    def __init__(self, finder: QuoteFinder, claims: Sequence[Claim] = (), skip: int = 0) -> None:
+        self._finder, self._claims = finder, claims
         self._positions = finder.renderer.by_age(finder.sources)[skip:]
         self._ranks = {position: rank for rank, position in enumerate(self._positions)}
         self._sources = tuple(finder.sources[position] for position in self._positions)
@@ -24,34 +32,40 @@ class Shelf:
     def whole(self) -> tuple[View, ...]:
         return tuple(map(self._view, parts(self._sources)))
 
-    @property
-    def only_prefix(self) -> View | None:
-        """What a provider would cache of the whole, if that fits one request."""
-        first, *others = self.whole
-        return None if others else self._finder.renderer.split(self._finder.sources, first)[0]
-
     def can_search(self, task: Task) -> bool:
-        return _index_of(self._sources).can_search(task.claim)
+        """Where a stray line's words find nothing, a person can have the whole read for it."""
+        return _index_of(self._sources).can_search(task.claim, self._strays.get(task.claim))
 
-    def sharing(self, tasks: Sequence[Task]) -> int:
-        """How many of the tasks, from the first on, one view has room for."""
-        return _index_of(self._sources).sharing(task.claim for task in tasks)
-
-    def excerpts(self, tasks: Sequence[Task], *, room: float = 1) -> View:
+    def excerpts(self, tasks: Sequence[Task], *, room: float = 1, needs: Sequence[int] = ()) -> View:
         """For one request. Short sources that were added lately are among them in full."""
-        added = [rank for rank, source in enumerate(self._sources) if self._finder.renderer.is_late(source)]
-        cited = [self._cited_parts(task) for task in tasks]
-        return self._view(
-            _index_of(self._sources).select([task.claim for task in tasks], cited, added, room=room)
-        )
+        return self._view(_index_of(self._sources).select(*self._wishes(tasks), room=room, needs=needs))
+
+    def pooled(self, tasks: Sequence[Task]) -> list[View]:
+        """One for each task. As many share one as it has room for, in several requests with one prefix."""
+        return list(map(self._view, _index_of(self._sources).pooled(*self._wishes(tasks))))
+
+    @cached_property
+    def _strays(self) -> dict[Claim, Claim]:
+        """The few claims that are not in the language of the rest, each with the longest of the rest."""
+        languages = {claim: language_of(claim.text) for claim in self._claims}
+        usual = mode(languages.values()) if languages else None
+        strays = [claim for claim, language in languages.items() if language != usual]
+        rest = [claim for claim, language in languages.items() if language == usual]
+        if len(rest) < 2 or len(strays) > max(1, len(languages) * _STRAY_SHARE):
+            return {}
+        return dict.fromkeys(strays, max(rest, key=lambda claim: len(claim.text)))
+
+    def _wishes(self, tasks: Sequence[Task]) -> tuple[list[Claim], list[list[Excerpt]], set[int]]:
+        added = {rank for rank, source in enumerate(self._sources) if self._finder.renderer.is_late(source)}
+        return [task.claim for task in tasks], list(map(self._cited_parts, tasks)), added
 
     def _view(self, excerpts: Iterable[Excerpt]) -> View:
         return tuple(Excerpt(self._positions[excerpt.source], *excerpt.span) for excerpt in excerpts)
 
     def _cited_parts(self, task: Task) -> list[Excerpt]:
-        """What the claim's links point at within their pages, and then each cited source as a whole."""
+        """The claim's earlier evidence, what its links point at, and then each cited source as a whole."""
         in_full = (Excerpt(at, 0, len(self._finder.sources[at].text)) for at in task.cited)
-        cited = [*task.cited_places, *in_full]
+        cited = [*task.leads, *task.cited_places, *in_full]
         return [Excerpt(self._ranks[part.source], *part.span) for part in cited if part.source in self._ranks]
 
 

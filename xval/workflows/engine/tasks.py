@@ -20,11 +20,13 @@ class Task:
     finder: QuoteFinder
     read_whole: bool = False
     cites: Sequence[Cite] = ()
+    leads: Sequence[Excerpt] = ()  # its evidence in the version before
+    read_before: bool = False  # these words were judged there, on all the sources that would be searched
     views: tuple[View, ...] = ()  # each is answered on its own, and the answers are joined
     excerpts_only: bool = False
-    earlier: int = 0  # so many of the views settled the claim before the other sources were added
+    earlier: int = 0  # so many of the views were answered before the other sources were added
     may_gather: bool = False  # the views are parts, and a search could bring together what they separate
-    hurried: bool = False  # one of an edit's few, behind a cached prefix, so that more requests cost little
+    hurried: bool = False  # one of an edit's few, which go in short requests at once
 
     @property
     def cited(self) -> list[int]:
