@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from xval.checkers import ondevice
@@ -22,7 +22,10 @@ from xval.workflows.engine.dispatch import Dispatch, Outcomes
 from xval.workflows.engine.packets import Packet, answer_keys, pack, version_of
 from xval.workflows.engine.reviews import as_given, reopens, review_of
 from xval.workflows.engine.tasks import Task
+from xval.workflows.threads import in_parallel
 from xval.workflows.workspace import Workspace
+
+_HEAD_START_SECONDS = 0.2  # for an edit's requests, so that the rest is anchored while they are under way
 
 Deliver = Callable[[dict[Task, Review]], None]
 Reopen = Callable[[list[Task]], None]
@@ -66,20 +69,15 @@ class Judging:
             for key in task_keys:
                 waiting[key].append(task)
 
-        def arrived(new: dict[str, Review]) -> None:
-            # One at a time: each busy thread takes its share of the interpreter from the people who are deciding.
-            with lock:
-                known.update(new)
-                touched = dict.fromkeys(task for key in new for task in waiting[key])
-                ready = {
-                    task: [known[key] for key in keys[task]]
-                    for task in touched
-                    if all(k in known for k in keys[task])
-                }
-                if reopened := [task for task, parts in ready.items() if reopens(task, parts)]:
-                    reopen(reopened)
-                if ready := {task: parts for task, parts in ready.items() if task not in reopened}:
-                    deliver({task: review_of(task, checker, parts, version) for task, parts in ready.items()})
+        def finish(answered: Iterable[Task]) -> None:
+            ready = {task: [known[key] for key in keys[task]] for task in answered}
+            if reopened := [task for task, parts in ready.items() if reopens(task, parts)]:
+                reopen(reopened)
+            if ready := {task: parts for task, parts in ready.items() if task not in reopened}:
+                deliver({task: review_of(task, checker, parts, version) for task, parts in ready.items()})
+
+        def complete(among: Iterable[Task]) -> list[Task]:
+            return [task for task in dict.fromkeys(among) if all(key in known for key in keys[task])]
 
         def keep(outcomes: Outcomes) -> None:
             obtained = {key: as_given(outcome) for key, (_, outcome) in outcomes.items()}
@@ -87,19 +85,42 @@ class Judging:
                 for key, (task, outcome) in outcomes.items():
                     if not outcome.problem:
                         answers.keep(db, key, task.case_id, self.purpose, obtained[key])
-            arrived(obtained)
+            # One at a time: each busy thread takes its share of the interpreter from the people who are deciding.
+            with lock:
+                known.update(obtained)
+                finish(complete(task for key in obtained for task in waiting[key]))
 
-        arrived(dict(known))
+        in_cache, asked = complete(keys), threading.Event()
+
+        def ask() -> None:
+            try:
+                self._ask(checker, keys, set(known), keep)
+            finally:
+                asked.set()
+
+        def from_cache() -> None:
+            asked.wait(_HEAD_START_SECONDS)
+            with lock:
+                finish(in_cache)
+
+        in_parallel(lambda job: job(), [ask, from_cache] if in_cache else [ask], 2)
+
+    def _ask(
+        self,
+        checker: Checker,
+        keys: dict[Task, list[str]],
+        answered: set[str],
+        keep: Callable[[Outcomes], None],
+    ) -> None:
         if checker.on_device:
-            for packet in pack(checker, keys, known, self.contract):
+            for packet in pack(checker, keys, answered, self.contract):
                 self._judge_here(checker, packet, keep)
             return
-        if self.batch and (count := sum(any(key not in known for key in keys[task]) for task in keys)):
+        if self.batch and (count := sum(not answered.issuperset(keys[task]) for task in keys)):
             self.report(notice(Code.FULL_PRICE, count=count, provider=checker.provider.label))
         # An evaluation measures the size of request that it was given.
-        Dispatch(self.gateway, checker, self.contract, self.report, fixed_size=self.afresh).run(
-            keys, known, keep
-        )
+        dispatch = Dispatch(self.gateway, checker, self.contract, self.report, fixed_size=self.afresh)
+        dispatch.run(keys, answered, keep)
 
     def _judge_here(self, checker: Checker, packet: Packet, keep: Callable[[Outcomes], None]) -> None:
         self.gateway.raise_if_stopped()
