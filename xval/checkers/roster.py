@@ -13,7 +13,7 @@ from xval.settings import Settings, listed
 
 HOW_TO_GET_CHECKERS = to_say(
     "No checker is available. Add a Gemini and a Claude key on the Settings page (or set GEMINI_API_KEY and "
-    'ANTHROPIC_API_KEY), or install the on-device models: run pip install ".[local]" in xval\'s folder.'
+    'ANTHROPIC_API_KEY), or install the on-device models: run pip install ".[on-device]" in xval\'s folder.'
 )
 _ANY_KEY = "none"  # the SDK wants one, also for a server that does not
 _STAND_INS = ("local-multilingual", "local-english")  # the one that reads most languages goes first
@@ -107,7 +107,7 @@ def choose_checkers(
     if not chosen and confidential:
         raise SetupError(
             "Confidential text stays on this computer, and the on-device models are not installed. "
-            'Nothing was sent. Run pip install ".[local]" in xval\'s folder.'
+            'Nothing was sent. Run pip install ".[on-device]" in xval\'s folder.'
         )
     if not chosen:
         raise SetupError(HOW_TO_GET_CHECKERS)

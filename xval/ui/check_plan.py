@@ -8,7 +8,7 @@ from xval.checkers.roster import Checker
 from xval.core.notices import Code
 from xval.core.review import Usage
 from xval.core.translation import say, say_list
-from xval.ui import plan_question, text
+from xval.ui import model_download, plan_question, text
 from xval.ui.desk.cards import name_of
 from xval.workflows.checking import preview
 from xval.workflows.checking.preparation import Prepared, default_lineup
@@ -31,13 +31,9 @@ def show_plan(workspace: Workspace, prepared: Prepared | None, confidential: boo
             lines.append(say("Estimated cost: {cost}.", cost=usage.cost_in_words))
         lines += [f"{month_in_words(workspace)}.", masking_in_words(workspace)]
     else:
-        lines.append(
-            say(
-                "The models download on first use (1.5 to 2 GB). "
-                "Your text stays on this computer, and checking is free."
-            )
-        )
+        lines.append(say("Your text stays on this computer, and checking is free."))
     text.notice(" ".join(lines), "warning" if notes else "info")
+    model_download.show(checkers, prepared)
     plan_question.ask(checkers)
 
 
