@@ -5,7 +5,9 @@ import random
 import pytest
 
 from xval.core.drafts import draft_citations, draft_sentences, table_headers, words_at
+from xval.core.markdown.article import blocks_of
 from xval.core.markdown.editing import stored_pieces, with_wording, without_sentence
+from xval.core.markdown.outline import as_it_reads
 from xval.core.merging import merge_texts
 
 A, B, C = "https://a.org/x", "https://b.org/y", "https://c.org/z"
@@ -63,6 +65,7 @@ def test_markup_is_no_part_of_a_claim(draft, words):
         r"It is in C:\Users\me and \\server\share.",
         "R&D; and Q&A; grew.",
         "The ``old'' and `new' bridge stand.",
+        "The <table> element and the <section> one are old.",
         "[Update]: the bridge fell.",
         "[1] The bridge fell in 1998.",
     ],
@@ -115,6 +118,26 @@ def test_plain_text_loses_nothing(sentence, indent):
         (f"무너졌다.1) 섰다2).\n\n1) {A}\n2) {B}", [("무너졌다.", A), ("섰다.", B)]),
         (f"It fell.\n\n| a | 5 |\n| b | 6 |\n\nSource: {A}", [("It fell.",), ("a | 5", A), ("b | 6", A)]),
         (f"It fell.[^1]\n\n[^1]: [Tolls rose]({A}).", [("It fell.", A), ("Tolls rose.", A)]),
+        (f"It fell.* It rose†.\n\n* Source: {A}\n\n† {B}", [("It fell.", A), ("It rose.", B)]),
+        (f"It fell.* It rose.**\n\n*{A}\n**See {B}", [("It fell.", A), ("It rose.", B)]),
+        (f"It fell\\*.\n\n\\* Tolls doubled. {A}", [("It fell.", A), ("Tolls doubled.", A)]),
+        (f"A 5* inn fell.\n\n* It [rose]({A}).", [("A 5* inn fell.",), ("It rose.", A)]),
+        (f"It fell*.\n\n* It [rose]({A}).\n* It stood.", [("It fell*.",), ("It rose.", A), ("It stood.",)]),
+        (f"It fell.[a] It rose [b].\n\n[a] {A}\n[b] Gazette, {B}", [("It fell.", A), ("It rose.", B)]),
+        (f"It fell.[a][b]\n\n[a]: {A}\n[b]: {B}", [("It fell.", A, B)]),
+        ("It was “[a] disgrace”.\n\n- [x] Gazette", [("It was “[a] disgrace”.",), ("Gazette",)]),
+        (f"무너졌다【1】. 섰다.［2］\n\n【1】{A}\n［2］ {B}", [("무너졌다.", A), ("섰다.", B)]),
+        (f"It fell【1†L4-L9】.\n\n[1] {A}", [("It fell.", A)]),
+        (f"It fell [1]. It rose [2].\n\n[1] {A} [2] Gazette, {B}", [("It fell.", A), ("It rose.", B)]),
+        (f"It fell [2].\n\nSources: [1] {A}; [2] {B}\n\nIt rose.", [("It fell.", B), ("It rose.",)]),
+        (f"It fell [2].\n\n**References:** 1. {A} 2. Gazette, 2020.", [("It fell.", "Gazette, 2020.")]),
+        (
+            f"It fell [1]. It rose [2].\n\n## References\n\n| No. | Title | Link |\n|---|---|---|\n"
+            f"| 1 | Bridge falls in storm | {A} |\n| 2 | Marlow Gazette | 3 May 2024 |",
+            [("It fell.", A), ("It rose.", "Marlow Gazette, 3 May 2024")],
+        ),
+        (f"It fell [1].\n\n| Ref | Source |\n|---|---|\n| [1] | [Gazette]({A}) |", [("It fell.", A)]),
+        ("It fell [1].\n\n| 1 | Seoul | 450 |", [("It fell [1].",), ("1 | Seoul | 450",)]),
         ("It [fell](https://www.google.com/url?q=https://a.org/x&sa=D).", [("It fell.", A)]),
     ],
 )
@@ -135,6 +158,14 @@ def test_a_citation_belongs_to_its_sentence(draft, expected):
         "The harbour statistics for 2023, p. 4.",
         "자세한 내용은 보고서 참조.",
         "As reported by the Gazette, 3 May 2024.",
+        "Reuters, 3 May 2024.",
+        "OECD (2021)",
+        "Marlow Council, Bridge Survey, 2nd ed. (London: Penguin, 2020), pp. 45–67.",
+        "Roe, J. (2020). Why bridges fail. Transport Policy, 12, 45–67.",
+        "E-mail from Jane Roe, 3 May 2024.",
+        "Author's calculation from council data.",
+        "통계청, 2023년 인구주택총조사.",
+        "연합뉴스, 2024. 5. 3.",
         "국토교통부, 「2023년 교량 현황」, 12쪽.",
     ],
 )
@@ -155,6 +186,16 @@ def test_a_note_that_only_names_a_source_is_no_claim(note):
         "Mayor resigns after audit, 2021.",
         "The bridge reopens in May 2025.",
         "Twelve dead, 2019.",
+        "Opening date: 3 May 1998.",
+        "Opened 3 May 1998.",
+        "Completion, May 1998, Marlow.",
+        "“We never agreed to this.”",
+        "Architect: Jane Roe.",
+        "Jane Roe, Mayor of Marlow, 1998–2004.",
+        "Longest span in Europe, 2020.",
+        "Length 450 m (council data).",
+        "개통일: 1998년 5월 3일.",
+        "1998년 개통, 국토부 자료.",
         "Roe (2020), however, found the opposite.",
         "부가세는 제외했다.",
         "2020년 기준 국내 최대 규모.",
@@ -172,6 +213,59 @@ def test_a_list_of_references_is_cited_and_not_checked_but_what_follows_it_is():
     draft = f"It fell.\n\nSources:\n- [Gazette]({A})\n- {B}\n- Tolls rose last year.\n\nThe mayor wept."
     assert read(draft) == [("It fell.",), ("Tolls rose last year.",), ("The mayor wept.",)]
     assert [citation.url for citation in draft_citations(draft)] == [A, B]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        f"Council approves bridge repairs. Marlow Gazette, 3 May 2024. {A}",
+        f"Tolls rose 5%, says mayor - BBC, {A}",
+        f"Marlow Gazette: Why the bridge was closed {A}",
+        f"Jane Roe, The bridge that nobody wanted, Gazette, 2024, {A} (accessed 3 May 2024)",
+        f"[Tolls rose again]({A}).",
+        f"항구 다리 보수비가 두 배로 늘었다, 연합뉴스, 2024. 5. 3. {A}",
+    ],
+)
+def test_a_headline_in_a_list_of_references_is_no_claim(entry):
+    assert read(f"It fell [1].\n\nReferences\n\n1. {entry}") == [("It fell.", A)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "said", "rest"),
+    [
+        ("Sources", "Tolls doubled.", A),
+        ("Sources", "Tolls doubled.", f"See Gazette, {A}"),
+        ("Sources", "Opening date: 3 May 1998.", f"Gazette, {A}"),
+        ("Notes", "Tolls doubled.", f"Gazette, {A}"),
+    ],
+)
+def test_a_statement_among_the_references_is_checked(heading, said, rest):
+    assert read(f"It fell [1].\n\n{heading}\n\n1. {said} {rest}") == [("It fell.", A), (said, A)]
+
+
+def test_html_blocks_read_like_the_markdown_that_means_the_same():
+    html = f"""<h2 id="top">Bridge news</h2>
+        <div class="lead"><p>It fell</p><p>It <a href="{A}">rose</a>.</p></div>
+        <script>var tolls = 5;</script><iframe src="{C}" allowfullscreen></iframe>
+        <ul>
+          <li><p>One span</p></li>
+          <li>Two piers</li>
+        </ul>
+        <table>
+          <thead><tr><th>Kind</th><th>Count</th></tr></thead>
+          <tbody><tr>
+            <td>Buses</td>
+            <td>450</td>
+          </tr></tbody>
+        </table>
+        <details open><summary>More</summary>It stood.</details>"""
+    markdown = f"## Bridge news\n\nIt fell\n\nIt [rose]({A}).\n\n- One span\n- Two piers\n\n"
+    markdown += "| Kind | Count |\n|---|---|\n| Buses | 450 |\n\nMore\n\nIt stood."
+    assert read(html) == read(markdown) and as_it_reads(html) == as_it_reads(markdown)
+    assert [block.kind for block in blocks_of(html)] == [block.kind for block in blocks_of(markdown)]
+    assert len(table_headers(html)) == 1
+    for at, sentence in enumerate(draft_sentences(html)):
+        assert read(without_sentence(html, sentence.span)) == read(html)[:at] + read(html)[at + 1 :]
 
 
 def test_an_author_and_a_year_cite_the_one_entry_that_has_both():

@@ -104,7 +104,7 @@ STORY = [
         paragraph(
             "Barges hold ", f'<w:fldSimple w:instr="DOCPROPERTY Load">{run("900 tons")}</w:fldSimple>', "."
         ),
-        "Barges hold ⟦900 tons⟧.",
+        "Barges hold ⟦900⟧ tons.",
     ),
     (
         paragraph(
@@ -112,7 +112,7 @@ STORY = [
             *(FIELD("begin"), "<w:r><w:instrText>REF load</w:instrText></w:r>", FIELD("separate")),
             *("all 900 tons", FIELD("end"), "."),
         ),
-        "Tugs pull ⟦all 900 tons⟧.",
+        "Tugs pull all ⟦900⟧ tons.",
     ),
     (
         paragraph(
@@ -120,12 +120,12 @@ STORY = [
             f"<w:sdt><w:sdtPr><w:text/></w:sdtPr><w:sdtContent>{run('900 tons')}</w:sdtContent></w:sdt>",
             ".",
         ),
-        "Cranes lift ⟦900 tons⟧.",
+        "Cranes lift ⟦900⟧ tons.",
     ),
     (
         f"<w:sdt><w:sdtPr/><w:sdtContent>{paragraph('Docks take 900 ships.')}</w:sdtContent></w:sdt>"
         + paragraph("So it is."),
-        "⟦Docks take 900 ships.\n⟧So it is.",
+        "Docks take ⟦900⟧ ships.\nSo it is.",
     ),
     (paragraph("The ", commented("pier held 900", 7, 8), " boats."), "The pier held ⟦900⟧ boats."),
 ]
@@ -183,7 +183,7 @@ def test_comments_stand_on_exactly_the_disputed_words_and_all_else_is_unchanged(
     assert comments_in(original).items() <= comments_in(data).items()
     assert with_brackets(data, "Writer") == with_brackets(original, "Writer")
     body = etree.fromstring(after["word/document.xml"])
-    assert not body.findall(f".//{W}ins//{W}commentReference")
+    assert not any(body.findall(f".//{W}{tag}//{W}commentReference") for tag in ("ins", "sdt", "fldSimple"))
     assert sorted(mark.get(f"{W}id") for mark in body.iter(f"{W}commentReference")) == sorted(
         comments_in(data)
     )

@@ -7,13 +7,15 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from xval.core.markdown.display import display
+from xval.core.markdown.markers import LIST_NUMBER
 from xval.core.markdown.shown import Shown
 from xval.core.source import Span
 
 Kind = Literal["title", "heading", "paragraph", "item", "quote", "table"]
 
 _LINE = re.compile(r"^[^\S\n]*+(\S(?:.*\S)?)", re.MULTILINE)
-_ITEM = re.compile(r"[•◦▪‣○●□■◇◆▶]|\(?\d{1,2}[.)] ")
+_ITEM = re.compile(rf"[•◦▪‣○●□■◇◆▶]|\(?{LIST_NUMBER} ")
+_LOWER_HEADING = re.compile("##|<[hH][2-6]")
 _QUOTE_MARK = re.compile(r"(?:> ?)++")
 _CELL_EDGE = re.compile(r"[|\t]")
 _WORDS = re.compile(r"\S(?:.*\S)?")
@@ -83,8 +85,8 @@ def _prose(draft: str, shown: Shown, lines: list[Span], heading_starts: set[int]
     blocks: list[Block] = []
     for start, end in lines:
         if start in heading_starts:
-            stored_line = draft.rfind("\n", 0, shown.starts[start]) + 1
-            kind: Kind = "heading" if draft.startswith("##", stored_line) else "title"
+            opening = draft.rfind("\n", 0, shown.starts[start]) + 1, shown.starts[start]
+            kind: Kind = "heading" if _LOWER_HEADING.search(draft, *opening) else "title"
         elif draft[shown.starts[start]] == ">" and (mark := _QUOTE_MARK.match(shown.text, start, end)):
             kind, start = "quote", mark.end()
         else:

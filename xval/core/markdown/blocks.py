@@ -1,9 +1,10 @@
-"""Markup that takes whole lines: front matter, link definitions, fences and the lines under headings."""
+"""Markup that takes whole lines: front matter, link definitions, fences, HTML blocks and the lines under headings."""
 
 import re
 from typing import NamedTuple
 
 from xval.core.addresses import FILE_ENDING
+from xval.core.markdown.block_tags import without_block_tags
 from xval.core.markdown.shown import Edit
 from xval.core.source import Span
 
@@ -51,6 +52,7 @@ def read_blocks(text: str) -> Blocks:
     edits += [Edit(*match.span(1)) for match in _HEADING_END.finditer(text)]
     edits += [Edit(*match.span()) for match in (_FRONT_MATTER.match(text), *_UNSEEN.finditer(text)) if match]
     edits += [Edit(*match.span(1)) for match in _QUOTED_AGAIN.finditer(text)]  # a sentence may go on there
+    edits += without_block_tags(text)
     targets: dict[str, str] = {}
     for match in _DEFINITION.finditer(text):
         if ADDRESS.match(target := match[2] or match[3] or ""):

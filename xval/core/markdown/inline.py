@@ -12,7 +12,7 @@ from xval.core.source import Span
 
 _PUNCTUATION = r"[!-/:-@\[\]-`{-~]"
 _ESCAPE = rf"\\(?:{_PUNCTUATION}|\\(?!\w))"
-_TAGS = "a|b|i|u|s|em|strong|span|mark|small|sub|sup|del|ins|code|cite|br|p|div|img|center"
+_TAGS = "a|b|i|u|s|em|strong|span|mark|small|sub|sup|del|ins|code|cite|abbr|time|font|kbd|q|br|img"
 _TOKEN = re.compile(
     rf"""(?P<escape>{_ESCAPE})
     | (?P<wrap>\\(?=\r?\n))
@@ -111,9 +111,10 @@ class Inline:
         if label.isdecimal() or label.startswith("^"):  # "[3][4]" are two marks
             return None
         named = _REFERENCE.match(self._text, bracket.end)
-        if named and (key := label_key(named[1]) or label) in self._targets:
+        if named and (key := label_key(named[1]) or label) in self._targets and len(label + key) > 2:
             return self._targets[key], named.end()
-        return (self._targets[label], bracket.end) if label in self._targets else None
+        is_mark = len(label) == 1 and label.isascii()  # as "[a]" is
+        return (self._targets[label], bracket.end) if label in self._targets and not is_mark else None
 
     def _emphasis(self, sign: str, run: Span) -> None:
         """Never from within a word, as in "2*3*4" or "홍**". A Korean particle may follow at once."""
@@ -134,7 +135,7 @@ class Inline:
 
     def _tag(self, name: str, tag: str, span: Span) -> None:
         waiting = self._open.setdefault(name, [])
-        if name in ("br", "p", "div", "center", "img"):
+        if name in ("br", "img"):
             self.edits.append(Edit(*span, "" if name == "img" else " "))
         elif not tag.startswith("</"):
             waiting.append(span)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from xval.core.source import Span
 
 _MARKER = re.compile(r"(?:#{1,6}\s+|>+\s+|[-*+·]\s+(?:\[[ xX]\] )?|[•◦▪‣○●□■◇◆▶\uf0b7\uf0a7]\s*)+")
-_LIST_NUMBER = re.compile(r"\(?(\d{1,2})[.)]\s+(?!\d{1,2}\.)")
+LIST_NUMBER = r"(?P<number>\d{1,2})[.)](?!\s++\d{1,2}\.)"  # and not the start of a date
+_LIST_NUMBER = re.compile(rf"\(?{LIST_NUMBER}\s+")
 ONLY_MARKERS = re.compile(rf"\s*(?:{_MARKER.pattern})?(?:{_LIST_NUMBER.pattern})?")
 LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _WIDEST_STEP_IN_A_LIST = 10
@@ -35,7 +36,7 @@ def _list_numbers(draft: str) -> set[int]:
     found, numbers = set(), {0}
     for above, opening, below in zip([None, *openings], openings, [*openings[1:], None], strict=False):
         if opening:
-            number, reach = int(opening[1]), _WIDEST_STEP_IN_A_LIST if above or below else 1
+            number, reach = int(opening["number"]), _WIDEST_STEP_IN_A_LIST if above or below else 1
             if not numbers.isdisjoint(range(number - reach, number)):
                 numbers.add(number)
                 found.add(opening.start())

@@ -4,39 +4,30 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from xval.core.addresses import cited_address
 from xval.core.citations import Citation
 from xval.core.markdown.links import Link, blanked, citations_of, is_title, links_in
+from xval.core.markdown.note_lines import CLOSES, LABEL, OPENS, RAISED, SIGN, Entry, entries_in
 from xval.core.markdown.references import assertions, is_reference
 from xval.core.source import Span
 
-_RAISED = "[⁰¹²³⁴-⁹]"
 _NUMBERS = r"\d{1,3}(?:(?: ?[-–—~,;] ?|\](?:[-–]|, ?)\[)\d{1,3})*+"  # also "[1], [3]–[5]"
 _MARK = re.compile(
     r"(?:(?<=\]), ?)?\[(?P<footnote>\^[^\s\[\]]++)\]"
-    rf"|\[(?P<numbers>{_NUMBERS})(?:, (?:pp?\.|pages?) ?[\d–-]++)?\]"
-    r"|(?:(?<=다)|(?<=다\.))(?P<typed>\d{1,2})\)"  # as Korean writers mark a note by hand
+    rf"|{OPENS}(?:주 ?)?(?P<numbers>{_NUMBERS})(?:, (?:pp?\.|pages?) ?[\d–-]++|†[^\n【】]{{0,80}}+(?=】))?{CLOSES}"
+    r"|(?:(?<=다)|(?<=다\.))주?(?P<typed>\d{1,2})\)"  # as Korean writers mark a note by hand
+    r"|(?<= )\*++\w[\w ]*+\*++"  # stars around words mark nothing
+    # A star after one figure is a rating, and in a short word it hides letters.
+    rf"|(?P<sign>\[[a-z]\](?![a-z])|(?:(?<=[^\W_]{{3}})|(?<=\d\d|[가-힣]{{2}})|(?<=[.,;:!?”’\"%)])|(?<=\S)(?!\*)){SIGN}"
+    r"(?![A-Za-z0-9*]))"
     # A raised figure after a number or a unit is a power.
     r"|(?:(?<=[A-Za-z]{3})|(?<=\b(?:19|20)\d\d)|(?<=[가-힣.,;:!?”’\"%])|(?<=\D\)))"
-    rf"(?P<raised>{_RAISED}++(?:[,⁻–] ?{_RAISED}++)*+)"
+    rf"(?P<raised>{RAISED}++(?:[,⁻–] ?{RAISED}++)*+)"
 )
-_LABEL = re.compile(
-    rf"[ \t]*+(?:[-*+•] )?(?:\[(?P<footnote>\^[^\s\[\]]++)\]:|\[(?P<bracketed>\d{{1,3}})\]:?(?=\s)"
-    rf"|(?P<raised>{_RAISED}{{1,3}})\)?|(?P<listed>\d{{1,3}})(?:[.)](?=\s)|(?= https?://)))[ \t]*+"
-)
-_LIST_HEADING = re.compile(
-    r"[#\s\[<■□※]*+(?:\d+\.? )?(?:(?:references?|sources?)(?: (?:list|cited|used|consulted|and links|and notes))?"
-    r"|bibliography|works cited|citations|(?:foot|end)?notes|further reading|links|notes and (?:references|sources)"
-    r"|참고 ?(?:문헌|자료)|출처|각주|미주|주석)[:\]>\s]*+",
-    re.IGNORECASE,
-)
-_LINE = re.compile(r"[^\r\n]+")
-_ONLY_AN_ADDRESS = re.compile(r"\s*+(?:https?://|www\.)\S++\s*+")
-_BULLET = re.compile(r"\s*+(?:[-*+•] )?")
 _SAME_AGAIN = re.compile(r"ibid|id\.|[위앞]의 [책글]|같은 [책글]", re.IGNORECASE)
 _WIDEST_RANGE = 50
 
@@ -53,16 +44,6 @@ class Mark(NamedTuple):
     notes: Sequence[Note]
 
 
-class _Entry(NamedTuple):
-    """Lines that may be a note."""
-
-    span: Span
-    body: int  # where its words start
-    style: str  # of its label, as the groups of `_LABEL` are named
-    label: str
-    heading: Span | None  # "References", or the like, if it stands under that
-
-
 class Notes:
     """All offsets are in the visible text. `targets` are the link definitions, which "[3]" may point to as well."""
 
@@ -72,20 +53,23 @@ class Notes:
         self.unmarked: list[Citation] = []  # those in a reference list that no sentence points to
         self._text, self._links = text, links
         self._untitled = blanked(text, (link for link in links if is_title(text, link)))
+        self._unlinked = blanked(text, (link for link in links if not text[link.span.start].islower() or is_title(text, link)))
         self._by_label: defaultdict[str, list[Note]] = defaultdict(list)
 
-        entries = list(_entries(text))
+        entries = list(entries_in(text))
         labelled = {entry.body for entry in entries if entry.label}
         marks = [(m, _labels(m)) for m in _MARK.finditer(text) if _after_label(text, m) not in labelled]
         wanted = {label for _, labels in marks for label in labels}
         has_own_list = any(entry.style in ("bracketed", "raised") or entry.heading for entry in entries)
         for entry in entries:
-            is_ordinary_list = entry.style == "listed" and not entry.heading
-            if not is_ordinary_list or (entry.label in wanted and not has_own_list):
-                may_be_text = is_ordinary_list and not links_in(links, entry.span)
-                self._add(entry, marked=entry.label in wanted and not may_be_text)
+            marked = entry.label in wanted
+            if entry.heading or entry.style not in ("listed", "sign") or (marked and entry.style == "sign"):
+                self._add(entry, marked=marked)
+            elif marked and not has_own_list:  # an ordinary list or table, which may be text
+                self._add(entry, marked=bool(links_in(links, entry.span)))
         for label, target in targets.items():
-            if label.isdecimal() and label not in self._by_label and (url := cited_address(target)):
+            label = label if label.isdecimal() else f"[{label}]"
+            if label in wanted and label not in self._by_label and (url := cited_address(target)):
                 self._by_label[label].append(Note(Span(0, 0), [], [Citation(url=url)]))
         self.marks = [
             Mark(Span(*match.span()), [self._note(label, match.start()) for label in labels])
@@ -98,16 +82,20 @@ class Notes:
         notes = self._by_label[label]
         return notes[min(bisect_left(notes, offset, key=lambda note: note.span.start), len(notes) - 1)]
 
-    def _add(self, entry: _Entry, *, marked: bool) -> None:
+    def _add(self, entry: Entry, *, marked: bool) -> None:
         body = Span(entry.body, entry.span.end)
-        found = assertions(self._untitled[body.start : body.end], marked=marked)
+        if not any(map(str.isalnum, _MARK.sub("", self._text[body.start : body.end]))) and entry.style != "footnote":
+            return  # a row of marks
+        listed = entry.is_among_references(self._text)
+        words = (self._unlinked if listed else self._untitled)[body.start : body.end]
+        found = assertions(words, marked=marked, listed=listed)
         claims = [Span(body.start + start, body.start + end) for start, end in found]
         if claims and not marked and entry.style != "footnote":
             return  # ordinary text
         note = Note(entry.span, claims, self._citations(body, claims))
         self.notes.append(note)
         self._by_label[entry.label].append(note)
-        self.headings |= {entry.heading} if entry.heading else set()
+        self.headings |= {span for span in (entry.heading, entry.columns) if span}
         if not marked and entry.style != "footnote":
             self.unmarked += note.citations
 
@@ -115,6 +103,7 @@ class Notes:
         if links := links_in(self._links, body):
             return citations_of(links)
         rest = " ".join(" ".join(self._text[start:end] for start, end in around(claims, body)).split())
+        rest = rest.strip("|; ").replace(" | ", ", ")
         if _SAME_AGAIN.match(rest) and self.notes:
             return self.notes[-1].citations
         if not any(map(str.isalnum, rest)):
@@ -130,53 +119,17 @@ def around(claims: Sequence[Span], note: Span) -> list[Span]:
     return [Span(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
 
-def _entries(text: str) -> Iterator[_Entry]:
-    entry: _Entry | None = None
-    heading = None
-    for line in _LINE.finditer(text):
-        if not line[0].strip():
-            continue
-        span, label = Span(*line.span()), _LABEL.match(text, *line.span())
-        if entry and not label and _continues(text, entry, span):
-            entry = entry._replace(span=Span(entry.span.start, span.end))
-            continue
-        if entry:
-            yield entry
-        entry = None
-        if _LIST_HEADING.fullmatch(line[0]):
-            heading = span
-        elif line[0].startswith("#"):
-            heading = None
-        elif label:
-            style = label.lastgroup or ""
-            entry = _Entry(span, label.end(), style, unicodedata.normalize("NFKC", label[style]), heading)
-        elif heading and (bullet := _BULLET.match(text, *span)):
-            entry = _Entry(span, bullet.end(), "", "", heading)
-    if entry:
-        yield entry
-
-
-def _continues(text: str, entry: _Entry, line: Span) -> bool:
-    indented, adjoins = text[line.start] in " \t", text.count("\n", entry.span.end, line.start) == 1
-    if entry.style == "footnote" and indented:
-        return True
-    if _ONLY_AN_ADDRESS.fullmatch(text, *line) and (entry.label or adjoins):
-        return "://" not in text[entry.body : entry.span.end] or (adjoins and bool(entry.label))
-    wraps = bool(entry.label) and text[entry.span.end - 1] != "." and text[line.start] not in "#-*|"
-    return adjoins and (indented or wraps)
-
-
 def _after_label(text: str, mark: re.Match[str]) -> int | None:
     """Where the words would start if the mark were a note's label."""
-    label = _LABEL.match(text, mark.start())
+    label = LABEL.match(text, mark.start())
     return label.end() if label else None
 
 
 def _labels(mark: re.Match[str]) -> list[str]:
-    if mark["footnote"]:
-        return [mark["footnote"]]
+    if label := mark["footnote"] or mark["sign"]:
+        return [label]
     labels: list[str] = []
-    numbers = unicodedata.normalize("NFKC", mark["numbers"] or mark["typed"] or mark["raised"])
+    numbers = unicodedata.normalize("NFKC", mark["numbers"] or mark["typed"] or mark["raised"] or "")
     for first, last in re.findall(r"(\d{1,3})(?:[ \]]?[-–—~−][ \[]?(\d{1,3}))?", numbers):
         labels += map(str, range(int(first), min(int(last or first), int(first) + _WIDEST_RANGE) + 1))
     return labels

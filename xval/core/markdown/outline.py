@@ -5,8 +5,8 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from xval.core.markdown.reading import read
-from xval.core.markdown.shown import Shown
+from xval.core.markdown.markers import LIST_NUMBER
+from xval.core.markdown.reading import Reading, read
 from xval.core.sentences import split_sentences
 from xval.core.source import Span
 
@@ -15,7 +15,7 @@ NOTE_MARK = re.compile(r"\[\^([^\s\[\]]+)\]:?")
 _LINE = re.compile(r"[^\r\n]+")
 _OPENING = re.compile(
     r"(?P<indent>[ \t]*+)(?:(?:(?P<heading>#{1,6})|(?P<quote>>+)|(?P<bullet>[-*+•])"
-    r"|(?P<number>\d{1,2})[.)](?! +\d{1,2}\.))[ \t]++)?"
+    rf"|{LIST_NUMBER})[ \t]++)?"
 )
 _RULE = re.compile(r"[|:\s]*+-{2,}+[-|:\s]*+|\s*+(?:[*_] ?){3,}+\s*+|\s*+>+\s*+")
 _BORDER = re.compile(r"\||\t(?=\s*+\S)")
@@ -38,23 +38,23 @@ class Block(NamedTuple):
 
 
 def outline(stored: str) -> list[Block]:
-    visible = read(stored).visible
-    text = visible.text
+    reading = read(stored)
+    text = reading.visible.text
     lines = [Span(*line.span()) for line in _LINE.finditer(text) if line[0].strip()]
     adjoins = [False, *(text.count("\n", a.end, b.start) < 2 for a, b in pairwise(lines)), False]
-    cells = [_cells(visible, line) for line in lines]
+    cells = [_cells(reading, line) for line in lines]
     sentence_starts = {start for start, _ in split_sentences(text)}
     blocks: list[Block] = []
     for at, line in enumerate(lines):
         last = blocks[-1] if blocks and adjoins[at] else None
         beside_a_row = (adjoins[at] and cells[at - 1]) or (adjoins[at + 1] and cells[at + 1])
-        if _RULE.fullmatch(text, *line) and _is_markup(visible, line.start):
+        if _RULE.fullmatch(text, *line) and _is_markup(reading, line.start):
             if last and last.kind == Kind.ROW:
                 blocks[-1] = last._replace(level=1)
         elif cells[at] and (beside_a_row or text[line.start] == "|"):
             blocks.append(Block(Kind.ROW, cells[at], adjoins=bool(last)))
         else:
-            block = _block(visible, line)._replace(adjoins=bool(last))
+            block = _block(reading, line)._replace(adjoins=bool(last))
             start, end = block.cells[0]
             wraps = block.kind == Kind.PARAGRAPH and start not in sentence_starts
             if last and wraps and last.kind not in (Kind.ROW, Kind.HEADING):
@@ -84,11 +84,11 @@ def as_it_reads(stored: str) -> str:
     return "".join([*pieces[1:], "\n"])
 
 
-def _block(visible: Shown, line: Span) -> Block:
-    opening = _OPENING.match(visible.text, *line)
+def _block(reading: Reading, line: Span) -> Block:
+    opening = _OPENING.match(reading.visible.text, *line)
     assert opening  # every part of it is optional
     indent = opening.end("indent")
-    if opening.end() == indent or not _is_markup(visible, indent):
+    if opening.end() == indent or not _is_markup(reading, indent):
         return Block(Kind.PARAGRAPH, [Span(indent, line.end)])
     words = [Span(opening.end(), line.end)]
     if opening["heading"]:
@@ -99,12 +99,12 @@ def _block(visible: Shown, line: Span) -> Block:
     return Block(Kind.ITEM, words, level, int(opening["number"]) if opening["number"] else None)
 
 
-def _cells(visible: Shown, line: Span) -> list[Span]:
+def _cells(reading: Reading, line: Span) -> list[Span]:
     """Empty where nothing parts the line. Bars outrank tabs, and those at its ends only frame it."""
-    text = visible.text
+    text = reading.visible.text
     start, end = _trimmed(text, line)
     borders = [found.start() for found in _BORDER.finditer(text, line.start, line.end)]
-    bars = [at for at in borders if text[at] == "|" and _is_markup(visible, at)]
+    bars = [at for at in borders if text[at] == "|" and _is_markup(reading, at)]
     tabs = [at for at in borders if text[at] == "\t"]
     if bars:
         edges = sorted({start - 1, *bars, end})[bars[0] == start : -1 if bars[-1] == end - 1 else None]
@@ -121,6 +121,6 @@ def _trimmed(text: str, span: Span) -> Span:
     return Span(start, start + len(words.strip()))
 
 
-def _is_markup(visible: Shown, offset: int) -> bool:
-    """A sign that was escaped stands for more than one stored character."""
-    return visible.ends[offset] - visible.starts[offset] == 1
+def _is_markup(reading: Reading, offset: int) -> bool:
+    """It is not if it was escaped, or written as an entity."""
+    return reading.stored[reading.visible.starts[offset]] not in "\\&"

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 from xval.core.addresses import cited_address, page_key
+from xval.core.markdown.markers import LIST_NUMBER
 from xval.documents.drafts.escaping import as_paragraph, comment, escaped, link
 from xval.documents.drafts.footnotes import Footnotes
 from xval.documents.layout import clean, raised
 from xval.documents.readers import markup
 
 _SPACES = re.compile(r"[ \t\r\n]+")
-_LIST_NUMBER = re.compile(r"\d{1,2}[.)]")
 
 
 class _Run(NamedTuple):
@@ -60,10 +60,10 @@ class _Writer:
     def _item(self, item: Any, target: str) -> str:
         label, text = item.get("data-label", ""), ""
         for block in self.blocks(item, target):
-            text += ("" if not text else "\n" if re.match(r"- |\d+[.)] ", block) else "\n\n") + block
+            text += ("" if not text else "\n" if re.match(rf"- |{LIST_NUMBER} ", block) else "\n\n") + block
         if not any(map(str.isalnum, label)):
             label = "-"
-        elif not _LIST_NUMBER.fullmatch(label):  # "(b)" and "제2조" are words of the item
+        elif not re.fullmatch(LIST_NUMBER, label):  # "(b)" and "제2조" are words of the item
             label = f"- {escaped(label)}"
         return text and f"{label} {_indented(text, '   ')}"
 

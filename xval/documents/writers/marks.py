@@ -1,10 +1,10 @@
 """Puts a comment's marks into a document's body, where Word and LibreOffice can hold them."""
 
+from itertools import takewhile
 from typing import Any
 
 Runs = tuple[Any, Any]  # the first and the last of a stretch
 
-_ONE_VALUE = ("text", "date", "dropDownList", "comboBox", "citation", "dataBinding")
 
 
 class Marks:
@@ -12,7 +12,7 @@ class Marks:
 
     def __init__(self, root: Any, w: str) -> None:
         self._root, self._w = root, w
-        self._fields = self._fields_by_run()
+        self._field_ends = self._ends_of_fields()
         self._paragraphs = root.xpath("//w:p[not(ancestor::w:txbxContent)]", namespaces={"w": w[1:-1]})
         # For each paragraph, the nearest from there on that can hold a comment's mark
         self._free: dict[Any, Any] = {}
@@ -33,20 +33,16 @@ class Marks:
         free = self._free[paragraph]
         if not runs:
             self._put_first(paragraph if free is None else free, start, end, holder)
-        elif free is not None and free is not paragraph:
-            control = paragraph.getparent().getparent()
-            control.addprevious(start)
-            (paragraph if control in free.iterancestors() else control).addnext(end)
+            return
+        runs[0].addprevious(start)
+        runs[1].addnext(end)
+        if free is not None and free is not paragraph:
             self._put_first(free, holder)
         else:
-            self._whole(runs[0])[0].addprevious(start)
-            self._whole(runs[1])[1].addnext(end)
-            # In a tracked insertion the mark would be part of it, and the comment would go if that were rejected.
-            tracked = list(end.iterancestors(f"{w}ins", f"{w}moveTo"))
-            (tracked[-1] if tracked else end).addnext(holder)
+            self._outermost(runs[1], end).addnext(holder)
 
     def _opens_a_control(self, paragraph: Any) -> bool:
-        """LibreOffice drops the words before a comment in such a paragraph, so the comment goes around it."""
+        """LibreOffice drops the words before a comment in such a paragraph, so its mark stands in the next."""
         w, holder = self._w, paragraph.getparent()
         first = holder.tag == f"{w}sdtContent" and holder.find(f"{w}p") is paragraph
         return bool(first and holder.getparent().find(f"{w}sdtPr/{w}docPartObj") is None)
@@ -55,21 +51,22 @@ class Marks:
         at = next((at for at, child in enumerate(paragraph) if not self._comes_first(child)), len(paragraph))
         paragraph[at:at] = marks
 
-    def _whole(self, run: Any) -> Runs:
-        """A field or a content control that shows one value is commented whole. A comment inside would corrupt it."""
-        w, found = self._w, self._fields.get(run, (run, run))
-        for holder in run.iterancestors():
-            if holder.tag == f"{w}p":
-                break
-            is_field = holder.tag == f"{w}fldSimple" and not _is_link(holder.get(f"{w}instr", ""))
-            if is_field or any(holder.find(f"{w}sdtPr/{w}{kind}") is not None for kind in _ONE_VALUE):
-                found = holder, holder
-        return found
+    def _outermost(self, run: Any, end: Any) -> Any:
+        """What the comment's own mark follows, though its stretch ends at `end`.
 
-    def _fields_by_run(self) -> dict[Any, Runs]:
-        """For each run in a field that is no link, the ends of the outermost such field within its paragraph."""
+        Inside a field or a content control, LibreOffice takes the comment for a part of the value. Inside a
+        tracked insertion, it would go if that were rejected.
+        """
+        w, last = self._w, self._field_ends.get(run, end)
+        around = list(takewhile(lambda holder: holder.tag != f"{w}p", last.iterancestors()))
+        closed = [each for each in around if each.tag in (f"{w}fldSimple", f"{w}sdt", f"{w}ins", f"{w}moveTo")]
+        closed = [each for each in closed if not _is_link(each.get(f"{w}instr", ""))]
+        return closed[-1] if closed else last
+
+    def _ends_of_fields(self) -> dict[Any, Any]:
+        """For each run in a field that is no link, the last run of the outermost such field within its paragraph."""
         w = self._w
-        found: dict[Any, Runs] = {}
+        found: dict[Any, Any] = {}
         for paragraph in dict.fromkeys(
             next(mark.iterancestors(f"{w}p")) for mark in self._root.iter(f"{w}fldChar")
         ):
@@ -81,7 +78,7 @@ class Marks:
                     elif kind == "end" and begun:
                         field = runs[begun.pop() : at + 1]
                         if not _is_link("".join(each.findtext(f"{w}instrText", "") for each in field)):
-                            found |= dict.fromkeys(field, (field[0], run))
+                            found |= dict.fromkeys(field, run)
         return found
 
     def _comes_first(self, child: Any) -> bool:
