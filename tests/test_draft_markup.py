@@ -29,6 +29,7 @@ def read(draft):
         (r"It cost \$5 \*net\* at AT&amp;T&nbsp;shops.", "It cost $5 *net* at AT&T shops."),
         ("It costs ~~90~~ 45 pounds.", "It costs 45 pounds."),
         ("It holds 10<sup>6</sup> <b>tons</b>.<!-- is that so? -->", "It holds 10⁶ tons."),
+        ("It is 10<sub>2</sub> tons.", "It is 10₂ tons."),
         ("![A photo](bridge.png)\n\nIt fell.", "It fell."),
         ("---\ntitle: The bridge fell\ntags:\n  - news\n---\nIt fell.", "It fell."),
         (f'It fell.\n\n[unused]: {A} "A title"', "It fell."),

@@ -5,10 +5,11 @@ import json
 import pytest
 
 import xval
-from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, finished, run_cli, workspace_of
+from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN, finished, numbered, run_cli, workspace_of
 from tests.web import article, site_fixture  # noqa: F401
 from xval.workflows.fetching import changes
 from xval.workflows.fetching.links import addresses_in
+from xval.workflows.fetching.snapshots import as_copy, fetch_all
 
 TEXT = {"Content-Type": "text/plain"}
 A, B = "https://a.example/x?y=1", "https://b.example/z_(1)"
@@ -71,6 +72,33 @@ def test_what_is_supplied_is_not_fetched_and_what_is_unavailable_is_never_sent(s
         xval.InputError, match=r"(?s)nothing to check it against.*/given: The link is dead.*paywall"
     ):
         xval.check_draft(draft, fetch_links=True)
+
+
+@pytest.mark.parametrize("as_source", [False, True])
+def test_a_wall_that_is_missed_gives_no_verdict_against_a_sentence(standin, site, as_source):
+    teaser = site.serve("/teaser", article(SOURCE, "Jetzt abonnieren und weiterlesen.", title="Teaser"))
+    bare = site.serve("/bare", "<title>Bare</title><p>Nichts zu sehen, leider.</p>")
+    whole = site.serve("/whole", article(SOURCE, *numbered(60)))
+
+    def outcomes(address):
+        sentences = [TRUE, FALSE, UNKNOWN]
+        if as_source:
+            result = xval.check(xval.read_source(address), sentences)
+        else:
+            result = xval.check_draft(" ".join(f"[{s}]({address})" for s in sentences), fetch_links=True)
+        return [claim.final_verdict or claim.reason_details for claim in result.claims]
+
+    assert outcomes(teaser) == ["supported", *[{"page_maybe_partial": "Teaser"}] * 2]
+    assert outcomes(bare) == [{"page_maybe_partial": "Bare"}] * 3
+    assert outcomes(whole) == ["supported", "contradicted", "not_enough_information"]
+
+
+def test_a_refused_page_can_be_read_anyway_and_is_then_in_doubt_as_is_a_copy_of_a_wall(site):
+    paid, gone = site.serve("/paid", article(TRUE, "Subscribe to continue reading.")), f"{site.url}/gone"
+    assert fetch_all([paid])[paid] == "paywall"
+    page, dead = fetch_all([paid, gone], anyway=True).values()
+    assert TRUE in page.text and page.maybe_partial and dead == "dead_link"
+    assert [as_copy(xval.Source(text), paid).maybe_partial for text in (page.text, SOURCE)] == [True, False]
 
 
 def test_the_command_fetches_sources_and_citations_and_a_dry_run_only_lists_the_cited(

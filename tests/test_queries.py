@@ -20,15 +20,18 @@ from tests.support import (
     view,
     workspace_of,
 )
+from tests.word_files import comments_in
 from xval.core.citations import Citation
 from xval.core.log import Action
 from xval.core.queries.findings import Question
 from xval.core.source import Excerpt, Span
+from xval.core.translation import in_language, say
 from xval.core.unavailable import Unavailable
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import prepare
 from xval.workflows.checking.submission import Submission
 from xval.workflows.reviewing import editing, queries
+from xval.workflows.reviewing.outputs import Outputs
 from xval.workflows.reviewing.report import report_html
 
 
@@ -176,3 +179,31 @@ def test_the_report_opens_with_the_findings_and_says_what_was_carried_and_correc
     assert "A newer version" in report_of(first) and "Carried over" not in report_of(first)
 
     assert "Gate: Pass with exceptions." in report_of(edit("A", second, f"{TRUE} {UNKNOWN}"))
+
+
+def test_what_goes_to_the_writer_is_in_the_drafts_language_unless_another_is_chosen(
+    standin, monkeypatch, tmp_path
+):
+    korean, english = xval.check(SOURCE, ["오클리 시는 두 번째 다리를 계획한다."]), version(UNKNOWN)
+    workspace = workspace_of("A")
+
+    def is_in(code, result, chosen=None):
+        with in_language(code):
+            question, opening = Question.NO_EVIDENCE.words, say("Query {number}: {words}", number=1, words="")
+        report = report_html(workspace, result.run_id, chosen)
+        ((_, comment),) = comments_in(queries.commented(workspace, result.run_id, chosen).data).values()
+        texts = [html.unescape(report), comment, queries.queries_text(workspace, result.run_id, chosen)]
+        return (
+            f'<html lang="{code}">' in report
+            and opening in comment
+            and all(question in text for text in texts)
+        )
+
+    assert is_in("ko", korean) and is_in("en", korean, "en") and is_in("ko", english, "ko")
+    with in_language("ko"):
+        assert is_in("en", english)
+
+    for variable, code in (("", "ko"), ("en", "en")):
+        monkeypatch.setenv("XVAL_LANGUAGE", variable)
+        Outputs(tmp_path / "report.html", None, None).write(workspace, korean.run_id, print)
+        assert f'<html lang="{code}">' in (tmp_path / "report.html").read_text(encoding="utf-8")

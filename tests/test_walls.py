@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.support import TRUE, numbered
 from tests.web import article, page
 from xval.core.unavailable import Unavailable
-from xval.fetching.walls import wall_in
+from xval.fetching.walls import examine
 
 LEAD = "The council voted on Monday to repair the Harbour Bridge, after two years of argument about the cost."
 KOREAN = "시의회는 월요일 항구 다리를 보수하기로 의결했다. 비용을 둘러싼 논쟁이 2년 동안 이어진 끝이다."
@@ -27,6 +27,12 @@ WALLS = {
         page(
             "<p>죄송합니다.<br>요청하신 페이지를 찾을 수 없습니다.</p><p>입력하신 주소가 정확한지 확인해 주세요.</p>"
         ),
+        "<title>Courier</title><body class='error404'><h1>Man overboard</h1><p>Even the best captains get lost.</p>",
+        "<meta name='prerender-status-code' content='404'><p>Die gesuchte Seite wurde leider entfernt.</p>",
+        page(
+            f"<h1>Marlow bridge</h1><p>The wiki does not have an article with this name.</p><p>{LEAD * 5}</p>",
+            head='<meta name="robots" content="noindex,nofollow">',
+        ),
         page("<div>언론사 요청에 의해 삭제된 기사입니다.</div>"),
         "<script>alert('존재하지 않는 게시물입니다.'); history.back();</script>",
     ],
@@ -44,6 +50,8 @@ WALLS = {
         article(KOREAN, "이 기사는 유료회원 전용입니다.", "지금 구독하고 모든 기사를 읽어보세요."),
         article(LEAD, "Save 50% on a subscription to continue reading."),
         article(LEAD, "Subscribe to read the full story and get our daily newsletter."),
+        page(f"<p>{LEAD}</p><footer><p>The rest of this story is for subscribers.</p></footer>"),
+        article(LEAD, "Good journalism is worth it.", "<a href='/join'>Join from £2 a week</a>"),
         article(LEAD, "Full text is available to subscribers."),
         page(f"<p>{LEAD}</p><aside class='paywall'><p>Subscribe now for unlimited access.</p></aside>"),
         article(KOREAN, "지금 구독하고 첫 달 50% 할인으로 계속 읽어보세요."),
@@ -52,6 +60,7 @@ WALLS = {
     Unavailable.SIGN_IN: [
         page(f"<h1>Sign in</h1>{LOGIN}<p>By continuing you agree to our terms.</p>"),
         f"<html><title>Portal</title><body>{LOGIN}<a href='/reset'>Forgot?</a>",
+        f"<h1>Anmeldung</h1><p>Bitte melden Sie sich mit den Zugangsdaten an.</p>{LOGIN}",
         "<h1>Restricted</h1><p>You do not have permission to view this page.</p>",
         article(LEAD, "Create a free account to keep reading."),
         page(f"<p>로그인이 필요한 서비스입니다.</p>{LOGIN}"),
@@ -62,6 +71,10 @@ WALLS = {
         "<title>Before you continue</title><h1>Before you continue to the Courier</h1><p>We use cookies and data to"
         f"</p><ul>{'<li>Measure audience engagement and statistics to understand how services are used</li>' * 8}</ul>",
         "<html><div id='consent'><p>We and our partners use cookies.</p><button>Accept all</button></div>",
+        page(
+            "<h1>Two ways to read</h1><p>Advertising cookies fund 200 journalists in 14 countries.</p>"
+            "<button>I agree</button><p>An edition without tracking costs £3 per month.</p>"
+        ),
         page("<p>To continue, you must accept cookies.</p>"),
         page("<p>사이트를 계속 이용하시려면 쿠키 사용에 동의해 주세요.</p><button>동의</button>"),
     ],
@@ -77,12 +90,21 @@ WALLS = {
         "<title>Figures for 2024</title><nav><a href='/'>Home</a></nav><div>Loading…</div><script src='a.js'></script>",
         "<body><p>이 사이트를 이용하려면 자바스크립트를 활성화해야 합니다.</p>",
         page("<div id='app'></div>"),
+        page("<h1>Unsupported browser</h1><p>Your browser is out of date. Please use Chrome or Firefox.</p>"),
         page("<h1>{{ story.title }}</h1><p>{{ story.body }}</p>"),
     ],
+    Unavailable.NOTICE: [page("<h1>Hang tight</h1><p>We will be with you in a few seconds.</p>")],
     Unavailable.SITE_ERROR: [page("<h1>Sorry</h1><p>The site is down for maintenance until 4 pm.</p>")],
 }
 
 REAL = [
+    article("The bridge is painted every seven years.", title="Maintenance"),
+    article("Login is a village in Carmarthenshire.", title="Login"),
+    article("Our website will be down for maintenance on 4 May.", title="Notice"),
+    article("전자책은 회원만 이용할 수 있습니다.", "대출 기간은 14일입니다.", title="이용 안내"),
+    page(f"<p>{LEAD}</p><p>Already a subscriber? Sign in.</p>", head=PAID.replace("false", "true")),
+    f"<p>{LEAD}</p><footer><p>Subscribe to read more.</p></footer>",
+    page("<h1>Jane Roe</h1><div>Mayor of Marlow</div>"),
     article("Wheelchair users cannot enter 40 of the city's 90 stations.", title="Access denied"),
     article("A CAPTCHA is a test that tells humans from bots. It was invented in 1997.", title="CAPTCHA"),
     article(LEAD, "Read more: Council to pay for new ferry"),
@@ -136,6 +158,10 @@ REAL = [
 ]
 
 
+def wall_in(html):
+    return examine(html)[0]
+
+
 @pytest.mark.parametrize(("cause", "html"), [(c, html) for c in WALLS for html in WALLS[c]], ids=lambda _: "")
 def test_a_wall_is_named(cause, html):
     assert wall_in(html) == (cause, "")
@@ -144,6 +170,27 @@ def test_a_wall_is_named(cause, html):
 @pytest.mark.parametrize("html", REAL, ids=lambda _: "")
 def test_a_real_page_is_read(html):
     assert wall_in(html) is None
+
+
+LONG = "".join(f"<p>{sentence} {LEAD}</p>" for sentence in numbered(40))
+
+
+@pytest.mark.parametrize(
+    ("html", "maybe_partial"),
+    [
+        (article(LEAD), True),
+        (article(LEAD, "Jetzt abonnieren und weiterlesen."), True),
+        (f"<p>{LEAD}</p><p>We would love you to stay.</p>", True),
+        (page(LONG, head=PAID), True),
+        (page(f"{LONG}<p>Subscribe to continue reading.</p>"), True),
+        (page(f"{LONG}<p>{LEAD[:-9]}…</p>"), True),
+        (page(LONG), False),
+        (f"<h1>The bridge</h1><p>{LEAD}</p>", False),
+    ],
+    ids=lambda _: "",
+)
+def test_a_page_that_is_read_counts_as_whole_only_if_it_is_long_or_plain(html, maybe_partial):
+    assert examine(html) == (None, maybe_partial)
 
 
 @given(

@@ -121,7 +121,7 @@ def test_pasted_links_are_fetched_once_and_an_unavailable_page_is_supplied(site,
     expect(page.locator(".st-key-citations")).to_contain_text("behind a paywall")
 
     button(page, "Get an archived copy").click()
-    expect(page.locator(".st-key-citations")).to_contain_text("archived copy from 2019-03-04")
+    expect(page.locator(".st-key-citations")).to_contain_text("archived copy from Mar 4, 2019")
     page.get_by_role("link", name="Dataset").click()
     expect(draft).to_have_count(0)
     page.get_by_role("link", name="Check", exact=True).click()
@@ -136,6 +136,17 @@ def test_pasted_links_are_fetched_once_and_an_unavailable_page_is_supplied(site,
     run_check(page)
     assert [claim.final_verdict for claim in result_on(page).claims[:3]] == ["supported"] * 3
     assert site.paths.count("/a") == 1
+
+
+def test_a_page_that_was_taken_for_a_wall_is_read_anyway(site, visit):
+    page = visit()
+    choose_draft(page)
+    fill(page, "Draft", f"[{TRUE}]({site.serve('/a', article(TRUE, 'Subscribe to continue reading.'))})")
+    button(page, "Fetch 1 page").click()
+    button(page, "Read it anyway").click()
+    expect(page.get_by_text("1 cited, 1 supplied")).to_be_visible()
+    run_check(page)
+    assert result_on(page).claims[0].final_verdict == "supported"
 
 
 def test_an_address_and_pasted_texts_are_separate_sources_and_a_confidential_check_warns_first(

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, unquote, urlencode
 
 from xval.core.source import Span
 
+SHORT_PAGE = 2_000  # characters. A web page with no more than that could be a notice, or a teaser.
 FILE_ENDING = r"\.(?:pdf|docx?|hwpx?|xlsx?|pptx?|csv|tsv|txt|md|m?html?|rtf|odt|epub|eml|msg|srt|vtt)\b"
 
 # Korean stands in a path only from the start of a segment. Anywhere else it is the sentence's next particle.

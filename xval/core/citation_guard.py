@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from xval.core.addresses import SHORT_PAGE
 from xval.core.citations import Cite, cited_sources
 from xval.core.guards import Trip
 from xval.core.result import ClaimResult
@@ -16,16 +17,38 @@ _SLIGHT_WORD = 4  # bytes. Words up to this length are mostly "with", "that" and
 def citation_trips(
     claim: str, cites: Sequence[Cite], answered: Sequence[Review], sources: Sequence[Source]
 ) -> list[Trip]:
-    """A sentence whose citations all went unread is judged on the other sources, and may clear on them."""
+    """A sentence whose citations all went unread may clear on other sources, since nothing speaks against them."""
     verdicts, cited = {review.verdict for review in answered}, cited_sources(cites)
-    if Verdict.NOT_ENOUGH_INFORMATION in verdicts and (unread := [c for c in cites if c.source is None]):
-        return [Trip(Reason.CITATION_UNAVAILABLE, ", ".join(dict.fromkeys(cite.label for cite in unread)))]
     supporting = [review for review in answered if review.verdict == Verdict.SUPPORTED and review.spans]
-    if not cited or not supporting or any(rests_on(cited, claim, r.spans, sources) for r in supporting):
-        return []
-    others = sorted({span.source for review in supporting for span in review.spans}.difference(cited))
-    names = (sources[at].title or sources[at].name or sources[at].url or f"#{at + 1}" for at in others)
-    return [Trip(Reason.CITATION_NOT_SUPPORTING, ", ".join(names))]
+    found_nothing, unread = Verdict.NOT_ENOUGH_INFORMATION in verdicts, [c for c in cites if c.source is None]
+    elsewhere = bool(cited and supporting) and not any(
+        rests_on(cited, claim, r.spans, sources) for r in supporting
+    )
+    trips = []
+    if found_nothing and unread:
+        trips.append(
+            Trip(Reason.CITATION_UNAVAILABLE, ", ".join(dict.fromkeys(cite.label for cite in unread)))
+        )
+    elif elsewhere:
+        others = {span.source for review in supporting for span in review.spans}.difference(cited)
+        trips.append(Trip(Reason.CITATION_NOT_SUPPORTING, _names(others, sources)))
+
+    # A wall that was not recognised must not pass for a source that was read and found wanting.
+    silent = (cited if cites else range(len(sources))) if found_nothing else cited if elsewhere else []
+    against = [span.source for r in answered if r.verdict == Verdict.CONTRADICTED for span in r.spans]
+    doubtful = {at for at in (*silent, *against) if sources[at].maybe_partial}
+    doubtful |= {at for at in silent if found_nothing and _is_a_short_page(sources[at])}
+    return [*trips, Trip(Reason.PAGE_IN_DOUBT, _names(doubtful, sources))] if doubtful else trips
+
+
+def _is_a_short_page(source: Source) -> bool:
+    return bool(source.fetched_at) and not source.page_starts and len(source.text) < SHORT_PAGE
+
+
+def _names(positions: Iterable[int], sources: Sequence[Source]) -> str:
+    return ", ".join(
+        sources[at].title or sources[at].name or sources[at].url or f"#{at + 1}" for at in sorted(positions)
+    )
 
 
 def rests_on(

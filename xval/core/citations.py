@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from xval.core.addresses import file_name, page_key
 from xval.core.source import Source
+from xval.core.translation import say
 from xval.core.unavailable import Unavailable
 
 # By a citation's key: the hash of the source that stands for it, or why it could not be fetched.
@@ -49,7 +50,7 @@ class Cite(Citation, frozen=True):
 
     @property
     def why_unread(self) -> str:
-        return self.unavailable.words if self.unavailable else "No source was given for it."
+        return self.unavailable.words if self.unavailable else say("No source was given for it.")
 
 
 def distinct(citations: Iterable[Citation]) -> list[Citation]:

@@ -59,7 +59,8 @@ def draft_sentences(draft: str, unbroken: Sequence[Span] = ()) -> list[Sentence]
         found.append((reading.stored_span(span), claim))
         if len(found) > CLAIMS_PER_RUN:
             raise InputError(
-                f"The draft has more than {CLAIMS_PER_RUN:,} sentences, which is the limit. Split it."
+                "The draft has more than {limit:,} sentences, which is the limit. Split it.",
+                limit=CLAIMS_PER_RUN,
             )
     sentences = []
     for (span, claim), ties in zip(found, tied(reading, [span for span, _ in found]), strict=True):

@@ -104,6 +104,10 @@ class Reason(Worded):
         "citation_unavailable",
         to_say("No evidence was found, and its citation could not be read"),
     )
+    PAGE_IN_DOUBT = (
+        "page_maybe_partial",
+        to_say("The fetched page may be only a teaser or a notice, so open it and compare"),
+    )
     CITATION_CHANGED = "citation_changed", to_say("It was approved or waived with another citation")
     SOURCES_CONFLICT = "sources_conflict", to_say("Two passages conflict with each other")
     HIGH_RISK = "high_risk", to_say("Marked high-risk, so a person must read it")

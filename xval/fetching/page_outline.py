@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from xval.core.unavailable import Unavailable
 from xval.fetching import wall_phrases as phrases
+from xval.fetching.declarations import Declared, declared_in
 from xval.fetching.page_lines import Line, Zone, lines_of
 
 # Amounts of prose, in Latin letters. A Hangul syllable counts as two.
@@ -42,6 +44,23 @@ class Outline:
     prose: int = 0
     blurbs: int = 0  # the part of the prose that stands under links, as in a list of other stories
     trails_off: bool = False  # the prose ends in an ellipsis
+
+    @cached_property
+    def declared(self) -> Declared:
+        return declared_in(self.tree)
+
+    @property
+    def paragraphs(self) -> list[str]:
+        return [line.text for line in self.lines if _is_prose(line)]
+
+    @property
+    def says_more_than_its_notices(self) -> bool:
+        """A sentence with a figure, such as no offer has."""
+        sentences = (each for text in self.paragraphs for each in _SENTENCE_END.split(text))
+        return any(
+            phrases.FIGURE.search(each) and not phrases.OF_CONSENT.search(each) and not _is_site_talk(each)
+            for each in sentences
+        )
 
     @property
     def title(self) -> str:

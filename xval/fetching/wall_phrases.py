@@ -14,7 +14,7 @@ _KOREAN_THING = "(?:페이지|기사|게시물|게시글|글[이은을입 ]|문�
 _POLITE = r"(?:니다|니까|[에예세어아해네나가]요|십시오)\W*$"
 _ORDER = (
     r"^\W*(?:subscribe|sign|log|register|create|join|become|unlock|upgrade|get|start|buy|purchase|continue|keep|read"
-    r"|want|to|enable|turn|accept|verify|complete|press|enter|try|go|return|check|use|click|enjoy|cancel|support|save)\b"
+    r"|select|choose|want|to|enable|turn|accept|verify|complete|press|enter|try|go|return|check|use|click|enjoy|cancel|support|save)\b"
 )
 
 
@@ -25,12 +25,14 @@ def _any(*patterns: str) -> re.Pattern[str]:
 TO_THE_READER = _any(r"\b(?:you|your|we|our|us|please|sorry|oops)\b", _ORDER, _POLITE)
 ABOUT_ITSELF = _any(
     rf"\b(?:this|that|the requested) (?:\w+ )?(?:{_THING}|(?:web)?site|app|domain|account)\b",
+    r"\b(?:no|not have an?) (?:page|article)\b",
     r"^the (?:page|content|(?:web)?site)\b|^this is an? |^(?:a subscription|(?:the )?full text) is |^it's available",
     r"^(?:[^\s가-힣]+ ){0,6}[^\s가-힣]+$",  # a few words, as on a sign
     r"^(?=.*[가-힣]).{1,24}$(?<!다)(?<!다\.)",  # a label, and no sentence of an article
 )
 REPORTED = _any(
     r"^\W?[\"“'‘]|\b(?:said|says|told|wrote|reported|announced|according to)\b|\bin (?:19|20)\d\d\b",
+    r"\bon (?:\d{1,2} (?-i:[A-Z])[a-z]{2}|(?-i:[A-Z])[a-z]+ \d{1,2}\b)|\d월 ?\d{1,2}일",
     r"(?<!save )(?<![\d.])[\d.]++ ?%(?! off| less| discount| ?할인)",
     r"밝혔|말했|전했|따르면|[다라]고 |[다라]는 |[^니]다\W*$",
 )
@@ -42,11 +44,14 @@ _SIDE_FEATURE = _any(
     r"댓글|의견|뉴스레터|영상|스크랩|북마크|추천|관련 ?기사|채널|이전 ?글|다음 ?글|첨부|후원|제보",
     r"^read more(?::| from| about)|read more from|not only|(?<!구독 )(?<!구독)(?<!이용 )신청[은을]|예약|예매",
 )
-_THE_PAGE_ITSELF = _any(rf"\bto (?:read (?:this|the (?:full|whole)) {_THING}|(?:continue|keep) reading)")
+THE_PAGE_ITSELF = _any(
+    rf"\b(?:(?:read|rest of) (?:this|the(?: full| whole)?) {_THING}|to (?:continue|keep) reading|^this {_THING})",
+    r"이 기사는|기사 전문|계속 ?읽",
+)
 
 
 def is_about_a_side_feature(sentence: str) -> bool:
-    return bool(_SIDE_FEATURE.search(sentence)) and not _THE_PAGE_ITSELF.search(sentence)
+    return bool(_SIDE_FEATURE.search(sentence)) and not THE_PAGE_ITSELF.search(sentence)
 
 
 _WITHHELD = _any(
@@ -54,12 +59,12 @@ _WITHHELD = _any(
     r"\bto (?:continue|proceed|read on|keep reading)\b(?! the| your| our)",
     r"\bto (?:read(?: more| it)?|access|view)\W*$|\bfree preview",
     rf"\b(?:buy|purchase|rent) (?:access to )?this {_THING}",
-    rf"\b(?:read|view|see|access|unlock)\b.{{0,20}}\b(?:this|the (?:full|whole|entire|complete)) "
+    rf"\b(?:read|view|see|access|unlock|finish)\b.{{0,20}}\b(?:this|the (?:full|whole|entire|complete)) "
     rf"(?:\w+ )?(?:{_THING}|text)(?! \w+er\b)|\bread more\b",
     rf"\b(?:read|view|see|access|unlock|for) the (?:rest|remain)|\bthe (?:rest|remainder) of (?:this|the) {_THING}",
     r"\bavailable (?:only |exclusively )?to (?:\w+ )?(?:subscribers|members)|\bavailable exclusively to",
     rf"\bthis (?:\w+ ){{0,2}}{_THING}\b.{{0,40}}\b(?:only|exclusive|reserved|restricted|locked|requires"
-    r"|is for|available)",
+    r"|is for|available(?! under| in | as ))",
     r"\bthis is an? (?:\w+ )?(?:preview|subscriber|member|premium|paid)|^\W*\w+[- ]only(?: \w+)?\W*$",
     r"\b(?:subscription|membership|log-?in|sign[- ]in|authentication|account) (?:is )?required\W*$",
     r"^please (?:log|sign) ?in\W*$|\bonly (?:\w+ )?(?:subscribers|members) can (?:read|see|view)",
@@ -133,6 +138,15 @@ NOTICES: list[tuple[Unavailable, list[re.Pattern[str]]]] = [
         ],
     ),
     (
+        Unavailable.NEEDS_JAVASCRIPT,
+        [
+            _any(r"browser|브라우저"),
+            _any(
+                r"unsupported|(?:not|n't|longer) support|out.?(?:of.)?date|upgrade|update|modern|지원[하되]지|업데이트"
+            ),
+        ],
+    ),
+    (
         Unavailable.COOKIE_WALL,
         [
             _any(r"cookie|쿠키"),
@@ -184,6 +198,7 @@ HEADINGS = {
     Unavailable.DEAD_LINK: _whole(
         r"(?:http )?(?:404|410)(?: error| page| 오류| 에러)?|no such page|not found",
         rf"{_THING} (?:unavailable|not found|removed|deleted|missing|gone|not available|no longer available)",
+        r"\w+ not (?:found|available)",
         rf"{_KOREAN_THING}(?:[을를] 찾을 수)? 없음",
     ),
     Unavailable.PAYWALL: _whole(
@@ -207,22 +222,31 @@ HEADINGS = {
     ),
 }
 
+A_RATE = _any(r"free trial|[$£€][\d.]+ ?(?:a|per|/) ?(?:week|month|year)|월 ?[\d,]+원")
+
 # These also stand around a page that is all there, so they name the cause only where it has no text.
 BANNERS = {
     Unavailable.PAYWALL: _any(
         r"already an? (?:\w+ )?(?:subscriber|member)|\bsubscribe (?:now|today|for)|(?:unlimited|full) (?:\w+ )?access",
-        r"free trial|^subscribe$|[$£€][\d.]+ ?(?:a|per|/) ?(?:week|month|year)|구독하기|구독 ?신청|무제한|이용권",
+        A_RATE.pattern,
+        r"^subscribe$|구독하기|구독 ?신청|무제한|이용권",
     ),
     Unavailable.COOKIE_WALL: _any(
         r"\b(?:we|our|this (?:web)?site)\b.{0,200}\bcookies|^(?:accept|reject|allow) all|쿠키.{0,30}(?:사용|동의)"
     ),
 }
 
+# The button of a page that asks for consent, and what such a page talks about.
+ACCEPTS = _any(r"\b(?:accept|agree|consent|allow)|동의|수락")
+OF_CONSENT = _any(
+    r"cookie|tracking|advertis|\bads?\b|consent|personal data|subscri|(?:a|per) month|쿠키|광고|개인정보|구독"
+)
+
 # With `TO_THE_READER`: the site speaking to its visitor about itself.
 ABOUT_THE_SITE = _any(
     r"cookie|consent|privacy|browser|javascript|subscri|account|password|(?:sign|log)[ -]?in|home ?page|\bpage\b",
     r"\burl\b|address|\blink|search|journalism|\b(?:this|our|the) (?:web)?site\b|\bads?\b|advertis|any ?time|try again",
-    r"(?:full|unlimited|digital) access|\bplan\b|\baccept",
+    r"(?:full|unlimited|digital) access|\bplan\b|\baccept|chrome|firefox|internet explorer|크롬",
     r"쿠키|개인정보|브라우저|스크립트|구독|계정|비밀번호|로그인|페이지|주소|검색|홈으로|고객센터|문의|불편"
     r"|죄송|다시|동의",
 )

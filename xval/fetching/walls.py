@@ -7,6 +7,7 @@ much prose the page has of its own, and whether a notice stands in its place or 
 import re
 from typing import NamedTuple
 
+from xval.core.language import language_of
 from xval.core.unavailable import Unavailable
 from xval.fetching import wall_phrases as phrases
 from xval.fetching.page_lines import Zone, parsed
@@ -19,16 +20,14 @@ from xval.fetching.page_outline import (
     AN_OPENING,
     LONGEST_NOTICE,
     Outline,
-    WallNotice,
     is_small_print,
     notice_in,
     outline_of,
 )
+from xval.fetching.teasers import cut_off, may_be_cut_off
 
 _ALSO_BESIDE_A_PAGE = (Unavailable.NEEDS_JAVASCRIPT, Unavailable.COOKIE_WALL, Unavailable.SIGN_IN)
-_IN_VIEW = (Zone.CONTENT, Zone.BESIDE, Zone.FURNITURE)
 _TITLE_PARTS = re.compile(r"\s[-|–—·:»]+\s|\s?\|\s?")
-_DECLARED_PAID = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
 _ALERT = re.compile(r"""alert\(\s*["']([^"'\n]{4,200})""")
 _REFRESH = re.compile(r"""\s*\d\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _SCRIPTED_MOVE = re.compile(r"""location(?:\.href\s*=|\s*=|\.replace\()\s*["']([^"'\s]+)["']\s*(?:[;)]|$)""")
@@ -36,7 +35,6 @@ _EMPTY_APP = (
     "//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt' or self::app-root][not(normalize-space())]"
 )
 _CAPTCHA = "//*[contains(@class, 'captcha') or contains(@id, 'captcha') or contains(@class, 'cf-turnstile')]"
-_BARRIER = "(//div | //section | //aside)[contains(@class, 'paywall') or contains(@id, 'paywall')]"
 _PASSWORD = "//input[@type='password'][not(ancestor::header | ancestor::nav | ancestor::aside)]"
 
 
@@ -45,19 +43,30 @@ class Wall(NamedTuple):
     onward: str = ""  # where the page sends a browser at once, or the frame that holds its text
 
 
-def wall_in(html: str, suspected: Unavailable | None = None) -> Wall | None:
-    """None for a page that is what it seems. `suspected` is what the address that it came from suggests."""
+def examine(html: str, suspected: Unavailable | None = None) -> tuple[Wall | None, bool]:
+    """The wall that it is, if any, and whether it may be less than the whole page.
+
+    `suspected` is what the address that it came from suggests.
+    """
     page = outline_of(parsed(html))
+    wall = _wall_in(page, html, suspected)
+    return wall, bool(wall or suspected) or may_be_cut_off(page)
+
+
+def _wall_in(page: Outline, html: str, suspected: Unavailable | None) -> Wall | None:
     challenge = phrases.CHALLENGE_MARKUP.search(html) if page.prose < A_TEASER else None
     if challenge and not any(challenge[0] in line.text for line in page.lines):
         return Wall(Unavailable.BOT_CHECK)
-    if cause := _announced(page, suspected) or _in_its_place(page) or _cut_off(page):
+    if page.declared.is_gone and page.prose - page.blurbs < A_TEASER:
+        return Wall(Unavailable.DEAD_LINK)
+    if cause := _announced(page, suspected) or _in_its_place(page) or cut_off(page) or _asks_instead(page):
         return Wall(cause)
     if page.prose < AN_OPENING and page.tree.xpath(_EMPTY_APP):
         return Wall(Unavailable.NEEDS_JAVASCRIPT)
     if page.prose < AN_OPENING and not _has_a_headline(page) and page.tree.xpath(_CAPTCHA):
         return Wall(Unavailable.SIGN_IN if page.tree.xpath(_PASSWORD) else Unavailable.BOT_CHECK)
-    return _instead_of_text(page) if page.prose < A_FEW_WORDS else None
+    wall = _instead_of_text(page) if page.prose < A_FEW_WORDS else None
+    return wall or (Wall(Unavailable.NOTICE) if _is_only_a_notice(page) else None)
 
 
 def _announced(page: Outline, suspected: Unavailable | None) -> Unavailable | None:
@@ -75,9 +84,10 @@ def _announced(page: Outline, suspected: Unavailable | None) -> Unavailable | No
     for cause in dict.fromkeys(filter(None, (*named, suspected))):
         signs = (cause in named) + (cause == suspected) + _is_borne_out(page, cause)
         is_telling = cause == suspected or (cause == Unavailable.DEAD_LINK and cause in stock)
-        if page.prose - page.blurbs < (
-            AN_ARTICLE if signs > 1 else A_PARAGRAPH if is_telling else AN_OPENING
-        ):
+        is_telling |= cause not in stock and not page.declared.is_an_article  # the heading is a whole notice
+        if signs == 1 and not is_telling and not _speaks_only_to_the_reader(page):
+            continue  # an article may be called "Maintenance"
+        if page.prose - page.blurbs < (AN_ARTICLE if signs > 1 else A_PARAGRAPH):
             # "Error" and "Sign in" may say less than the notice under them.
             told = (
                 notice.cause for notice in page.opening_notices if notice.cause not in _ALSO_BESIDE_A_PAGE
@@ -96,7 +106,14 @@ def _is_borne_out(page: Outline, cause: Unavailable) -> bool:
 
 def _in_its_place(page: Outline) -> Unavailable | None:
     """The content opens with a notice, and there is little else."""
-    little = AN_OPENING if _has_a_headline(page) else A_PARAGRAPH
+    declared = page.declared
+    if (
+        declared.is_an_article
+        and _has_a_headline(page, 0)
+        and (declared.is_free or page.says_more_than_its_notices)
+    ):
+        return None
+    little = A_TEASER if declared.is_unlisted else AN_OPENING if _has_a_headline(page) else A_PARAGRAPH
     for notice in page.opening_notices:
         if notice.cause in _ALSO_BESIDE_A_PAGE or notice.line.tag == "h1":
             is_all = page.prose < A_SENTENCE
@@ -107,63 +124,38 @@ def _in_its_place(page: Outline) -> Unavailable | None:
     return None
 
 
-def _has_a_headline(page: Outline) -> bool:
+def _has_a_headline(page: Outline, letters: int = A_FEW_WORDS) -> bool:
     title = page.title
-    return any(
-        line.tag == "h1" and len(line.text) > A_FEW_WORDS and line.text in title for line in page.lines
-    )
+    return any(line.tag == "h1" and len(line.text) > letters and line.text in title for line in page.lines)
 
 
-def _cut_off(page: Outline) -> Unavailable | None:
-    """A teaser. A site that declares a paywall, and still sends the whole article, is read."""
-    is_short = page.prose < A_TEASER
-    withheld = is_short and (_withholds_paid_part(page) or _shows_a_barrier(page))
-    unfinished = withheld or (is_short and page.trails_off)
-    cuts = {
-        n.cause
-        for n in page.notices
-        if n.cause in phrases.CUTTING and (unfinished or _ends_the_prose(page, n))
-    }
-    if withheld or (
-        not cuts and unfinished and page.has_banner(Unavailable.PAYWALL, Zone.CONTENT, Zone.BESIDE)
-    ):
-        return Unavailable.PAYWALL
-    return min(cuts, key=phrases.CUTTING.index, default=None)
+def _asks_instead(page: Outline) -> Unavailable | None:
+    """A form or a button is all that the page is there for."""
+    if page.declared.is_an_article or page.prose > 2 * A_TEASER:
+        return None
+    if page.prose < AN_OPENING and page.tree.xpath(_PASSWORD) and _speaks_only_to_the_reader(page):
+        return Unavailable.SIGN_IN
+    buttons = (line.text for line in page.lines if line.is_control and line.zone == Zone.CONTENT)
+    others = [text for text in page.paragraphs if not phrases.OF_CONSENT.search(text)]
+    is_about_consent = len(others) < len(page.paragraphs) and sum(map(len, others)) < 2 * A_SENTENCE
+    return Unavailable.COOKIE_WALL if is_about_consent and any(map(phrases.ACCEPTS.search, buttons)) else None
 
 
-def _ends_the_prose(page: Outline, notice: WallNotice) -> bool:
-    """What follows it may be the offer's terms, or other stories, but not the article."""
-    if notice.line.zone == Zone.BESIDE:
-        return notice.cause == Unavailable.PAYWALL and page.prose < A_TEASER  # and not just a sign-in box
-    after = page.prose - notice.prose_before - page.blurbs
-    if page.prose > AN_ARTICLE and not (page.trails_off or _withholds_paid_part(page)):
+def _is_only_a_notice(page: Outline) -> bool:
+    """Whatever its cause: a few words to the visitor that give no figure, on a page that is no article."""
+    words = " ".join(page.paragraphs)
+    if page.declared.is_an_article or not 0 < len(words) < A_PARAGRAPH or phrases.FIGURE.search(words):
         return False
-    return notice.line.zone == Zone.CONTENT and after < min(
-        2 * A_PARAGRAPH, 2 * notice.prose_before + A_SENTENCE
-    )
+    is_headed = any(line.tag in ("h1", "h2") and line.zone == Zone.CONTENT for line in page.lines)
+    return is_headed and _speaks_only_to_the_reader(page)
 
 
-def _withholds_paid_part(page: Outline) -> bool:
-    """Sites tell search engines that an article is paid for, and which part of the page is."""
-    declared = " ".join(page.tree.xpath("//script[@type='application/ld+json']/text()"))
-    locked = page.tree.xpath("//meta[@property='article:content_tier' and @content='locked']")
-    if not locked and not _DECLARED_PAID.search(declared):
-        return False
-    names = re.findall(r'"cssSelector"\s*:\s*"\.([\w-]+)"', declared)[:3]
-    parts = [outline_of(part) for name in names for part in page.tree.find_class(name)[:20]]
-    return sum(part.prose for part in parts) < A_PARAGRAPH or page.trails_off
-
-
-def _shows_a_barrier(page: Outline) -> bool:
-    """An element that is named as a paywall, and holds an offer. Sites also give that name to the paid text."""
-    named = (outline_of(element) for element in page.tree.xpath(_BARRIER)[:5])
-    return any(
-        part.prose < AN_OPENING
-        and (
-            part.has_banner(Unavailable.PAYWALL, *_IN_VIEW)
-            or any(n.cause == Unavailable.PAYWALL and n.line.zone in _IN_VIEW for n in part.notices)
-        )
-        for part in named
+def _speaks_only_to_the_reader(page: Outline) -> bool:
+    """In a language whose words are not known here, it at least gives no figure."""
+    return all(
+        phrases.TO_THE_READER.search(text)
+        or (language_of(text) == "other" and not phrases.FIGURE.search(text))
+        for text in page.paragraphs
     )
 
 
@@ -180,8 +172,9 @@ def _instead_of_text(page: Outline) -> Wall | None:
         return Wall(Unavailable.NEEDS_JAVASCRIPT, onward)
     if page.tree.xpath(_PASSWORD):
         return Wall(Unavailable.SIGN_IN)
+    blocks = ("p", "li", "dd", "div") if page.tree.xpath("//main//h1") else ("p", "li", "dd")
     told = {notice.line for notice in page.notices}
-    paragraphs = (line for line in page.lines if line.zone == Zone.CONTENT and line.tag in ("p", "li", "dd"))
+    paragraphs = (line for line in page.lines if line.zone == Zone.CONTENT and line.tag in blocks)
     is_bare = words < A_PARAGRAPH and all(
         line.is_control or is_small_print(line) or line in told for line in paragraphs
     )

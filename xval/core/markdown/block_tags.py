@@ -14,7 +14,8 @@ _TAG = re.compile(rf"(?<![\\`])<(/?(?:{_NAMES}))(?:\s[^<>]*+)?/?>", re.IGNORECAS
 _RUN = re.compile(rf"(?:{_TAG.pattern}\s*+)++", re.IGNORECASE)
 _NO_WORDS = "script|style|iframe|video|audio|svg|noscript"
 _UNSEEN = re.compile(
-    rf"(?:^[ \t]*+|(?<=>))<({_NO_WORDS})(?=[\s>])(?:(?!</?\1[\s>]).)*+</\1\s*>", re.I | re.DOTALL | re.MULTILINE
+    rf"(?:^[ \t]*+|(?<=>))<({_NO_WORDS})(?=[\s>])(?:(?!</?\1[\s>]).)*+</\1\s*>",
+    re.I | re.DOTALL | re.MULTILINE,
 )
 _NEED_NO_END = {"p", "hr", "col", "li", "tr", "td", "th", "dd", "dt"}
 

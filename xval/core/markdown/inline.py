@@ -32,7 +32,10 @@ _HREF = re.compile(r"""href=["']?([^"'\s>]+)""")
 _BEFORE_EMPHASIS = re.compile(r"""[\s(\[{"“‘'「『—–>|*_~]""")
 _WORD = re.compile(r"[^\W_]")
 _FIGURES = re.compile(r"[\d ,+−-]+")
-_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_MOVED = {
+    "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
+    "sub": str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋"),
+}
 _LONGEST_LABEL = 200
 
 
@@ -145,5 +148,5 @@ class Inline:
             self._pair(opener, span, html.unescape(link[1]) if link else "")
             if name in ("s", "del"):
                 self.edits.append(Edit(opener.start, span.end))
-            elif name == "sup" and (figures := _FIGURES.fullmatch(self._text, opener.end, span.start)):
-                self.edits.append(Edit(*figures.span(), figures[0].translate(_RAISED)))
+            elif name in _MOVED and (figures := _FIGURES.fullmatch(self._text, opener.end, span.start)):
+                self.edits.append(Edit(*figures.span(), figures[0].translate(_MOVED[name])))

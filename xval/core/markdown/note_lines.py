@@ -22,9 +22,12 @@ _OF_REFERENCES = (
     r"(?:references?|sources?)(?: (?:list|cited|used|consulted|and links))?|bibliography|works cited|citations"
     r"|further reading|links|참고 ?(?:문헌|자료|기사)|출처"
 )
-_OF_NOTES = r"(?:foot|end)?notes|notes and (?:references|sources)|(?:references|sources) and notes|각주|미주|주석"
+_OF_NOTES = (
+    r"(?:foot|end)?notes|notes and (?:references|sources)|(?:references|sources) and notes|각주|미주|주석"
+)
 _HEADING = re.compile(
-    rf"[#\s\[<■□※【]*+(?:\d+\.? )?(?:{_OF_NOTES}|(?P<references>{_OF_REFERENCES}))[:：\]>】\s]*+", re.IGNORECASE
+    rf"[#\s\[<■□※【]*+(?:\d+\.? )?(?:{_OF_NOTES}|(?P<references>{_OF_REFERENCES}))[:：\]>】\s]*+",
+    re.IGNORECASE,
 )
 _LINE = re.compile(r"[^\r\n]+")
 _BEFORE_A_LABEL = re.compile(rf"(?<=[\s;])(?={OPENS}|\d|{RAISED})|(?=【)")
@@ -81,7 +84,9 @@ def entries_in(text: str) -> Iterator[Entry]:
         yield entry
 
 
-def _run_on(text: str, first: re.Match[str], end: int, heading: Span | None, opening: set[str]) -> list[Entry]:
+def _run_on(
+    text: str, first: re.Match[str], end: int, heading: Span | None, opening: set[str]
+) -> list[Entry]:
     """Several may share a line: "[1] … [2] …". A number that opens a line of its own is a mark here."""
     labels, style = [first], first.lastgroup or ""
     if (style in ("bracketed", "raised") or (style == "listed" and heading)) and "|" not in first[0]:

@@ -53,7 +53,9 @@ class Notes:
         self.unmarked: list[Citation] = []  # those in a reference list that no sentence points to
         self._text, self._links = text, links
         self._untitled = blanked(text, (link for link in links if is_title(text, link)))
-        self._unlinked = blanked(text, (link for link in links if not text[link.span.start].islower() or is_title(text, link)))
+        self._unlinked = blanked(
+            text, (link for link in links if not text[link.span.start].islower() or is_title(text, link))
+        )
         self._by_label: defaultdict[str, list[Note]] = defaultdict(list)
 
         entries = list(entries_in(text))
@@ -84,7 +86,10 @@ class Notes:
 
     def _add(self, entry: Entry, *, marked: bool) -> None:
         body = Span(entry.body, entry.span.end)
-        if not any(map(str.isalnum, _MARK.sub("", self._text[body.start : body.end]))) and entry.style != "footnote":
+        if (
+            not any(map(str.isalnum, _MARK.sub("", self._text[body.start : body.end])))
+            and entry.style != "footnote"
+        ):
             return  # a row of marks
         listed = entry.is_among_references(self._text)
         words = (self._unlinked if listed else self._untitled)[body.start : body.end]

@@ -58,7 +58,8 @@ _PLACE_IN_IT = re.compile(
     r"(?:\b(?i:pp?|vol|no|ch|paras?|art|sec|fig|s)\. ?|\b(?i:pages?|table|figure|section|chapter|paragraph|article"
     r"|clause|slide|vol|col|volume|issue|appendix|annex) |§+ ?|\bIS[BS]N:? ?|\barXiv: ?)[A-Z]?\d++(?:[.–-]\d++)*+\w?"
     r"|\b(?:Form )?(?:10-[KQ]|8-K|20-F)\b|(?<=\), )\d[\d–-]*+(?=\.?$)|\b\d++ [A-Z][\w.]{1,8} \d++(?= \()"
-    r"|\b\d++, \d++[–-]\d++(?= \()|\b\d++ ?\(\d++\)(?:[:,] ?\w?\d[\d–-]*+)?|(?<=;)\d++: ?\d[\d–-]*+|\b\d(?:st|nd|rd|th) ed(?:n|ition)?\b(?:\.(?= \())?"
+    r"|\b\d++, \d++[–-]\d++(?= \()|\b\d++ ?\(\d++\)(?:[:,] ?\w?\d[\d–-]*+)?"
+    r"|(?<=;)\d++: ?\d[\d–-]*+|\b\d(?:st|nd|rd|th) ed(?:n|ition)?\b(?:\.(?= \())?"
     rf"|제? ?(?<![\d~–-])\d[\d~–-]*+ ?(?:쪽|면|페이지|호|권|조|항|장)(?![가-힣])|(?<![\w-])[\w-]++{FILE_ENDING}"
 )
 _POINTS_TO = re.compile(
@@ -83,7 +84,9 @@ _JOINING = re.compile(
     r"the|an?|of|and|for|in|on|at|to|by|from|with|de[lr]?|v[ao]n|et|al|vs?|eds?|own|annual|fiscal|personal|(?:tele)?phone"
     rf"|author[’']?s?|online|available|last|{_OF_CITING}|외|및|등|검색일?|접속일?"
 )
-_LABEL_OF_A_VALUE = re.compile(rf"(?<![\w’'])(?!{_OF_CITING}|(?i:at|from|in|url|doi|link)\b|검색일|접속일)[^\W\d]++ ?[:：]")
+_LABEL_OF_A_VALUE = re.compile(
+    rf"(?<![\w’'])(?!{_OF_CITING}|(?i:at|from|in|url|doi|link)\b|검색일|접속일)[^\W\d]++ ?[:：]"
+)
 # "Smith, J.", "Smith JA,", "J. Smith,", or any author before "(2020)."
 _AUTHORS = re.compile(
     r"[A-Z][\w’'-]+(?:, [A-Z]\.| [A-Z]{1,2}[,.] )|(?:[A-Z]\. ?)+[A-Z][\w’'-]+(?:,| and | et al)"
@@ -94,7 +97,9 @@ _NO_TITLE = re.compile(r"\s*(?:S?[Hh]e|It|They|This|That|These|Those) ")
 _NO_HEADLINE = re.compile(rf"{_NO_TITLE.pattern}|\s*The (?:figure|total|number|sum|data)|[^:]*: ?[$€£₩]?\d")
 _PLAIN_WORD = re.compile(r"\b(?!(?:the|an?|of|and|for|in|on|at|to|by|from|with|de|et|al)\b)[a-z가-힣]+\b")
 # "Approximate." and "Capital of Peru." look like names.
-_DESCRIBES = re.compile(r"(?:[A-Z][a-z]++|[가-힣]++|(?!Ministry|Department|University|Bank|Office)\w++ (?:of|by|in) .*)\.")
+_DESCRIBES = re.compile(
+    r"(?:[A-Z][a-z]++|[가-힣]++|(?!Ministry|Department|University|Bank|Office)\w++ (?:of|by|in) .*)\."
+)
 _LONGEST_REFERENCE = 1_000
 
 
@@ -192,7 +197,8 @@ def _kind_of(part: str) -> _Part:
 def _labels_a_value(words: str) -> bool:
     """As in "Architect: Jane Roe". A colon before a title or an address, or in an imprint, does not."""
     return any(
-        _parts(words[label.end() :])[:1] != [_Part.SOURCE] and _Part.SOURCE not in _parts(words[: label.start()])
+        _parts(words[label.end() :])[:1] != [_Part.SOURCE]
+        and _Part.SOURCE not in _parts(words[: label.start()])
         for label in _LABEL_OF_A_VALUE.finditer(words)
     )
 

@@ -11,20 +11,30 @@ from xval.core.queries.passages import Passage, passages_for
 from xval.core.result import ClaimResult
 from xval.core.settlement import ClaimState
 from xval.core.source import Excerpt, Source, Span, merged
+from xval.core.translation import to_say
 from xval.core.verdicts import Reason, Verdict, Worded
 
 
 class Question(Worded):
     # Settled, by a person or by two models that agree
-    CONTRADICTED = "contradicted", "The source says otherwise. Please correct it, or send what it rests on."
-    NO_EVIDENCE = "no_evidence", "The sources do not show this. Where does it come from?"
+    CONTRADICTED = (
+        "contradicted",
+        to_say("The source says otherwise. Please correct it, or send what it rests on."),
+    )
+    NO_EVIDENCE = "no_evidence", to_say("The sources do not show this. Where does it come from?")
 
     # Not settled, so these state no verdict
-    OPEN = "open", "Not confirmed yet. Can you show where this comes from?"
-    QUOTATION = "quotation", "The quoted words were not found in the sources. Where do they come from?"
-    CONFLICT = "conflict", "The sources seem to differ on this. Which one holds?"
-    WRONG_CITATION = "wrong_citation", "Is this the right citation? It was found in another source instead."
-    UNREAD_CITATION = "unread_citation", "What this cites could not be read. Can you send a copy?"
+    OPEN = "open", to_say("Not confirmed yet. Can you show where this comes from?")
+    QUOTATION = (
+        "quotation",
+        to_say("The quoted words were not found in the sources. Where do they come from?"),
+    )
+    CONFLICT = "conflict", to_say("The sources seem to differ on this. Which one holds?")
+    WRONG_CITATION = (
+        "wrong_citation",
+        to_say("Is this the right citation? It was found in another source instead."),
+    )
+    UNREAD_CITATION = "unread_citation", to_say("What this cites could not be read. Can you send a copy?")
 
 
 _BY_REASON = {

@@ -12,6 +12,7 @@ from xval.core.printable import printable
 from xval.core.queries.findings import Query
 from xval.core.queries.wording import lines_of
 from xval.core.source import Span
+from xval.core.translation import ENGLISH, language, say
 
 
 class Remark(NamedTuple):
@@ -27,13 +28,14 @@ class Remark(NamedTuple):
 class Remarks(NamedTuple):
     text: str
     remarks: list[Remark]
+    language: str = ENGLISH  # of their lines
 
 
 def on_draft(queries: Sequence[Query], draft: str, entries: Sequence[Entry]) -> Remarks:
     """The `draft` and its `entries` may be an earlier version's. A sentence is followed there by its id."""
     text, visible = words_alone(draft), read(draft).visible
     then = {e.id: (e.claim.text, visible.within(e.span)) for e in entries if e.span and e.is_sentence}
-    return Remarks(text, [_remark(query, text, then) for query in queries])
+    return Remarks(text, [_remark(query, text, then) for query in queries], language())
 
 
 def on_list(queries: Sequence[Query], entries: Sequence[Entry]) -> Remarks:
@@ -44,7 +46,7 @@ def on_list(queries: Sequence[Query], entries: Sequence[Entry]) -> Remarks:
         then[entry.id] = entry.claim.text, Span(start, start + len(lines[-1]))
         start += len(lines[-1]) + 1
     text = "\n".join(lines)
-    return Remarks(text, [_remark(query, text, then) for query in queries])
+    return Remarks(text, [_remark(query, text, then) for query in queries], language())
 
 
 def _remark(query: Query, text: str, then: Mapping[int | None, tuple[str, Span]]) -> Remark:
@@ -57,7 +59,7 @@ def _remark(query: Query, text: str, then: Mapping[int | None, tuple[str, Span]]
     words = [Span(whole.start + start, whole.start + end) for start, end in found]
     if tidy(wording) == tidy(sentence):
         return unplaced._replace(whole=whole, words=words)
-    changed = f"In the check, this sentence now reads: “{unplaced.sentence}”"
+    changed = say("In the check, this sentence now reads: “{sentence}”", sentence=unplaced.sentence)
     return (
         unplaced._replace(whole=whole, words=words, lines=[*unplaced.lines, changed]) if words else unplaced
     )

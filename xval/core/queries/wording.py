@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from xval.core.ledger.lines import in_words
 from xval.core.printable import printable
 from xval.core.queries.findings import Queries, Query
-
-NO_QUERIES = "There are no queries."
+from xval.core.translation import say
 
 
 def lines_of(query: Query) -> list[str]:
@@ -15,7 +14,7 @@ def lines_of(query: Query) -> list[str]:
 
 
 def as_text(title: str, queries: Queries) -> str:
-    parts = [printable(f"Queries on “{title}”")]
+    parts = [printable(say("Queries on “{title}”", title=title))]
     for query in queries.asked:
         sentence = printable(f"{query.number}. “{query.sentence.claim}”")
         parts.append("\n   ".join([sentence, *lines_of(query)]))
@@ -24,34 +23,34 @@ def as_text(title: str, queries: Queries) -> str:
 
 def closing(queries: Queries) -> list[str]:
     """So that a short list is not taken to clear all the rest."""
-    if queries.unfinished:
+    if count := queries.unfinished:
         return [
-            f"The check is not finished, so more may follow. Points still to be read: {queries.unfinished:,}."
+            say(
+                "The check is not finished, so more may follow. Points still to be read: {count:,}.",
+                count=count,
+            )
         ]
-    return [] if queries.asked else [NO_QUERIES]
+    return [] if queries.asked else [say("There are no queries.")]
 
 
 def _lines(query: Query) -> Iterator[str]:
     if query.point:
-        yield f"The point: {query.point}"
+        yield say("The point: {words}", words=query.point)
     if query.disputed:
         words = ", ".join(f"“{query.sentence.claim[start:end]}”" for start, end in query.disputed)
-        yield f"In question: {words}"
+        yield say("In question: {words}", words=words)
     yield query.question.words
     for passage in query.passages:
-        yield f"Source: “{passage.words}” ({passage.place})"
+        yield say("Source: “{words}” ({place})", words=passage.words, place=passage.place)
         if passage.headings:
-            yield f"Its headings: {passage.headings}"
-    yield from dict.fromkeys(f"Figure {in_words(figure)}" for figure in query.figures)
+            yield say("Its headings: {headings}", headings=passage.headings)
+    yield from dict.fromkeys(say("Figure {account}", account=in_words(figure)) for figure in query.figures)
     for cite in query.cites:
-        yield (
-            f"Cited: {cite.label}"
-            if cite.source is not None
-            else f"Not read: {cite.label} ({cite.why_unread})"
-        )
-    if query.note:
-        yield (
-            f"Note from {query.note.name}: {query.note.note}"
-            if query.note.name
-            else f"Note: {query.note.note}"
-        )
+        if cite.source is None:
+            yield say("Not read: {citation} ({cause})", citation=cite.label, cause=cite.why_unread)
+        else:
+            yield say("Cited: {citation}", citation=cite.label)
+    if (step := query.note) and step.name:
+        yield say("Note from {name}: {note}", name=step.name, note=step.note)
+    elif step:
+        yield say("Note: {note}", note=step.note)

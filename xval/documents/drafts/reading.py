@@ -7,6 +7,7 @@ from pathlib import Path
 from xval.core.limits import DRAFT_CHARACTERS, require_within
 from xval.core.notices import Progress
 from xval.core.source import LeftOut, Source, Span
+from xval.core.translation import to_say
 from xval.documents.drafts.plain import source_as_markdown
 from xval.documents.formats import kind_of, naming
 from xval.documents.isolation import isolated
@@ -35,7 +36,7 @@ def read_draft(
     """Like `read_bytes`, but the text is Markdown. `address` is where the file was fetched, if it was."""
     source, kind = read_bytes(name, data, encoding, report), kind_of(name, data)
     with naming(source.name):
-        require_within("The draft", len(source.text), DRAFT_CHARACTERS, "characters")
+        require_within(to_say("The draft"), len(source.text), DRAFT_CHARACTERS, "characters")
         if kind == "text":
             text = source.text
         elif kind == "html":

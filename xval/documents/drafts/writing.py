@@ -10,7 +10,7 @@ from xval.core.addresses import cited_address, page_key
 from xval.core.markdown.markers import LIST_NUMBER
 from xval.documents.drafts.escaping import as_paragraph, comment, escaped, link
 from xval.documents.drafts.footnotes import Footnotes
-from xval.documents.layout import clean, raised
+from xval.documents.layout import clean, lowered, raised
 from xval.documents.readers import markup
 
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -96,9 +96,10 @@ class _Writer:
                 yield child, target
             elif child.tag == "br":
                 yield _Run("\n")
-            elif child.tag == "sup":
+            elif child.tag in ("sup", "sub"):
+                moved = raised if child.tag == "sup" else lowered
                 for piece in self._pieces(child, target):
-                    yield _Run(raised(piece.words), piece.target) if isinstance(piece, _Run) else piece
+                    yield _Run(moved(piece.words), piece.target) if isinstance(piece, _Run) else piece
             elif isinstance(child.tag, str):
                 yield from self._pieces(child, self._target(child) or target)
             yield run(child.tail)

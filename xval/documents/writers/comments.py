@@ -8,6 +8,7 @@ from xval.core.alignment import Alignment
 from xval.core.clock import now
 from xval.core.queries.placing import Remark, Remarks
 from xval.core.source import Span
+from xval.core.translation import in_language, say
 from xval.documents.writers.marks import Marks
 from xval.documents.writers.own_comments import OwnComments
 from xval.documents.writers.package import Package
@@ -15,6 +16,7 @@ from xval.documents.writers.word_text import WordText
 
 
 class _Comment(NamedTuple):
+    number: int
     lines: list[str]
     span: Span | None  # None for the top of the file
 
@@ -33,16 +35,17 @@ def with_comments(data: bytes, given: Remarks) -> tuple[bytes, list[int]]:
     document = WordText(package)
     alignment = Alignment(given.text, document.text)
     places = [(remark, _place(remark, alignment)) for remark in given.remarks]
-    wanted = [comment for remark, spans in places for comment in _comments(remark, spans, document)]
+    with in_language(given.language):
+        wanted = [comment for remark, spans in places for comment in _comments(remark, spans, document)]
 
     in_use = [element.get(f"{document.w}id", "") for element in (*document.root.iter("*"), *existing.all)]
     ids = count(1 + max((int(id) for id in in_use if id.isdecimal() and len(id) < 10), default=-1))
     runs = document.runs_of({comment.span for comment in wanted if comment.span}, ids)
     marks = Marks(document.root, document.w)
     date, marked = now().replace("+00:00", "Z"), set()
-    for lines, span in wanted:
+    for number, lines, span in wanted:
         place = runs[span] if span else None
-        if (mark := (lines[0].partition(":")[0], place)) in marked:
+        if (mark := (number, place)) in marked:
             continue  # two stretches of one note share its mark
         marked.add(mark)
         if (same := _earlier(existing, answered, lines, place, document.w)) is not None:
@@ -61,16 +64,22 @@ def _place(remark: Remark, alignment: Alignment) -> list[Span]:
 
 def _comments(remark: Remark, spans: Sequence[Span], document: WordText) -> Iterator[_Comment]:
     """A comment covers one stretch, so further disputed words each get a short one that points to the first."""
-    first, *rest = remark.lines
+
+    def comment(span: Span | None, first: str, *rest: str) -> _Comment:
+        opening = say("Query {number}: {words}", number=remark.number, words=first)
+        return _Comment(remark.number, [opening, *rest], span)
+
+    lines, sentence = list(remark.lines), remark.sentence
     if not spans:
-        lost = f"Query {remark.number}: This sentence of the check is not in this file's body: “{remark.sentence}”"
-        yield _Comment([lost, first, *rest], None)
-        return
-    if not document.is_in_body(spans[0]):
-        rest.append(f"This is about the note or the text box, which says: “{remark.sentence}”")
-    yield _Comment([f"Query {remark.number}: {first}", *rest], spans[0])
-    for span in spans[1:]:
-        yield _Comment([f"Query {remark.number}: These words are in question too."], span)
+        lines.insert(
+            0, say("This sentence of the check is not in this file's body: “{sentence}”", sentence=sentence)
+        )
+    elif not document.is_in_body(spans[0]):
+        lines.append(
+            say("This is about the note or the text box, which says: “{sentence}”", sentence=sentence)
+        )
+    yield comment(spans[0] if spans else None, *lines)
+    yield from (comment(span, say("These words are in question too.")) for span in spans[1:])
 
 
 def _earlier(existing: OwnComments, answered: list[Any], lines: list[str], place: Any, w: str) -> Any:

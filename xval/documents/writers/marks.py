@@ -6,7 +6,6 @@ from typing import Any
 Runs = tuple[Any, Any]  # the first and the last of a stretch
 
 
-
 class Marks:
     """Make it once the runs are cut."""
 
@@ -59,7 +58,9 @@ class Marks:
         """
         w, last = self._w, self._field_ends.get(run, end)
         around = list(takewhile(lambda holder: holder.tag != f"{w}p", last.iterancestors()))
-        closed = [each for each in around if each.tag in (f"{w}fldSimple", f"{w}sdt", f"{w}ins", f"{w}moveTo")]
+        closed = [
+            each for each in around if each.tag in (f"{w}fldSimple", f"{w}sdt", f"{w}ins", f"{w}moveTo")
+        ]
         closed = [each for each in closed if not _is_link(each.get(f"{w}instr", ""))]
         return closed[-1] if closed else last
 

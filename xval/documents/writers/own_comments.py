@@ -12,7 +12,7 @@ from xval.documents.writers.word_text import XML_SPACE
 
 AUTHOR = "xval"
 
-_NUMBER = re.compile(r"\AQuery \d+")
+_NUMBER = re.compile(r"\A(\D*+)\d+")  # the first, in any language
 _SEAL = re.compile("xv[0-9a-f]{4}")
 _RECORDS = ("commentsExtended", "commentsIds", "commentsExtensible")
 
@@ -39,7 +39,7 @@ class OwnComments:
         first, number = next(comment.iter(f"{self._w}t")), _NUMBER.match(lines[0])
         if number and self._name:
             self._package.change(self._name)
-            first.text = _NUMBER.sub(number[0], first.text or "")
+            first.text = re.sub(rf"\A{re.escape(number[1])}\d+", lambda _: number[0], first.text or "")
 
     def add(self, id: int, lines: Sequence[str], date: str) -> None:
         w = self._w
@@ -98,7 +98,7 @@ def without_own_comments(data: bytes) -> bytes:
 
 
 def _gist(lines: Sequence[str]) -> str:
-    return "".join(_NUMBER.sub("", " ".join(lines)).split())
+    return "".join(_NUMBER.sub(r"\1", " ".join(lines)).split())
 
 
 def _seal(lines: Sequence[str]) -> str:

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from xval.core.citations import Cite, matched
-from xval.core.clock import readable
 from xval.core.source import Source
+from xval.core.translation import say, say_time
 from xval.ui import text
 from xval.ui.check_form import pages, supplying
 from xval.ui.check_form.details import described
@@ -28,11 +28,13 @@ def show(workspace: Workspace, given: Submission) -> None:
     with st.expander(_counted(cited, typed, len(failed)), expanded=bool(failed)):
         listing, beside = st.columns([3, 2], gap="medium")
         with listing.container(key="citations"):
-            text.table(["Citation", "Source"], ([c.label, _state(c, whole)] for c in unread_first[:_ROWS]))
+            text.table(
+                [say("Citation"), say("Source")], ([c.label, _state(c, whole)] for c in unread_first[:_ROWS])
+            )
         with beside:
             # With each page that fails or is supplied, the choice moves to the first that is still unavailable.
             labels = {cite.label: cite for cite in unread_first}
-            chosen = labels[st.selectbox("Look at, or supply", labels, key=f"citation-{len(failed)}")]
+            chosen = labels[st.selectbox(say("Look at, or supply"), labels, key=f"citation-{len(failed)}")]
             supplying.offer(workspace, given, chosen, failed)
         page = outcomes.get(chosen.key)
         if isinstance(page, Source) and all(page.hash != listed.hash for listed in given.sources):
@@ -40,26 +42,27 @@ def show(workspace: Workspace, given: Submission) -> None:
 
 
 def _counted(cited: list[Cite], typed: list[Cite], failed: int) -> str:
+    supplied, read = (sum(cite.source is not None for cite in cites) for cites in (cited, typed))
     counts = []
     if cited:
-        counts += [f"{len(cited):,} cited", f"{sum(cite.source is not None for cite in cited):,} supplied"]
+        counts.append(say("{cited:,} cited, {supplied:,} supplied", cited=len(cited), supplied=supplied))
     if typed:
-        counts += [
-            f"{sum(cite.source is not None for cite in typed):,} of {len(typed):,} source addresses read"
-        ]
-    return ", ".join([*counts, f"{failed:,} unavailable"] if failed else counts)
+        counts.append(say("{read:,} of {total:,} source addresses read", read=read, total=len(typed)))
+    if failed:
+        counts.append(say("{count:,} unavailable", count=failed))
+    return ", ".join(counts)
 
 
 def _state(cite: Cite, whole: Submission) -> str:
     if cite.unavailable:
         return f"✗ {cite.unavailable.words}"
     if cite.source is None:
-        return "Not fetched yet" if cite.on_the_web else "No address to fetch. Give a copy."
+        return say("Not fetched yet") if cite.on_the_web else say("No address to fetch. Give a copy.")
     source = whole.sources[cite.source]
     if source.archived_at:
-        return f"✓ {source.label} (archived copy from {readable(source.archived_at)})"
-    return (
-        f"✓ {source.label} (fetched {readable(source.fetched_at)})"
-        if source.fetched_at
-        else f"✓ {source.label}"
-    )
+        return say(
+            "✓ {name} (archived copy from {time})", name=source.label, time=say_time(source.archived_at)
+        )
+    if source.fetched_at:
+        return say("✓ {name} (fetched {time})", name=source.label, time=say_time(source.fetched_at))
+    return f"✓ {source.label}"

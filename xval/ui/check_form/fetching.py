@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from xval.core.errors import EmptyInputError
+from xval.core.translation import say, say_count
 from xval.ui import uploads
 from xval.ui.check_form import citations, pages
 from xval.workflows.checking.submission import Submission
@@ -31,12 +32,12 @@ def with_pages(workspace: Workspace, given: Submission, run: bool, places: Place
     run, asked = run or bool(state.get("fetch_and_check")), run or cited
     if address := links.draft_address(given):
         if address not in kept.drafts and asked and kept.may_fetch(workspace, given, [address]):
-            with places.notices, st.spinner("Fetching the draft"):
+            with places.notices, st.spinner(say("Fetching the draft")):
                 kept.drafts[address] = fetch(address, as_draft=True)
             cited = cited and run  # the button that only fetches had counted this one page
         if address in kept.drafts:
             given = replace(given, draft=kept.drafts[address])
-            with places.listing.expander("The draft, as it was fetched"):
+            with places.listing.expander(say("The draft, as it was fetched")):
                 uploads.preview(kept.drafts[address], "fetched-draft")
 
     if asked and (addresses := links.wanted(given, kept.outcomes, cited)):
@@ -64,7 +65,7 @@ def with_pages(workspace: Workspace, given: Submission, run: bool, places: Place
 
 def _offer(workspace: Workspace, given: Submission, waiting: list[str], places: Places) -> None:
     with places.buttons:
-        st.button("Fetch and check", "fetch_and_check", type="primary")
-        st.button("Fetch 1 page" if len(waiting) == 1 else f"Fetch {len(waiting)} pages", "fetch")
+        st.button(say("Fetch and check"), "fetch_and_check", type="primary")
+        st.button(say_count("Fetch {count:,} page", "Fetch {count:,} pages", len(waiting)), "fetch")
     with places.notices:
         pages.kept().warn(workspace, given, waiting)

@@ -15,12 +15,8 @@ from xval.workflows.workspace import Workspace
 
 @dataclass
 class Pages:
-    outcomes: dict[str, Outcome] = field(
-        default_factory=dict
-    )  # by citation key, with the editor's own copies
-    described: dict[str, Source] = field(
-        default_factory=dict
-    )  # by hash, with the details that the editor gave
+    outcomes: dict[str, Outcome] = field(default_factory=dict)  # by citation key, with the editor's copies
+    described: dict[str, Source] = field(default_factory=dict)  # by hash, with the editor's details
     drafts: dict[str, Source] = field(default_factory=dict)  # by address
     warned_of: set[str] = field(default_factory=set)  # the sites that a confidential check's notice has named
 

@@ -12,6 +12,7 @@ from xval.core.identity import identified, with_added_claims
 from xval.core.limits import CLAIMS_PER_RUN, require_within
 from xval.core.result import ClaimResult
 from xval.core.source import Source, Span
+from xval.core.translation import to_say
 from xval.store import claims, facts
 from xval.store.database import Connection
 from xval.workflows.checking.submission import Submission
@@ -50,7 +51,7 @@ def entries_of(
         if not row["part_of"] and row["id"] not in in_use
     }
     entries = with_added_claims(identified(entries, old, past), added, old)
-    require_within("The check", len(entries), CLAIMS_PER_RUN, "claims")
+    require_within(to_say("The check"), len(entries), CLAIMS_PER_RUN, "claims")
     return entries
 
 

@@ -12,6 +12,7 @@ from xval.core.drafts import draft_citations
 from xval.core.errors import InputError, SetupError
 from xval.core.notices import Code, Notice, notice
 from xval.core.source import Source
+from xval.core.translation import to_say
 from xval.settings import listed
 from xval.store import checks, claims, secrets, sources
 from xval.store.database import Connection
@@ -19,6 +20,9 @@ from xval.workflows.checking.entries import entries_of, with_markup
 from xval.workflows.checking.submission import Submission, rebased, version_before
 from xval.workflows.checking.validation import checked_claims, checked_draft, checked_sources
 from xval.workflows.workspace import Workspace
+
+_TICK_CONFIDENTIAL = to_say("Nothing was saved or sent. {cause} To keep it, tick Confidential.")
+_INSTALL_MODELS = to_say("Nothing was saved or sent. {cause} To keep it, install the on-device models.")
 
 
 @dataclass(frozen=True)
@@ -74,8 +78,7 @@ def prepare(workspace: Workspace, given: Submission) -> Prepared:
         if not private and (cause := _secret_in(db, entries, draft, texts)):
             # Being confidential cannot be undone, so it never befalls an open check unasked.
             if previous or not ondevice.installed():
-                way_on = "tick Confidential" if previous else "install the on-device models"
-                raise InputError(f"Nothing was saved or sent. {cause} To keep it, {way_on}.")
+                raise InputError(_TICK_CONFIDENTIAL if previous else _INSTALL_MODELS, cause=cause)
             private, notes = True, [*notes, cause]
 
         economy = settings.economy if options.economy is None else options.economy
@@ -198,7 +201,8 @@ def _repeats(db: Connection, prepared: Prepared, previous: Version) -> bool:
 def _independent_of_author(checkers: list[Checker], options: Options, economy: bool) -> list[Checker]:
     if all(checker.is_family_of(options.author) for checker in checkers):
         raise SetupError(
-            f"{options.author.words} wrote this draft, so it cannot be its only checker. Add another."
+            "{author} wrote this draft, so it cannot be its only checker. Add another.",
+            author=options.author.words,
         )
     # In economy mode the first checker alone reads some claims.
     return sorted(checkers, key=lambda checker: economy and checker.is_family_of(options.author))

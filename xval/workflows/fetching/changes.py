@@ -8,6 +8,7 @@ from xval.core.anchoring import anchor
 from xval.core.notices import Code, Notice, Progress, notice
 from xval.core.settlement import ClaimState
 from xval.core.source import Excerpt, Source
+from xval.core.translation import say
 from xval.core.unavailable import Unavailable
 from xval.store import checks, facts, sources
 from xval.workflows.checking import check
@@ -52,17 +53,17 @@ def fetch_again(workspace: Workspace, version_id: int, report: Progress = lambda
         edited, {page_key(url): got for url, got in outcomes.items() if url not in held}
     )
     failed = [f"{url}: {why.words}" for url, why in outcomes.items() if isinstance(why, Unavailable)]
-    failures = ["These could not be fetched. Any earlier snapshot is kept.", *failed] if failed else []
+    failures = [say("These could not be fetched. Any earlier snapshot is kept."), *failed] if failed else []
 
     if {source.hash for source in edited.sources} == {source.hash for source in content.sources}:
-        unchanged = (
+        unchanged = say(
             "No page that could be fetched has changed, so the evidence stands and there is no new version."
         )
         return Receipt("\n".join([unchanged, *failures]), attention=bool(failed))
     prepared = with_change_notes(workspace, prepare(workspace, edited))
     notes = about_changes(prepared.notes)
     return Receipt(
-        "\n".join(["Fetched again, as a new version.", *map(str, notes), *failures]),
+        "\n".join([say("Fetched again, as a new version."), *map(str, notes), *failures]),
         attention=bool(failed) or any(note.code == Code.EVIDENCE_GONE for note in notes),
         version_id=check.start(workspace, prepared),
     )

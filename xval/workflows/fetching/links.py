@@ -11,14 +11,14 @@ from xval.core.errors import InputError
 from xval.core.limits import DRAFT_CHARACTERS, require_within
 from xval.core.notices import Code, Notice, Progress, notice
 from xval.core.source import Source
+from xval.core.translation import to_say
 from xval.core.unavailable import Unavailable, UnavailableError
 from xval.workflows.checking.submission import Submission, version_before
 from xval.workflows.fetching.snapshots import Outcome, fetch, fetch_all, site_of
 from xval.workflows.workspace import Workspace
 
-Outcomes = Mapping[
-    str, Outcome
-]  # by citation key: a snapshot, the editor's own copy, or why there is neither
+# By citation key: a snapshot, the editor's own copy, or why there is neither
+Outcomes = Mapping[str, Outcome]
 
 _MOST_AT_ONE_PRESS = 200
 _ADDRESS = re.compile(
@@ -58,7 +58,11 @@ def refuse_addresses(texts: Iterable[Source], way_out: str) -> None:
     """Nothing is fetched unasked, and an address is never checked as if it were the text."""
     for text in texts:
         if addresses := addresses_in(text.text):
-            raise InputError(f"{text.name or addresses[0]} gives an address, and not the text. {way_out}")
+            raise InputError(
+                "{name} gives an address, and not the text. {way_out}",
+                name=text.name or addresses[0],
+                way_out=InputError(way_out),
+            )
 
 
 def draft_address(submission: Submission) -> str | None:
@@ -74,7 +78,7 @@ def citations_of(submission: Submission) -> list[Cite]:
     """What the draft cites, matched to the sources at hand."""
     if not submission.draft or draft_address(submission):
         return []
-    require_within("The draft", len(submission.draft.text), DRAFT_CHARACTERS, "characters")
+    require_within(to_say("The draft"), len(submission.draft.text), DRAFT_CHARACTERS, "characters")
     return matched(draft_citations(submission.draft.text), submission.sources, submission.cited)
 
 
@@ -111,8 +115,9 @@ def require_sources(given: Submission, outcomes: Outcomes) -> None:
     if any(cite.unavailable for cite in unread) and not wanted(given, outcomes, cited=True):
         causes = "\n".join(f"{cite.label}: {cite.why_unread}" for cite in unread)
         raise InputError(
-            f"Nothing that the draft cites could be read, so there is nothing to check it against.\n{causes}\n"
-            "Give a saved copy of a page, or another source."
+            "Nothing that the draft cites could be read, so there is nothing to check it against.\n{causes}\n"
+            "Give a saved copy of a page, or another source.",
+            causes=causes,
         )
 
 
@@ -126,7 +131,7 @@ def wanted(given: Submission, outcomes: Outcomes, cited: bool) -> list[str]:
             if c.on_the_web and c.source is None and not c.unavailable
         ]
     addresses = [link.label for link in distinct(links) if link.key not in outcomes]
-    require_within("The check", len(addresses), _MOST_AT_ONE_PRESS, "addresses to fetch")
+    require_within(to_say("The check"), len(addresses), _MOST_AT_ONE_PRESS, "addresses to fetch")
     return addresses
 
 

@@ -19,7 +19,7 @@ from xval.documents.drafts.reading import read_draft
 from xval.documents.formats import kind_of
 from xval.documents.isolation import by_name, isolated, keeping_processes
 from xval.documents.reading import read_bytes
-from xval.documents.text import decoded_page
+from xval.documents.text import decoded
 from xval.fetching import answers, archive
 from xval.fetching.addresses import host_of, web_address
 from xval.fetching.download import Allowance, Download, download
@@ -27,9 +27,11 @@ from xval.settings import FetchSettings, fetch_settings
 
 Outcome = Source | Unavailable
 
+_EXAMINE = "xval.fetching.walls:examine"
 _AT_ONCE = 32
 _MOVES = 3  # by a page's own refresh, script or frame
 _SHORT_TEXT = 500
+_LONGEST_WALL = 20_000
 _WITH_A_WALL = (401, 403, 429, 503)
 _SAYS_MORE_THAN_A_STATUS = (
     Unavailable.PAYWALL,
@@ -44,6 +46,7 @@ class _Examined(NamedTuple):
     onward: str = ""  # where it sends a browser
     name: str = ""  # with `encoding`, how to read it
     encoding: str | None = None
+    maybe_partial: bool = False
 
 
 def fetch_all(
@@ -52,11 +55,13 @@ def fetch_all(
     *,
     archived: bool = False,
     as_draft: bool = False,
+    anyway: bool = False,
     keep: Callable[[str, Outcome], object] = lambda *_: None,
 ) -> dict[str, Outcome]:
     """Each address's snapshot or why there is none, in the order given. `archived` asks the web archive instead.
 
-    `keep` is given each outcome as it arrives. It and `report` are called on the caller's thread.
+    With `anyway`, a page is read even if it looks like a wall. `keep` is given each outcome as it arrives.
+    It and `report` are called on the caller's thread.
     """
     wanted, settings, outcomes = list(dict.fromkeys(addresses)), fetch_settings(), {}
     if not wanted:
@@ -65,7 +70,7 @@ def fetch_all(
 
     def one(address: str) -> tuple[str, Outcome]:
         try:
-            return address, _snapshot(address, settings, replace(allowance), archived, as_draft)
+            return address, _snapshot(address, settings, replace(allowance), archived, as_draft, anyway)
         except UnavailableError as error:
             return address, error.cause
         except InputError:
@@ -88,6 +93,13 @@ def fetch(address: str, as_draft: bool = False) -> Source:
     return outcome
 
 
+def as_copy(given: Source, address: str) -> Source:
+    """An editor's own copy of a page. Their browser may have been shown the same wall, and then it is marked."""
+    lines = given.text[:_LONGEST_WALL].splitlines()
+    wall, _ = isolated(by_name, _EXAMINE, "".join(f"<p>{escape(line)}" for line in lines))
+    return replace(given, url=address or given.url, maybe_partial=bool(wall))
+
+
 def site_of(address: str) -> str:
     """The host that would be asked, or "" where none would."""
     try:
@@ -107,22 +119,29 @@ def _by_turns(addresses: list[str]) -> list[str]:
 
 
 def _snapshot(
-    address: str, settings: FetchSettings, allowance: Allowance, archived: bool, as_draft: bool
+    address: str, settings: FetchSettings, allowance: Allowance, archived: bool, as_draft: bool, anyway: bool
 ) -> Source:
     asked = web_address(address)
     url, archived_at = archive.latest_copy(asked, settings, allowance) if archived else (asked, "")
     for _ in range(_MOVES + 1):
         answer = download(url, settings, allowance)
         reached = archive.original_of(answer.url) if archived else answer.url
-        cause, onward, name, encoding = _examined(answer, asked, reached)
+        cause, onward, name, encoding, maybe_partial = _examined(answer, asked, reached)
         if not onward or (url := web_address(onward, answer.url)) == answer.url:
             break
-    if cause:
+    if cause and not (anyway and maybe_partial):
         raise UnavailableError(cause)
     shown = unquote(str(asked).partition("://")[2])
     read = partial(read_draft, address=str(reached)) if as_draft else read_bytes
     source = read(name, answer.body, encoding)
-    return replace(source, name=shown, url=address, fetched_at=now(), archived_at=archived_at)
+    return replace(
+        source,
+        name=shown,
+        url=address,
+        fetched_at=now(),
+        archived_at=archived_at,
+        maybe_partial=maybe_partial,
+    )
 
 
 def _examined(answer: Download, asked: URL, reached: URL) -> _Examined:
@@ -130,18 +149,19 @@ def _examined(answer: Download, asked: URL, reached: URL) -> _Examined:
     if refusal and answer.status not in _WITH_A_WALL:
         return _Examined(refusal)
     if not refusal and answers.fell_to_front_page(asked, reached):
-        return _Examined(suspected or Unavailable.DEAD_LINK)
+        return _Examined(suspected or Unavailable.DEAD_LINK, maybe_partial=True)
     try:
         kind = kind_of("", answer.body)
         if kind not in ("text", "html"):
             return _Examined(refusal)
-        text, encoding = decoded_page(answer.body, declared=answer.charset)
+        text, encoding = decoded(answer.body, declared=answer.charset)
     except InputError:
         return _Examined(refusal or Unavailable.UNREADABLE)
 
     suffix = "html" if kind == "html" else answers.text_suffix(answer)
     html = text if suffix == "html" else f"<p>{escape(text)}" if len(text) < _SHORT_TEXT else ""
-    wall = isolated(by_name, "xval.fetching.walls:wall_in", html, suspected) if html else None
+    wall, maybe_partial = isolated(by_name, _EXAMINE, html, suspected) if html else (None, False)
     if refusal:
         return _Examined(wall.cause if wall and wall.cause in _SAYS_MORE_THAN_A_STATUS else refusal)
-    return _Examined(*wall) if wall else _Examined(name=f"page.{suffix}" if suffix else "", encoding=encoding)
+    cause, onward = wall or (None, "")
+    return _Examined(cause, onward, f"page.{suffix}" if suffix else "", encoding, maybe_partial)

@@ -13,10 +13,15 @@ from xval.core.result import ClaimResult
 from xval.core.settlement import ClaimState
 from xval.core.source import merged
 from xval.core.states import State, state_of
+from xval.core.translation import say
 from xval.core.verdicts import Reason, Status
 from xval.store import checks, claims
 from xval.workflows.checking.results import View
 from xval.workflows.workspace import Workspace
+
+
+def tagged(tag: str, words: str) -> str:
+    return f"<{tag}>{escape(words)}</{tag}>"
 
 
 class Trail:
@@ -32,29 +37,34 @@ class Trail:
         now = {claim.id: claim.claim for claim in self._view.result.claims}
         pairs = ((then, now.get(id or 0, "")) for id, then in self._first.items())
         rows = [
-            [differences(then, words), differences(words, then)] if words else [escape(then), "Taken out."]
+            [differences(then, words), differences(words, then)]
+            if words
+            else [escape(then), escape(say("Taken out."))]
             for then, words in pairs
             if tidy(then) != tidy(words)
         ]
-        rows += [["Not there.", escape(words)] for id, words in now.items() if id not in self._first]
-        return f"<h2>Corrections</h2>{table([f'Version {self._first_number}', 'Now'], rows)}" if rows else ""
+        rows += [
+            [escape(say("Not there.")), escape(words)] for id, words in now.items() if id not in self._first
+        ]
+        header = [say("Version {number}", number=self._first_number), say("Now")]
+        return tagged("h2", say("Corrections")) + table(header, rows) if rows else ""
 
     def table(self, queries: Queries) -> str:
         findings = {query.state.claim.id: query.number for query in queries.asked}
         present = {state_of(claim) for claim in self._view.result.claims}
         legend = [f"{state.sign} {state.words}." for state in State if state in present]
-        legend.append("Where a row names no checker, both agreed. A number in brackets is a source's.")
+        legend.append(say("Where a row names no checker, both agreed. A number in brackets is a source's."))
         rows = "".join(self._row(state, findings.get(state.claim.id)) for state in self._view.states)
-        return f'<p class="minor">{" ".join(legend)}</p><table class="trail">{rows}</table>'
+        return f'<p class="minor">{escape(" ".join(legend))}</p><table class="trail">{rows}</table>'
 
     def _row(self, settled: ClaimState, finding: int | None) -> str:
         claim, state = settled.claim, state_of(settled.claim)
-        remarks = [f"Finding {finding}." if finding else "", *self._remarks(claim)]
+        remarks = [say("Finding {number}.", number=finding) if finding else "", *self._remarks(claim)]
         minor = (f'<span class="minor">{escape(remark)}</span>' for remark in remarks if remark)
         shown = " · ".join([*self._evidence(settled), *minor])
         steps = "".join(f"<p>{escape(self._step(settled, step))}</p>" for step in settled.history)
         return (
-            f'<tr class="{state}"><th title="{state.words}">{state.sign}</th>'
+            f'<tr class="{state}"><th title="{escape(state.words)}">{state.sign}</th>'
             f"<td>{marked_claim(claim, claim.claim)}</td>"
             f"<td>{shown}{steps}</td></tr>"
         )
@@ -74,14 +84,17 @@ class Trail:
 
     def _remarks(self, claim: ClaimResult) -> Iterator[str]:
         if claim.part_of:
-            yield "Added under a sentence."
+            yield say("Added under a sentence.")
         for reason, words in zip(claim.reasons, claim.reasons_in_words, strict=True):
             yield reason.words if reason == Reason.DOUBT else words  # a doubt is in a model's words
         yield from (in_words(figure) for figure in claim.figures if figure.way != Way.PRINTED)
         if printed := [figure.written for figure in claim.figures if figure.way == Way.PRINTED]:
-            yield f"As printed: {', '.join(printed)}"
+            yield say("As printed: {figures}", figures=", ".join(printed))
         for cite in claim.cites:
-            yield f"Cites {cite.label}, unread" if cite.source is None else f"Cites [{cite.source + 1}]"
+            if cite.source is None:
+                yield say("Cites {citation}, unread", citation=cite.label)
+            else:
+                yield say("Cites [{number}]", number=cite.source + 1)
         agreed = claim.status == Status.AGREEMENT and claim.reviews[0].verdict == claim.final_verdict
         if claim.vouched_for or not (agreed or claim.set_aside):
             yield from (f"{review.checker}: {review.outcome_in_words}" for review in claim.reviews)
@@ -92,5 +105,9 @@ class Trail:
         if not holds or step.version_id in (None, version.id):
             return words
         if number := self._numbers.get(step.version_id or 0):
-            return f"Carried over from version {number}. {words}"
-        return words if step.check_id == version.check_id else f"Carried over from another check. {words}"
+            return f"{say('Carried over from version {number}.', number=number)} {words}"
+        return (
+            words
+            if step.check_id == version.check_id
+            else f"{say('Carried over from another check.')} {words}"
+        )
