@@ -10,6 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from xval.core import translation
 from xval.core.translation import ENGLISH, Reader, language_set, languages, spoken
+from xval.ui.language import built_in
 
 _COOKIE = "xval_language"
 _CHOICE = "chosen_language"
@@ -23,7 +24,7 @@ def switch() -> None:
         for code, name in names.items():
             if code != now:
                 st.button(name, key=f"language_{code}", on_click=_choose, args=(code,), type="tertiary")
-    script = f'document.documentElement.lang = "{now}";'
+    script = f'document.documentElement.lang = "{now}";{built_in.script()}'
     if _CHOICE in st.session_state:
         script += f'document.cookie = "{_COOKIE}={now}; path=/; max-age=31536000; samesite=lax";'
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True, width="content")
@@ -32,6 +33,17 @@ def switch() -> None:
 def _choose(code: str) -> None:
     st.session_state[_CHOICE] = code
     _run.reader = translation.reader()._replace(language=code)
+    # The browser knows a chosen option by its label. Setting the value again sends it the new one.
+    for key, value in st.session_state.items():
+        if _is_choice(value):
+            st.session_state[key] = value
+
+
+def _is_choice(value: object) -> bool:
+    """As against the value of a button, an upload or a component, which cannot be set."""
+    if isinstance(value, list):
+        return bool(value) and _is_choice(value[0])
+    return isinstance(value, str | int) and not isinstance(value, bool)
 
 
 def _visitor() -> Reader | None:

@@ -1,0 +1,50 @@
+{
+  // Only Streamlit's own controls are touched, so that a source which says "Upload" still does.
+  const own = (...names) => names.map((name) => `[data-testid="${name}"]`).join();
+  const controls = [
+    own("stFileUploaderDropzone", "InputInstructions", "stMainMenuPopover", "stTopNavSection"),
+    own("stTooltipContent", "stTooltipErrorContent"),
+    `[role="listbox"], ${own("stDialog")} :is(h2, p)`,
+  ].join();
+  const userText = `${own("stHtml", "stText", "stFileChipName")}`;
+
+  const entries = Object.entries(WORDS).sort(([one], [other]) => other.length - one.length);
+  const rules = entries.map(([english, words]) => ({
+    words,
+    names: english.match(/\{\w+\}/g) ?? [],
+    pattern: new RegExp(`^${english.replace(/[.+?]/g, "\\$&").replace(/\{\w+\}/g, "(.+)")}$`),
+  }));
+
+  const translated = (english) => {
+    for (const { words, names, pattern } of rules) {
+      const found = english.match(pattern);
+      if (found) return words.replace(/\{\w+\}/g, (name) => found[names.indexOf(name) + 1]);
+    }
+    return english;
+  };
+
+  // A text or an attribute. Its English is kept, for the next switch of language.
+  const translate = (node) => {
+    if (node.nodeValue !== node.xvalShown) node.xvalEnglish = node.nodeValue;
+    node.xvalShown = translated(node.xvalEnglish);
+    if (node.nodeValue !== node.xvalShown) node.nodeValue = node.xvalShown;
+  };
+
+  const sweep = () => {
+    for (const control of document.querySelectorAll(controls)) {
+      const texts = document.createTreeWalker(control, NodeFilter.SHOW_TEXT);
+      while (texts.nextNode()) if (!texts.currentNode.parentElement.closest(userText)) translate(texts.currentNode);
+    }
+    for (const labelled of document.querySelectorAll("[aria-label]:not(input, textarea)")) {
+      if (!labelled.closest(userText)) translate(labelled.getAttributeNode("aria-label"));
+    }
+  };
+
+  window.xvalTranslator?.disconnect();
+  sweep();
+  if (rules.length) {
+    window.xvalTranslator = new MutationObserver(sweep);
+    const changes = { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-label"] };
+    window.xvalTranslator.observe(document.body, changes);
+  }
+}
