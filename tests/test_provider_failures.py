@@ -42,7 +42,9 @@ def provider(request, standin, monkeypatch):
         ({"reviews": [{"claim_id": 7, **review("supported", TRUE)}]}, "claim_left_out", 3),
     ],
 )
-def test_a_reply_that_stays_unusable_goes_to_a_person_with_its_cause(standin, provider, reply, failure, requests):
+def test_a_reply_that_stays_unusable_goes_to_a_person_with_its_cause(
+    standin, provider, reply, failure, requests
+):
     standin.script[provider] = [reply] * 10
     claim = check_one()
     assert (claim.status, claim.final_verdict, claim.reasons) == ("human_review", None, ["checker_failed"])

@@ -1,4 +1,14 @@
-"""Finds a quote in a source: exactly, up to typography. No similarity score ever anchors."""
+"""Finds a quote in a source: exactly, up to typography. No similarity score ever anchors.
+
+Ignored: white space, the bar between table cells, line-end and soft hyphens, zero-width marks, kinds of quotation
+mark and dash, ligatures, width, case, composition, HTML entities, and punctuation at the quote's ends. Never ignored:
+letters, digits, signs, decimal points, exponents and the gap between two numbers. A match cannot start or end inside a
+number or a word, but may end before a Korean particle.
+
+Each quote anchors on its own, in any source, but two from one clause are refused if they skip a negation and little
+else. Parts joined by an ellipsis anchor in one source: in order, or in any order if each has four or more words. An
+ellipsis may not skip one to three words, which could hide a "not".
+"""
 
 import re
 import unicodedata

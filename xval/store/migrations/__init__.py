@@ -1,4 +1,8 @@
-"""Brings a database from a released format to the current one."""
+"""Brings a database from a released format to the current one.
+
+Each migration is tested on a database that the release wrote. Once a format is released, its migration gets a frozen
+copy of schema.sql. Only migrations import sqlite-utils, which takes a second to load.
+"""
 
 import sqlite3
 from collections.abc import Callable

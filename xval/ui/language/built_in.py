@@ -71,7 +71,9 @@ _WORDS = (
     to_say("The page that you have requested does not seem to exist. Running the app's main page."),
     to_say("Connection error"),
     to_say("Streamlit server is not responding. Are you connected to the internet?"),
-    to_say("Is Streamlit still running? If you accidentally stopped Streamlit, just restart it in your terminal:"),
+    to_say(
+        "Is Streamlit still running? If you accidentally stopped Streamlit, just restart it in your terminal:"
+    ),
 )
 
 
