@@ -3,6 +3,7 @@
 from pydantic import BaseModel, Field, computed_field
 
 from xval.core.ledger.models import Working
+from xval.core.remarks import in_readers_language
 from xval.core.source import Excerpt, NamedSpan
 from xval.core.translation import say, say_money
 from xval.core.uncertainty import is_doubt
@@ -91,6 +92,14 @@ class Review(BaseModel):
     def doubt(self) -> str:
         """The stated uncertainty, unless it only says that there is none."""
         return self.uncertainty if self.uncertainty and is_doubt(self.uncertainty) else ""
+
+    @property
+    def explanation_in_words(self) -> str:
+        return in_readers_language(self.explanation)
+
+    @property
+    def doubt_in_words(self) -> str:
+        return in_readers_language(self.doubt)
 
     @property
     def doubts_support(self) -> bool:
