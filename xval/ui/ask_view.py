@@ -8,7 +8,7 @@ from xval.core.checks import Options
 from xval.core.markup import escape
 from xval.core.people import Role
 from xval.core.translation import say, say_time
-from xval.ui import ask_cards, check_form, session, text
+from xval.ui import ask_cards, check_form, naming, session, text
 from xval.workflows.asking import ask
 from xval.workflows.asking import decisions as ask_decisions
 from xval.workflows.upkeep import deleting
@@ -109,6 +109,7 @@ def _result(stored: ask.Stored, result: AskResult) -> None:
 
 def _undecided(result: AskResult) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        naming.ask()
         st.text_input(say("Your own answer"), key=f"own{result.id}", persist_state="session")
         st.text_input(say("Note, saved with any decision"), key=f"note{result.id}", persist_state="session")
         st.button(say("Save my answer"), "save_own", on_click=_decide, args=(result, Choice.WROTE))

@@ -27,12 +27,11 @@ def in_integers(inputs: Value, weight: Array, bias: Array, sample: Array) -> Val
     rounded /= steps[:, None]
     rounded.round(out=rounded)
 
-    scaled = inputs * (1 / scale) - centre / scale
+    scaled: Value = inputs * (1 / scale) - centre / scale
     low = scaled.op("ReduceMin", [1])
-    step = (scaled.op("ReduceMax", [1]) - low) * np.float32(1 / 255)
+    step: Value = (scaled.op("ReduceMax", [1]) - low) * np.float32(1 / 255)
     levels = (scaled - low).op("QuantizeLinear", step.op("Squeeze", [1]), axis=0)
     by_input = inputs.graph.op("Transpose", rounded.astype(np.int8))  # done once, and faster than by numpy
     products = levels.op("MatMulIntegerToFloat", by_input, np.float32(1), steps, domain="com.microsoft")
-    of_low: Array = rounded.sum(1) * steps
-    of_centre: Array = bias + np.einsum("ij,j->i", weight, centre)
-    return (products * step + low * of_low).op("Add", of_centre)
+    left_out: Value = low * (rounded.sum(1) * steps) + (bias + np.einsum("ij,j->i", weight, centre))
+    return products * step + left_out
