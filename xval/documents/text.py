@@ -28,6 +28,7 @@ ENCODINGS = {
     "gb18030": to_say("Simplified Chinese (GB18030)"),
     "big5hkscs": to_say("Traditional Chinese (Big5)"),
 }
+_SENT_UNASKED = ("iso-8859-1", "us-ascii")  # by servers and mail programs, whatever the text is in
 _NOT_IN_BROWSERS = ("cp850", "iso-2022-kr", "utf-7", "utf-32")
 # The library prefers the scripts of a site's country. For this one, "£66" and "5µg" are Western, and
 # a word of Korean is still Korean.
@@ -59,7 +60,7 @@ def decoded(data: bytes, chosen: str | None = None, declared: str | None = None)
     The first of these holds: a byte order mark, the `chosen` encoding, the one that a header has `declared`,
     the one that a page or XML declares itself, UTF-8, and Firefox's guess.
     """
-    label = (chosen or declared or "").lower()
+    label = (chosen or ("" if declared in _SENT_UNASKED else declared) or "").lower()
     if label in _NOT_IN_BROWSERS:
         return Decoded(data.decode(label, "replace"), label)
     encoding, text = html_to_unicode(f"text/plain; charset={label}", data, url=_AS_IF_FROM)

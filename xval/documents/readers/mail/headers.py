@@ -33,7 +33,7 @@ def file_name(part: Message) -> str:
         copy[header] = raw_header(part, header).encode("utf-8", "surrogateescape").decode("latin-1")
     name = copy.get_param("filename", header="Content-Disposition") or copy.get_param("name") or ""
     if isinstance(name, tuple):
-        return _text(name[2].encode("latin-1"), None, name[0])
+        return _text(name[2].encode("latin-1"), name[0], None)
     return name.encode("latin-1").decode("ascii", "surrogateescape")
 
 
@@ -49,7 +49,7 @@ def _decoded_words(words: re.Match[str]) -> str:
     except HeaderParseError:
         return words[0]
     return "".join(
-        piece if isinstance(piece, str) else _text(piece, None, charset) for piece, charset in pieces
+        piece if isinstance(piece, str) else _text(piece, charset, None) for piece, charset in pieces
     )
 
 
