@@ -14,6 +14,7 @@ from xval.documents.layout import Layout
 from xval.documents.readers import markup, trees
 from xval.documents.readers.old_word.objects import add_object
 from xval.documents.reading import read_bytes
+from xval.documents.tables import table_rows
 from xval.workflows.files import claims_from_file
 
 DOC, XLS, CHART = (
@@ -302,3 +303,13 @@ def test_a_refusal_names_the_cause(name):
     data, cause = REFUSALS[name]
     with pytest.raises(InputError, match=f"^{name}: .*{cause}"):
         read_bytes(name, data)
+
+
+def test_a_cell_of_an_ods_is_imported_exactly_as_it_was_typed():
+    typed = '<text:p><text:s text:c="2"/>a<text:tab/>b</text:p><text:p/><text:p>c</text:p><text:p/>'
+    rows = "".join(
+        f"<table:table-row><table:table-cell>{cell}</table:table-cell></table:table-row>"
+        for cell in ("<text:p>source</text:p>", typed)
+    )
+    data = open_document("spreadsheet", f"<table:table>{rows}</table:table>")
+    assert list(table_rows("a.ods", data, {"source": []}, ["source"])) == [(2, {"source": "  a\tb\n\nc\n"})]

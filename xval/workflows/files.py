@@ -66,12 +66,13 @@ def read_claim_list(path: Path, column: str | None, encoding: str | None = None)
         raise InputError("{error} To choose, add --column NAME.", error=error) from None
 
 
-def write_file(path: Path, content: Iterable[str] | bytes) -> None:
+def write_file(path: Path, content: Iterable[str | bytes] | bytes) -> None:
     """Lines are written as UTF-8. An earlier file of that name stays whole unless the new one is complete."""
     unfinished = path.with_name(path.name + ".unfinished")
     try:
         with unfinished.open("wb") as file:
-            file.writelines([content] if isinstance(content, bytes) else map(str.encode, content))
+            for part in [content] if isinstance(content, bytes) else content:
+                file.write(part if isinstance(part, bytes) else part.encode())
         unfinished.replace(path)
     except OSError as error:
         raise InputError("{path} could not be written: {cause}.", path=path, cause=error.strerror) from None

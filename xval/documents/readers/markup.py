@@ -41,6 +41,11 @@ def is_block(element: Any) -> bool:
     return element.tag in _BLOCKS
 
 
+def as_typed(element: Any) -> str:
+    """Its text with all its spaces and lines."""
+    return _text(element, keeps_lines=True)
+
+
 def grid(table: Any) -> list[list[str]]:
     """The table's cells as a rectangle, with merged labels repeated."""
     return _grid(_rows(table)).rows
@@ -57,7 +62,7 @@ def _write(layout: Layout, root: Any) -> None:
             if block.tag in HEADINGS:
                 layout.heading(_text(block))
             elif block.tag == "pre":
-                layout.paragraph(_text(block, keeps_lines=True))
+                layout.paragraph(as_typed(block))
             elif block.tag == "table" and holds_data(block):
                 _write_table(layout, block)
             else:

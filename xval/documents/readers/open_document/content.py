@@ -21,7 +21,8 @@ _LEFT_OUT = {
     "draw:plugin": LeftOut.MEDIA,
     "draw:floating-frame": LeftOut.FRAMES,
 }
-_SPACES = {"text:s": " ", "text:tab": " ", "text:line-break": "\n"}
+_SPACES = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
+_MOST_SPACES = 1_000  # in a row
 _CELL_COST = 3  # the characters that part it from the next
 
 
@@ -69,7 +70,7 @@ class Content:
         if tag in _LEFT_OUT:
             trees.leave_out(place.parent, _LEFT_OUT[tag])
         elif tag in _SPACES:
-            self._text(_SPACES[tag], place, is_typed=True)
+            self._text(_SPACES[tag] * min(count(element, "text:c"), _MOST_SPACES), place, is_typed=True)
         elif tag in ("text:p", "text:h"):
             self._paragraph(element, place._replace(look=self._package.look(place.look, "paragraph", style)))
         elif tag == "text:span":

@@ -6,7 +6,7 @@ from typing import Any
 
 from xval.core.source import LeftOut, Source
 from xval.documents.grid import Merge
-from xval.documents.layout import Layout, require_short_enough
+from xval.documents.layout import require_short_enough
 from xval.documents.readers import markup, trees
 from xval.documents.readers.open_document.content import Content, Place, rows_of
 from xval.documents.readers.open_document.package import Look, Package, attribute, count, named, tag_of
@@ -73,7 +73,8 @@ class _Reader:
                 for each in root.iter("span")
                 if each.get(trees.LEFT_OUT)
             ]
-            if len(root) and tag_of(cell) == "table:table-cell" and (text := _text(root)):
+            text = "\n".join(map(markup.as_typed, root))
+            if text.strip() and tag_of(cell) == "table:table-cell":
                 if re.match(r"\d\d?[/.-]\d\d?[/.-]\d+$", text):  # the order of day and month is the saver's
                     text = attribute(cell, "office:date-value")[:10] or text
                 cells += [""] * (column - len(cells)) + [text] * repeats
@@ -84,11 +85,3 @@ class _Reader:
                     )
             column += repeats
         return cells
-
-
-def _text(root: Any) -> str:
-    if len(root) == 1 and not len(root[0]):  # nearly every cell
-        return str(root[0].text or "")
-    layout = Layout()
-    markup.write(layout, root)
-    return layout.text
