@@ -56,10 +56,10 @@ def checked_sources(given: Sequence[Source]) -> list[Source]:
     described = {source.hash: source for source in map(checked_source, reversed(given))}
     unique: dict[str, Source] = {}
     for source in (each for outer in given for each in _with_attachments(outer, described)):
-        known = unique.get(source.hash)
-        if known is None or source.confidential:
-            attachments = source.attachments or (known.attachments if known else ())
-            unique[source.hash] = source if known is None else replace(source, attachments=attachments)
+        if known := unique.get(source.hash):
+            attachments = known.attachments or source.attachments
+            source = replace(source if source.confidential else known, attachments=attachments)
+        unique[source.hash] = source
     given = list(unique.values())
     limits.require_within(to_say("The check"), len(given), _MOST_SOURCES, "sources")
     limits.require_within(
