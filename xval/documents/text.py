@@ -95,6 +95,3 @@ def _require_legible(data: bytes, text: str, encoding: str) -> None:
             "Correct that line, and save the file as UTF-8 text.",
             number=1 + before.count("\n"),
         )
-
-
-decoded_page = decoded
