@@ -244,6 +244,20 @@ def test_a_statement_among_the_references_is_checked(heading, said, rest):
     assert read(f"It fell [1].\n\n{heading}\n\n1. {said} {rest}") == [("It fell.", A), (said, A)]
 
 
+@pytest.mark.parametrize(
+    ("after", "said"),
+    [
+        (f"Tolls doubled under [Jane Roe]({B}).", "Tolls doubled under Jane Roe."),
+        (f"- Tolls doubled under [Jane Roe]({B}).", "Tolls doubled under Jane Roe."),
+        (f"Tolls doubled ({B}).", "Tolls doubled."),
+        (f"[Tolls doubled]({B}).", "Tolls doubled."),
+        (f"Key points so far\n\n- Tolls doubled {B}", "Tolls doubled"),
+    ],
+)
+def test_the_story_that_goes_on_after_a_list_of_references_is_checked(after, said):
+    assert read(f"It fell.\n\nSources:\n- {A}\n\n{after}")[-1] == (said, B)
+
+
 def test_html_blocks_read_like_the_markdown_that_means_the_same():
     html = f"""<h2 id="top">Bridge news</h2>
         <div class="lead"><p>It fell</p><p>It <a href="{A}">rose</a>.</p></div>

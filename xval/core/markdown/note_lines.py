@@ -33,6 +33,7 @@ _LINE = re.compile(r"[^\r\n]+")
 _BEFORE_A_LABEL = re.compile(rf"(?<=[\s;])(?={OPENS}|\d|{RAISED})|(?=【)")
 _RULE = re.compile(r"[|:\s]*+-{2,}+[-|:\s]*+")
 _ONLY_AN_ADDRESS = re.compile(r"\s*+(?:https?://|www\.)\S++\s*+")
+_ENDS_IN_AN_ADDRESS = re.compile(r"https?://[^\s)]{1,500}+(?<!\.)\s*+$")
 _BULLET = re.compile(r"\s*+(?:[-*+•|] )?")
 _STARRED = re.compile(r"[ \t]*+\* ")
 
@@ -46,7 +47,10 @@ class Entry(NamedTuple):
     columns: Span | None = None  # the header of its table, if it is a row
 
     def is_among_references(self, text: str) -> bool:
-        """Its heading says so, and does not say "Notes"."""
+        """Its heading says so, and does not say "Notes". A plain paragraph may be the story again."""
+        is_plain = not text[self.span.start : self.body].strip()
+        if is_plain and not _ENDS_IN_AN_ADDRESS.search(text, *self.span):
+            return False
         heading = self.heading and _HEADING.match(text, *self.heading)
         return bool(heading and heading["references"])
 

@@ -56,6 +56,7 @@ class Notes:
         self._unlinked = blanked(
             text, (link for link in links if not text[link.span.start].islower() or is_title(text, link))
         )
+        self._ended: set[Span | None] = set()  # the headings whose list a paragraph has ended
         self._by_label: defaultdict[str, list[Note]] = defaultdict(list)
 
         entries = list(entries_in(text))
@@ -91,11 +92,12 @@ class Notes:
             and entry.style != "footnote"
         ):
             return  # a row of marks
-        listed = entry.is_among_references(self._text)
+        listed = entry.is_among_references(self._text) and entry.heading not in self._ended
         words = (self._unlinked if listed else self._untitled)[body.start : body.end]
         found = assertions(words, marked=marked, listed=listed)
         claims = [Span(body.start + start, body.start + end) for start, end in found]
         if claims and not marked and entry.style != "footnote":
+            self._ended |= {entry.heading} & self.headings if entry.body == entry.span.start else set()
             return  # ordinary text
         note = Note(entry.span, claims, self._citations(body, claims))
         self.notes.append(note)

@@ -211,7 +211,10 @@ def _with_headline_as_title(entry: str, sentences: list[Span]) -> str:
         return entry
     sentence = next(each for each in sentences if each.end > others[0].start)
     start, end = others[0].start, max(span.end for span in others if span.start < sentence.end)
-    end = start + len(entry[start:end].partition(LINK)[0])
+    words, link, _ = entry[start:end].partition(LINK)
+    if link and entry.startswith(".", end):
+        return entry  # a sentence that ends in a link
+    end = start + len(words)
     beside = {part for span, part in parts if span.end <= start or span.start >= end}
     # Words that end in a full stop, with no more than an address after them, may as well be a statement.
     is_placed = re.search(r"[^\W\d_]", entry[:start] + entry[end:]) or not entry.startswith(".", end)
