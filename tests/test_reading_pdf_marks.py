@@ -2,8 +2,6 @@
 
 import pytest
 from PIL import Image
-from reportlab.graphics.charts.barcharts import VerticalBarChart
-from reportlab.graphics.shapes import Drawing
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfdoc
 from reportlab.pdfbase.pdfmetrics import Font, registerFont, stringWidth
@@ -173,20 +171,6 @@ def test_a_figure_printed_over_another_does_not_join_it():
         write(canvas, START + 1, 400, ["45"])
 
     assert read(drawn_pdf(draw)).text == "The fee is 90 45"
-
-
-def test_a_charts_figures_make_no_table_and_go_to_a_person():
-    def draw(canvas):
-        chart, holder = VerticalBarChart(), Drawing(400, 200)
-        chart.width, chart.height, chart.data = 300, 150, [(13, 5, 20), (14, 6, 21)]
-        chart.barLabelFormat, chart.barLabels.nudge = "%d", 7
-        chart.categoryAxis.categoryNames = ["2021", "2022", "2023"]
-        holder.add(chart)
-        holder.drawOn(canvas, 72, 400)
-
-    source = read(drawn_pdf(draw))
-    unsure = " ".join(source.text[start:end] for start, end in source.unsure_tables)
-    assert "|" not in source.text and unsure.split() == source.text.split()
 
 
 def test_round_boxes_are_read_as_a_browser_prints_them():

@@ -4,6 +4,7 @@ Native parsers can crash, hang or swell on a bad file, and PDFium is not thread-
 subprocess is used because `multiprocessing` would run a user's unguarded script a second time.
 """
 
+import gc
 import os
 import pickle
 import pkgutil
@@ -17,11 +18,14 @@ from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 from xval.core.errors import InputError
+from xval.core.translation import to_say
 
 MEMORY_BYTES = 1024**3
 SECONDS = 60
 AT_A_TIME = min(4, (os.cpu_count() or 2) + 1)
-DAMAGED = "The file is damaged and cannot be read. Open it in the program that made it and save a new copy."
+DAMAGED = to_say(
+    "The file is damaged and cannot be read. Open it in the program that made it and save a new copy."
+)
 
 _T = TypeVar("_T")
 _SLOTS = threading.BoundedSemaphore(AT_A_TIME)
@@ -69,6 +73,7 @@ def by_name(name: str, *arguments: Any) -> Any:
 
 def serve() -> None:
     """The child's side. Any other error ends the process."""
+    gc.set_threshold(100_000)  # parsers make many small objects, and few cycles
     reply = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not mix with the reply
     requests = os.fdopen(0, "rb")
@@ -115,9 +120,16 @@ class _Child:
         deadline = time.monotonic() + SECONDS
         while exchange.is_alive():
             if self.memory() > MEMORY_BYTES:
-                raise _past_limit(f"{MEMORY_BYTES // 1024**2:,} MB of memory")
+                raise InputError(
+                    "Reading the file takes more than the limit of {limit:,} MB of memory. "
+                    "Split it into smaller parts.",
+                    limit=MEMORY_BYTES // 1024**2,
+                )
             if time.monotonic() > deadline:
-                raise _past_limit(f"{SECONDS} seconds")
+                raise InputError(
+                    "Reading the file takes more than the limit of {limit} seconds. Split it into smaller parts.",
+                    limit=SECONDS,
+                )
             exchange.join(0.01)
         if not replies:
             raise InputError(DAMAGED)
@@ -153,7 +165,3 @@ class _Child:
         process = psutil.Process(self._process.pid)
         # On Windows, a virtual environment's python.exe only launches the real one.
         return [process, *(process.children() if os.name == "nt" else [])]
-
-
-def _past_limit(limit: str) -> InputError:
-    return InputError(f"Reading the file takes more than the limit of {limit}. Split it into smaller parts.")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import starmap
 from typing import Any, NamedTuple, TypeVar
 
-from xval.core.source import Source, Span, merged
+from xval.core.source import LeftOut, Source, Span, merged
 from xval.documents.formats import naming
 from xval.documents.isolation import isolated
 
@@ -65,7 +65,8 @@ def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[Page]:
         scale = min(legible, math.sqrt(_MOST_PIXELS / (width * height)))
         reader = PageReader(page)
         lines = _offsets_by_line(reader.pieces(), text)
-        hide_unread(page)
+        if not reader.left_out[LeftOut.HIDDEN_PARTS]:  # or it may be a redaction that is taken off
+            hide_unread(page)
         picture = page.render(scale=scale).to_pil().convert("RGB")
         boxes = [
             (_box(page, map(reader.box, places), picture.size), colour)

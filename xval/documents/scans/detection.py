@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any
 
@@ -33,8 +34,11 @@ def origin_of(page: Any, textpage: Any) -> Origin:
     painted_over = _is_painted_over(page)
     if count > _MARGIN_CHARACTERS and not invisible and not painted_over:
         return Origin.TYPESET
-    covered = sum(map(_area, page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))) / _page_area(page)
-    if invisible and (covered or _font_name(textpage, invisible[0]) == LAYER_FONT):
+    pictures = list(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
+    covered = sum(map(_area, pictures)) / _page_area(page)
+    if invisible and (
+        _font_name(textpage, invisible[0]) == LAYER_FONT or _lie_on(pictures, textpage, invisible)
+    ):
         return Origin.RECOGNISED
     if covered < _SCAN_COVERS:
         return Origin.TYPESET
@@ -79,13 +83,23 @@ def _is_painted_over(page: Any) -> bool:
     return False
 
 
+def _lie_on(pictures: Sequence[Any], textpage: Any, indexes: Sequence[int]) -> bool:
+    """Invisible text that lies on no picture is hidden, and no scan's layer."""
+    places = [textpage.get_charbox(index)[:2] for index in indexes]
+    frames = (_matrix(picture).on_rect(0, 0, 1, 1) for picture in pictures)
+    return any(
+        left < x < right and bottom < y < top for left, bottom, right, top in frames for x, y in places
+    )
+
+
+def _matrix(item: Any) -> Any:
+    """To the page. An object's own matrix leads only to the form that holds it."""
+    return item.get_matrix().multiply(_matrix(item.container)) if item.container else item.get_matrix()
+
+
 def _area(picture: Any) -> float:
-    """On the page. A picture's own bounds are in the units of the form that holds it."""
-    area, holder = 1.0, picture
-    while holder is not None:
-        a, b, c, d, _, _ = holder.get_matrix().get()
-        area, holder = area * abs(a * d - b * c), holder.container
-    return area
+    a, b, c, d, _, _ = _matrix(picture).get()
+    return float(abs(a * d - b * c))
 
 
 def _page_area(page: Any) -> float:

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-HOW_TO_GET = (
+from xval.core.translation import say, to_say
+
+HOW_TO_GET = to_say(
     "Text recognition (OCR) needs Tesseract's language data, which is not installed. "
     "Run `make ocr` in xval's folder, or put eng.traineddata and Hangul.traineddata from "
     "github.com/tesseract-ocr/tessdata_fast in a folder and name it in TESSDATA_PREFIX. "
@@ -67,6 +69,6 @@ def install() -> None:
 
 if __name__ == "__main__":
     if not folder():
-        print("Installing the language data for text recognition (English and Korean).", flush=True)
+        print(say("Installing the language data for text recognition (English and Korean)."), flush=True)
         install()
-    sys.exit(0 if folder() else HOW_TO_GET)
+    sys.exit(0 if folder() else say(HOW_TO_GET))

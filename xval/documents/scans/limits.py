@@ -10,6 +10,7 @@ RECOGNISED_PIXELS = 20_000_000  # a larger page is scaled down to this
 def require_few_pages(pages: int) -> None:
     if pages > PAGES:
         raise InputError(
-            f"The file has more than the limit of {PAGES} pages that need text recognition (OCR). "
-            "Split it into smaller parts."
+            "The file has more than the limit of {limit} pages that need text recognition (OCR). "
+            "Split it into smaller parts.",
+            limit=PAGES,
         )

@@ -51,8 +51,9 @@ def _frames(data: bytes) -> Iterator[Image.Image]:
     for frame in ImageSequence.Iterator(picture) if is_tiff else [picture]:
         if frame.width * frame.height > PICTURE_PIXELS:
             raise InputError(
-                f"The picture is larger than the limit of {PICTURE_PIXELS // 10**6} megapixels. "
-                "Save a smaller copy, or split it."
+                "The picture is larger than the limit of {limit} megapixels. "
+                "Save a smaller copy, or split it.",
+                limit=PICTURE_PIXELS // 10**6,
             )
         if not (is_tiff and frame.tell() and frame.getexif().get(_SUBFILE_TYPE, 0) & _THUMBNAIL):
             yield frame

@@ -9,13 +9,14 @@ from typing import Any
 
 from xval.core.errors import InputError
 from xval.core.source import Source
+from xval.core.translation import to_say
 from xval.documents.isolation import AT_A_TIME, by_name, isolated, keeping_processes
 from xval.documents.scans import language_data
 from xval.documents.scans.limits import PAGES, require_few_pages
 
 Progress = Callable[[int, int], None]  # the pages that are done, and those that need recognition
 
-_NOTHING = (
+_NOTHING = to_say(
     "No text could be recognised (OCR) in the file: its pages are empty, or the scan or picture is too poor. "
     "Use a sharper copy, or paste its text."
 )
@@ -36,8 +37,11 @@ def read_pages(data: bytes, *, is_picture: bool = False, progress: Progress | No
     if numbers and folder and (layers := _recognise(pdf, numbers, folder, progress or (lambda *_: None))):
         source = _read(_step("with_layers", pdf, layers))
     if len(source.unread_pages) == len(source.page_starts):
-        missing = f"The file is a scan or a picture. {language_data.HOW_TO_GET}"
-        raise InputError(missing if numbers and not folder else _NOTHING)
+        if numbers and not folder:
+            raise InputError(
+                "The file is a scan or a picture. {steps}", steps=InputError(language_data.HOW_TO_GET)
+            )
+        raise InputError(_NOTHING)
     return source
 
 

@@ -17,6 +17,12 @@ _UNSEEN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 _BOXES = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 _LISTS = (pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX)
 _READ = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_STRIKEOUT)
+_LINES = (
+    pdfium.FPDF_ANNOT_UNDERLINE,
+    pdfium.FPDF_ANNOT_SQUIGGLY,
+    pdfium.FPDF_ANNOT_TEXT,
+    pdfium.FPDF_ANNOT_FILEATTACHMENT,
+)
 _LEFT_OUT = {
     pdfium.FPDF_ANNOT_FILEATTACHMENT: LeftOut.ATTACHMENTS,
     pdfium.FPDF_ANNOT_STAMP: LeftOut.PICTURES,
@@ -41,6 +47,7 @@ class Field(NamedTuple):
 class Annotations:
     fields: list[Field] = field(default_factory=list)
     struck: list[Box] = field(default_factory=list)
+    covers: list[Box] = field(default_factory=list)  # of those that may paint over text
     left_out: Counter[LeftOut] = field(default_factory=Counter)
 
 
@@ -55,6 +62,8 @@ def annotations_of(page: Any) -> Annotations:
         contents = _value(note, b"Contents")
         if kind == pdfium.FPDF_ANNOT_STRIKEOUT:
             found.struck += _marked_boxes(note)
+        elif kind not in _LINES:
+            found.covers.append(_box(note))
         if kind in (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
             text = _filled_in(note, page.formenv) if kind == pdfium.FPDF_ANNOT_WIDGET else contents
             if text := " ".join(text.split()):

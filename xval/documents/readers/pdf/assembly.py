@@ -89,7 +89,7 @@ def _join_tables(before: list[Block], after: list[Block], size: float, has_new_t
     """Notes under the first part go before it, so that no text parts the rows from their headings."""
     tables = [(at, block) for at, block in enumerate(before) if isinstance(block, Table)]
     following = next((block for block in after[:3] if isinstance(block, Table)), None)
-    if not tables or not following:
+    if not tables or not following or following.is_chart or tables[-1][1].is_chart:
         return False
     at, table = tables[-1]
     foot = [block for block in before[at + 1 :] if isinstance(block, list)]

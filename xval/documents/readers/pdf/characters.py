@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
@@ -10,7 +10,7 @@ from xval.documents.readers.pdf import native
 from xval.documents.readers.symbols import as_drawn
 
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at a line's end, after which it omits the line break
-STRUCK = "\uffff"  # in place of a character that is struck out
+GONE = "\uffff"  # in place of a character that is struck out, hidden or made up
 
 _SYMBOL_FONT = re.compile(
     r"(?:[A-Z]{6}\+)?(?:(Symbol)(?:MT|PS|\b)|StandardSym|(OpenSymbol)|(Wingdings|Webdings)[- ]?([23])?)"
@@ -18,8 +18,20 @@ _SYMBOL_FONT = re.compile(
 _PRIVATE_OR_LATIN = re.compile("[\uf020-\uf0ffA-Za-z\xb5]")
 _DRAWN_HYPHEN = re.compile(r"\xad(?=\.?\d)")  # some fonts give a soft one, and "25-36" would read as 2536
 _BOXES_AND_BULLETS = "\uf0a7\uf0a8\uf0d8\uf0fb\uf0fc\uf0fd\uf0fe"
+_NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_COMMON_WORD = re.compile(r"\b(?:the|of|and|to|in|is|for|that|with|de|la|der|und)\b", re.IGNORECASE)
 _FEW = 40  # objects in such fonts; PDFium searches the whole page for the text of each
 _MICRO, _MU = "\xb5", "\u03bc"
+
+
+class Shown(NamedTuple):
+    """What is to be read of a page."""
+
+    text: str  # one character for each of PDFium's indexes
+    patches: Mapping[
+        int, list[int]
+    ] = {}  # the indexes of a correction, by that of the first one that it covers
+    hidden_passages: int = 0
 
 
 def characters(textpage: Any, fonts: Mapping[int, int]) -> str:
@@ -33,7 +45,17 @@ def characters(textpage: Any, fonts: Mapping[int, int]) -> str:
     text = _DRAWN_HYPHEN.sub("-", text.replace("\x02", HYPHEN))
     names = {font: name for font in set(fonts.values()) if (name := _symbol_font(font))}
     symbolic = {item: names[font] for item, font in fonts.items() if font in names} if names else {}
-    return _with_symbols(native.address(textpage.raw), text, symbolic) if symbolic else text
+    return _with_symbols(native.pointer_to(textpage.raw), text, symbolic) if symbolic else text
+
+
+def is_gibberish(textpage: Any, text: str) -> bool:
+    marks = len("".join(text.split()))
+    if len(_NO_LETTER.findall(text)) > 0.3 * marks:
+        return True
+    sample = [at for at in range(0, len(text), len(text) // 40 + 1) if not text[at].isspace()]
+    unmapped = sum(pdfium.FPDFText_HasUnicodeMapError(textpage.raw, at) == 1 for at in sample)
+    # Old TeX fonts have no map either, but their codes are ASCII and read well.
+    return unmapped > 0.4 * len(sample) and len(_COMMON_WORD.findall(text)) * 150 < marks
 
 
 def whole(text: str) -> str:
@@ -57,7 +79,7 @@ def _as_drawn(mark: str, font: str) -> str:
     return _MU if mark == _MICRO else as_drawn(mark, font)
 
 
-def _with_symbols(handle: int, text: str, fonts: dict[int, str]) -> str:
+def _with_symbols(handle: native.Pointer, text: str, fonts: dict[int, str]) -> str:
     """These fonts have no Latin letters, so a PDF that gives "m" for one of theirs shows "μ"."""
     used = "".join(native.text_of_object(item, handle) for item in fonts) if len(fonts) < _FEW else text
     if not (suspects := set(_PRIVATE_OR_LATIN.findall(used))):

@@ -13,12 +13,9 @@ from xval.core.source import LeftOut, Omission, Source, Span
 from xval.documents.formats import PASSWORD
 from xval.documents.layout import clean, require_short_enough
 from xval.documents.readers.pdf.assembly import source_of
-from xval.documents.readers.pdf.drawing import Drawing
 from xval.documents.readers.pdf.pages import PageReader
-from xval.documents.scans.detection import Origin, origin_of
+from xval.documents.scans.detection import Origin
 
-_NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
-_COMMON_WORD = re.compile(r"\b(?:the|of|and|to|in|is|for|that|with|de|la|der|und)\b", re.IGNORECASE)
 _SMALLEST_PICTURE = 24  # points; smaller ones are bullets and rules
 _CURVES_OF_A_DIAGRAM = 12
 
@@ -43,19 +40,14 @@ def read(data: bytes) -> Source:
         reader = PageReader(page)
         length += len(reader.text) - reader.text.count("\r")
         require_short_enough(length)
-        if _is_gibberish(reader.textpage, reader.text):
-            reader.text = ""
-        origin = origin_of(page, reader.textpage)
-        if not re.search(r"\w", reader.text) or origin == Origin.SCAN:
+        pages.append(reader.page())
+        if not re.search(r"\w", reader.text) or reader.origin == Origin.SCAN:
             unread.append(number)
-        elif origin == Origin.RECOGNISED:
+        elif reader.origin == Origin.RECOGNISED:
             recognised.append(number)
         else:
-            left_out += _artwork(reader.drawing)
-        left_out += reader.annotations.left_out
-        pages.append(reader.page())
-        left_out[LeftOut.STRUCK_TEXT] += reader.struck_passages
-        left_out[LeftOut.HIDDEN_PARTS] += reader.is_cropped
+            left_out += _artwork(reader)
+        left_out += reader.annotations.left_out + reader.left_out
         page.close()
     source = source_of(pages)
     bounds = [*source.page_starts, len(source.text)]
@@ -68,11 +60,16 @@ def read(data: bytes) -> Source:
     )
 
 
-def _artwork(drawing: Drawing) -> Counter[LeftOut]:
-    sides = [min(box.right - box.left, box.top - box.bottom) for box in drawing.pictures]
-    pictures = sum(side >= _SMALLEST_PICTURE for side in sides)
+def _artwork(reader: PageReader) -> Counter[LeftOut]:
+    pictures = sum(min(box.width, box.height) >= _SMALLEST_PICTURE for box in reader.drawing.pictures)
+    charts = [chart.box.widened(_SMALLEST_PICTURE) for chart in reader.charts]
+    curves = sum(not any(chart.overlaps(curve) for chart in charts) for curve in reader.drawing.curves)
     return Counter(
-        {LeftOut.PICTURES: pictures, LeftOut.DIAGRAMS: int(drawing.curves >= _CURVES_OF_A_DIAGRAM)}
+        {
+            LeftOut.PICTURES: pictures,
+            LeftOut.CHARTS: sum(not chart.is_whole for chart in reader.charts),
+            LeftOut.DIAGRAMS: int(curves >= _CURVES_OF_A_DIAGRAM),
+        }
     )
 
 
@@ -85,16 +82,6 @@ def _omissions(document: Any, on_pages: Counter[LeftOut]) -> tuple[Omission, ...
         for kind in LeftOut
         if counts[kind]
     )
-
-
-def _is_gibberish(textpage: Any, text: str) -> bool:
-    marks = len("".join(text.split()))
-    if len(_NO_LETTER.findall(text)) > 0.3 * marks:
-        return True
-    sample = [at for at in range(0, len(text), len(text) // 40 + 1) if not text[at].isspace()]
-    unmapped = sum(pdfium.FPDFText_HasUnicodeMapError(textpage.raw, at) == 1 for at in sample)
-    # Old TeX fonts have no map either, but their codes are ASCII and read well.
-    return unmapped > 0.4 * len(sample) and len(_COMMON_WORD.findall(text)) * 150 < marks
 
 
 def _title(document: Any, text: str) -> str:

@@ -1,15 +1,16 @@
-"""What is drawn on a page beside its text: lines and pictures, and the fonts in use."""
+"""What is drawn on a page: its lines, shapes and pictures, and its pieces of text with their fonts."""
 
-from collections.abc import Callable, Iterator
-from ctypes import c_float, c_int, c_uint
+from collections.abc import Iterator
+from ctypes import c_float, c_int, c_ulong
 from itertools import pairwise, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from xval.documents.readers.pdf import native
-from xval.documents.readers.pdf.page import Box, Rule
+from xval.documents.readers.pdf.native import Colour, Pointer, pointer
+from xval.documents.readers.pdf.page import Box, Point, Rule
 
 _THICKEST = 3.2
 _SLANT = 0.7
@@ -17,104 +18,179 @@ _MOST_PATHS = 30_000  # more make a map or a drawing
 _LARGEST_MARK = 26
 _ROUND = 9  # the fewest points of a circle, or of a box with round corners
 _MOST_SEGMENTS = 5_000
-_CORNERS = 12  # the points of a box's four round corners
+_CORNERS = 8  # the curves of a box's four round corners
+
+
+class Shape(NamedTuple):
+    """A path that is no thin line, or a picture or a gradient, which has no points."""
+
+    item: int
+    box: Box
+    fill: Colour | None
+    is_stroked: bool
+    points: int
+    matrix: Any  # of the form that holds it
+
+
+class Texts(NamedTuple):
+    """The text objects of the page itself, or of one form."""
+
+    items: list[int]
+    pointers: list[Pointer]
+    matrix: Any
+    windows: list[Box]  # of the forms around them, outside which nothing shows
 
 
 class Drawing:
     def __init__(self, page: Any) -> None:
+        self.objects: list[int] = []  # in the order of painting
+        self.texts: list[Texts] = []
         self.fonts: dict[int, int] = {}  # for each text object
+        self.shapes: list[Shape] = []
         self.pictures: list[Box] = []
-        self.curves = 0  # paths that are not made of level and upright lines
+        self.curves: list[Box] = []  # around paths that are not made of level and upright lines
         self.squares: list[Box] = []  # or circles, as small as a check box
         self.ticks: list[Box] = []  # small strokes on a slant
         self.blots: list[Box] = []  # small filled shapes
         self.dashes: list[tuple[Rule, int]] = []  # each straight piece, with its path
+        self._windows: dict[int, Box] = {}  # objects share their clipping paths
         self._floats, self._modes = native.Results(c_float, 6), native.Results(c_int, 2)
         count = pdfium.FPDFPage_CountObjects(page.raw)
-        self._add(list(map(native.page_object, repeat(native.address(page.raw)), range(count))), None)
+        self._add(list(map(native.page_object, repeat(native.pointer_to(page.raw)), range(count))), None, [])
         self.rules = _joined([rule for rule, _ in self.dashes])
 
-    def is_visible(self, path: int) -> bool:
-        native.draw_mode(path, *self._modes.slots)
-        return self._is_dark(native.stroke_colour if self._modes.values[1] else native.fill_colour, path)
+    def colour(self, path: int) -> Colour:
+        """Of its stroke, if it has one."""
+        native.draw_mode(pointer(path), *self._modes.slots)
+        return native.colour(
+            native.stroke_colour if self._modes.values[1] else native.fill_colour, pointer(path)
+        )
 
-    def _is_dark(self, get_colour: Callable[..., Any], path: int) -> bool:
-        colour = native.Results(c_uint, 4)
-        get_colour(path, *colour.slots)
-        *channels, opacity = colour.values
-        return bool(opacity > 60 and min(channels) < 200)
-
-    def _add(self, objects: list[int], matrix: Any) -> None:
-        """`matrix` places the objects of a form on the page."""
-        kinds = list(zip(objects, map(native.object_type, objects), strict=True))
-        texts = [item for item, kind in kinds if kind == pdfium.FPDF_PAGEOBJ_TEXT]
-        self.fonts.update(zip(texts, map(native.object_font, texts), strict=True))
-        paths = [item for item, kind in kinds if kind == pdfium.FPDF_PAGEOBJ_PATH]
-        if len(paths) > _MOST_PATHS:
-            self.curves += len(paths)
-        else:
-            self.dashes += [(rule, path) for path in paths for rule in self._rules_of(path, matrix)]
-        for item, kind in kinds:
-            if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-                self.pictures.append(self._bounds(item, matrix))
-            elif kind == pdfium.FPDF_PAGEOBJ_FORM:
-                count = native.count_form_objects(item)
-                self._add([native.form_object(item, at) for at in range(count)], self._matrix(item, matrix))
-
-    def _bounds(self, item: int, matrix: Any) -> Box:
-        native.object_bounds(item, *self._floats.slots[:4])
-        sides = self._floats.values[:4]
-        return Box(*(matrix.on_rect(*sides) if matrix else sides))
-
-    def _matrix(self, item: int, outer: Any) -> Any:
-        native.object_matrix(item, self._floats.slots[0])
-        own = pypdfium2.PdfMatrix(*self._floats.values)
-        return own.multiply(outer) if outer else own
-
-    def _rules_of(self, path: int, matrix: Any) -> list[Rule]:
-        """A rule is a stroke or a thin bar. The edge of a shaded area is none."""
-        if rule := _bar(bounds := self._bounds(path, matrix)):
-            return [rule]
-        native.draw_mode(path, *self._modes.slots)
-        stroked, count = self._modes.values[1], native.count_segments(path)
-        is_small = max(bounds.right - bounds.left, bounds.top - bounds.bottom) < _LARGEST_MARK
-        if is_small and self._modes.values[0] and self._is_dark(native.fill_colour, path):
-            self.blots.append(bounds)
-        if count <= 5 and not stroked:
-            return []
-        rules, bends = [], 0
-        for points in self._outlines(path, min(count, _MOST_SEGMENTS), matrix):
-            edges = [_bar(Box.around([start, end]), _SLANT) for start, end in pairwise(points)]
-            bends += not all(edges) or not edges
-            if bends > (_CORNERS if stroked else 0):
-                break
-            rules += edges if stroked else [_bar(Box.around(points))]
-        self.curves += bool(bends)
-        if is_small and stroked and bends and count < _ROUND:
-            self.ticks.append(bounds)
-        elif is_small and (count >= _ROUND or len(rules) >= 4) and _is_check_box_sized(bounds):
-            self.squares.append(bounds)
-        return [rule for rule in rules if rule]
-
-    def _outlines(self, path: int, count: int, outer: Any) -> Iterator[list[tuple[float, float]]]:
-        """Each run of points that straight lines connect."""
-        a, b, c, d, e, f = self._matrix(path, outer).get()
+    def outlines(self, shape: Shape, between: int = 0) -> Iterator[list[Point]]:
+        """Each unbroken run of the path's points. A curve gives its end, after so many points `between`."""
+        path = pointer(shape.item)
+        a, b, c, d, e, f = self.matrix(shape.item, shape.matrix).get()
         values, (x_slot, y_slot) = self._floats.values, self._floats.slots[:2]
-        points: list[tuple[float, float]] = []
-        for segment in map(native.segment, repeat(path), range(count)):
-            if points and native.segment_type(segment) != pdfium.FPDF_SEGMENT_LINETO:
+        points: list[Point] = []
+        curve: list[Point] = []
+        for segment in map(
+            pointer, map(native.segment, repeat(path), range(min(shape.points, _MOST_SEGMENTS)))
+        ):
+            kind = native.segment_type(segment)
+            if points and kind == pdfium.FPDF_SEGMENT_MOVETO:
                 yield points
                 points = []
             native.segment_point(segment, x_slot, y_slot)
             x, y = values[0], values[1]
-            points.append((a * x + c * y + e, b * x + d * y + f))
+            (curve if points and kind == pdfium.FPDF_SEGMENT_BEZIERTO else points).append(
+                (a * x + c * y + e, b * x + d * y + f)
+            )
+            if len(curve) == 3:
+                points += [
+                    _on_curve([points[-1], *curve], step / (between + 1)) for step in range(1, between + 1)
+                ]
+                points.append(curve[-1])
+                curve = []
         if points:
             yield points
 
+    def windows(self, item: Pointer, matrix: Any) -> Iterator[Box]:
+        """Around each of the object's clipping paths, outside which it does not show."""
+        clip, (x, y) = pointer(native.object_clip(item)), self._floats.slots[:2]
+        for path in range(native.count_clip_paths(clip)):
+            if (first := native.clip_segment(clip, path, 0)) and first not in self._windows:
+                points = []
+                for at in range(native.count_clip_segments(clip, path)):
+                    native.segment_point(pointer(native.clip_segment(clip, path, at)), x, y)
+                    points.append(self._floats.values[:2])
+                box = Box.around(points)
+                self._windows[first] = Box(*matrix.on_rect(*box)) if matrix else box
+            if first:
+                yield self._windows[first]
+
+    def matrix(self, item: int, outer: Any) -> Any:
+        native.object_matrix(pointer(item), self._floats.slots[0])
+        own = pypdfium2.PdfMatrix(*self._floats.values)
+        return own.multiply(outer) if outer else own
+
+    def _add(self, objects: list[int], matrix: Any, windows: list[Box]) -> None:
+        """`matrix` places the objects of a form on the page."""
+        pointers = list(map(pointer, objects))
+        texts, start = Texts([], [], matrix, windows), 0
+        others = []
+        for at, kind in enumerate(map(native.object_type, pointers)):
+            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
+                texts.items.append(objects[at])
+                texts.pointers.append(pointers[at])
+            else:
+                others.append((at, kind))
+        self.texts.append(texts)
+        self.fonts.update(zip(texts.items, map(native.object_font, texts.pointers), strict=True))
+        is_map = len(others) > _MOST_PATHS
+        for (at, kind), box in zip(others, bounds([pointers[at] for at, _ in others], matrix), strict=True):
+            item = objects[at]
+            if kind == pdfium.FPDF_PAGEOBJ_FORM:
+                self.objects += objects[start:at]
+                start, count = at, native.count_form_objects(pointers[at])
+                held = [native.form_object(pointers[at], c_ulong(index)) for index in range(count)]
+                self._add(held, self.matrix(item, matrix), [*windows, *self.windows(pointers[at], matrix)])
+            elif kind != pdfium.FPDF_PAGEOBJ_PATH:
+                self.shapes.append(Shape(item, box, None, False, 0, matrix))
+                self.pictures += [box] if kind == pdfium.FPDF_PAGEOBJ_IMAGE else []
+            elif is_map:
+                self.curves.append(box)
+            elif rule := _bar(box):
+                self.dashes.append((rule, item))
+            else:
+                self._add_shape(item, box, matrix)
+        self.objects += objects[start:]
+
+    def _add_shape(self, item: int, box: Box, matrix: Any) -> None:
+        """A rule is a stroke or a thin bar. The edge of a shaded area is none."""
+        path = pointer(item)
+        native.draw_mode(path, *self._modes.slots)
+        (filled, stroked), count = self._modes.values, native.count_segments(path)
+        fill = native.colour(native.fill_colour, path) if filled else None
+        self.shapes.append(shape := Shape(item, box, fill, bool(stroked), count, matrix))
+        is_small = max(box.width, box.height) < _LARGEST_MARK
+        if is_small and fill and is_dark(fill):
+            self.blots.append(box)
+        if count <= 5 and not stroked:
+            return
+        rules, bends = [], 0
+        for points in self.outlines(shape):
+            edges = [_bar(Box.around([start, end]), _SLANT) for start, end in pairwise(points)]
+            bends += edges.count(None) if stroked else not all(edges)
+            if bends > (_CORNERS if stroked else 0):
+                break
+            rules += edges if stroked else [_bar(Box.around(points))]
+        self.curves += [box] if bends else []
+        if is_small and stroked and bends and count < _ROUND:
+            self.ticks.append(box)
+        elif is_small and (count >= _ROUND or len(rules) >= 4) and _is_check_box_sized(box):
+            self.squares.append(box)
+        self.dashes += [(rule, item) for rule in rules if rule]
+
+
+def bounds(items: list[Pointer], matrix: Any) -> list[Box]:
+    """On the page, for the objects of a form with that matrix."""
+    found = native.fours(native.object_bounds, c_float, items) if items else []
+    return list(map(Box._make, [matrix.on_rect(*sides) for sides in found] if matrix else found))
+
+
+def _on_curve(points: list[Point], share: float) -> Point:
+    while len(points) > 1:
+        points = [(x + share * (u - x), y + share * (v - y)) for (x, y), (u, v) in pairwise(points)]
+    return points[0]
+
+
+def is_dark(colour: Colour) -> bool:
+    """Enough to show on white."""
+    return colour[3] > 60 and min(colour[:3]) < 200
+
 
 def _is_check_box_sized(box: Box) -> bool:
-    width, height = box.right - box.left, box.top - box.bottom
-    return 6 < width < 19 and abs(width - height) < 0.12 * width
+    return 6 < box.width < 19 and abs(box.width - box.height) < 0.12 * box.width
 
 
 def _bar(box: Box, thickest: float = _THICKEST) -> Rule | None:

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from xval.documents.readers.pdf import native
@@ -23,42 +24,46 @@ class Style(NamedTuple):
 
 
 class Gauge:
-    def __init__(self, textpage: Any) -> None:
-        self._handle = native.address(textpage.raw)
-        self._matrix, self._origin = native.Results(ctypes.c_float, 6), native.Results(ctypes.c_double, 2)
-        self._x, self._y = self._origin.slots
+    def __init__(self, textpage: Any, fonts: Mapping[int, int]) -> None:
+        """`fonts` are by text object."""
+        self._handle, self._fonts = native.pointer_to(textpage.raw), fonts
+        self._floats, origin = native.Results(ctypes.c_float, 6), native.Results(ctypes.c_double, 2)
+        self._origin, (self._x, self._y) = origin.values, origin.slots
         self._styles: dict[int, Style] = {}
-        self._bold_fonts: dict[int, bool] = {}
+        self._bold = {
+            font for font in set(fonts.values()) if font and _BOLD.search(native.name_of_font(font))
+        }
 
     def style(self, index: int) -> Style:
         holder = native.character_object(self._handle, index)
         return self._styles.get(holder) or self._measure(holder, index)
 
     def left(self, index: int, style: Style) -> float:
-        x, y = self._origin_of(index)
-        return x * style.cos + y * style.sin
+        native.character_origin(self._handle, index, self._x, self._y)
+        left: float = self._origin[0] * style.cos + self._origin[1] * style.sin
+        return left
 
     def gap(self, index: int, following: int, style: Style) -> float:
         """Between two characters, in font sizes. None is measured in text that is turned."""
         if abs(style.angle) > 0.001:
             return 0
-        right = native.character_right(self._handle, index)
+        native.character_box(self._handle, index, self._floats.slots[0])
+        right: float = self._floats.values[2]
         return (self.left(following, style) - right) / style.size
 
-    def _origin_of(self, index: int) -> tuple[float, float]:
-        native.character_origin(self._handle, index, self._x, self._y)
-        return self._origin.values[0], self._origin.values[1]
+    def is_generated(self, index: int) -> bool:
+        """Whether PDFium made the character up, as it does a space at a gap."""
+        return native.is_generated(self._handle, index) == 1
 
     def _measure(self, holder: int, index: int) -> Style:
-        native.character_matrix(self._handle, index, self._matrix.slots[0])
-        (a, b, c, d), (x, y) = self._matrix.values[:4], self._origin_of(index)
+        handle = self._handle
+        native.character_matrix(handle, index, self._floats.slots[0])
+        native.character_origin(handle, index, self._x, self._y)
+        (a, b, c, d), (x, y) = self._floats.values[:4], self._origin[:]
         scale = math.hypot(a, b) or 1
-        size = abs(native.character_size(self._handle, index)) * math.hypot(c, d) or 1
-        font = holder and native.object_font(holder)
-        if font not in self._bold_fonts:
-            self._bold_fonts[font] = bool(font and _BOLD.search(native.name_of_font(font)))
-        angle = math.atan2(b, a) / (math.pi / 2)
-        style = Style((y * a - x * b) / scale, size, angle, self._bold_fonts[font], a / scale, b / scale)
+        size = abs(native.character_size(handle, index)) * math.hypot(c, d) or 1
+        angle, is_bold = math.atan2(b, a) / (math.pi / 2), self._fonts.get(holder) in self._bold
+        style = Style((y * a - x * b) / scale, size, angle, is_bold, a / scale, b / scale)
         if holder:
             self._styles[holder] = style
         return style

@@ -1,59 +1,47 @@
 """The lines of a PDF page, with where each stands."""
 
-import ctypes
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
-from typing import Any
+from itertools import groupby
+from operator import attrgetter
 
-import pypdfium2.raw as pdfium
-
-from xval.documents.layout import raised
-from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, whole
+from xval.documents.layout import lowered, raised
+from xval.documents.readers.pdf.characters import GONE, HYPHEN, Shown, whole
 from xval.documents.readers.pdf.gauge import SEAM, Gauge, Style
+from xval.documents.readers.pdf.korean import in_printed_order
 from xval.documents.readers.pdf.page import Line
 
-_LINE = re.compile(rf"[^\s{HYPHEN}{STRUCK}][^\r\n{HYPHEN}]*{HYPHEN}?")
+_LINE = re.compile(rf"[^\s{HYPHEN}{GONE}][^\r\n{HYPHEN}]*{HYPHEN}?")
 _FIGURES = re.compile(r"\d[.,]?[-−]?\d[\d.,−–-]*")
-_BEFORE_HANGUL = re.compile(r"[^가-힣\s] ?(?=[가-힣])")
-_GONE = re.compile(rf"(?<= ){STRUCK}[{STRUCK} ]*|{STRUCK}+")
+_GONE = re.compile(rf"(?<= ){GONE}[{GONE} ]*|{GONE}+")
 _OPENS_NOTE = re.compile(r"\. (?=\d{1,3} ?[A-Z])")
-_NOTE_MARK = re.compile(r"^\d{1,3}(?=[^\W\d])|(?<=[a-z]{3})\d{1,3}\b")
+_NOTE_MARK = re.compile(r"\d(?:(?<=^\d)\d{0,2}(?=[^\W\d])|(?<=[a-z]{3}\d)\d{0,2}\b)")
 
 
-def _printed_lines(textpage: Any, text: str) -> Iterator[tuple[str, Sequence[int]]]:
-    """Each line's text, and the indexes of its characters.
-
-    A Korean line mixes fonts, and PDFium can put one font's marks ahead of the words between them.
-    """
-    handle, x, y = textpage.raw, ctypes.c_double(), ctypes.c_double()
-
-    def left(index: int) -> float:
-        pdfium.FPDFText_GetCharOrigin(handle, index, x, y)
-        return x.value
-
+def _printed_lines(shown: Shown, gauge: Gauge) -> Iterator[tuple[str, Sequence[int]]]:
+    """Each line's text, and the indexes of its characters."""
+    text = shown.text
+    order: Sequence[int] = range(len(text))
+    if shown.patches:
+        moved = {at for patch in shown.patches.values() for at in patch}
+        text = "".join(
+            "".join(text[own] for own in shown.patches.get(at, ())) + (GONE if at in moved else text[at])
+            for at in order
+        )
+        order = [own for at in order for own in (*shown.patches.get(at, ()), at)]
     for line in _LINE.finditer(text):
-        start, end = line.span()
-        changes = [] if line[0].isascii() else _BEFORE_HANGUL.finditer(text, start, end)
-        backwards = any(left(change.start()) > left(change.end()) + 1 for change in changes)
-        if not backwards or abs(pdfium.FPDFText_GetCharAngle(handle, start)) > 0.01:
-            yield line[0], range(start, end)
-            continue
-        order = sorted((at for at in range(start, end) if not text[at].isspace()), key=left)
-        indexes = []
-        for at, following in pairwise([*order, end]):
-            keeps_space = text[at + 1 : at + 2] == " " and (text[at].isalnum() or following == at + 2)
-            indexes += [at, at + 1] if keeps_space else [at]
-        yield "".join(text[at] for at in indexes), indexes
+        words, indexes = line[0], order[line.start() : line.end()]
+        if not words.isascii():
+            words, indexes = in_printed_order(*_without_gone(words, indexes), gauge)
+        yield words, indexes
 
 
-def _unstruck(line: tuple[str, Sequence[int]]) -> tuple[str, Sequence[int]]:
-    text, indexes = line
-    if STRUCK not in text:
-        return line
-    gone = {at for match in _GONE.finditer(text) for at in range(*match.span())}
-    kept = [at for at in range(len(text)) if at not in gone]
-    return "".join(text[at] for at in kept), [indexes[at] for at in kept]
+def _without_gone(text: str, indexes: Sequence[int]) -> tuple[str, Sequence[int]]:
+    if GONE not in text:
+        return text, indexes
+    bounds = [0, *(end for match in _GONE.finditer(text) for end in match.span()), len(text)]
+    kept = list(map(slice, bounds[::2], bounds[1::2]))
+    return "".join(text[part] for part in kept), [index for part in kept for index in indexes[part]]
 
 
 def _unbent(
@@ -70,19 +58,22 @@ def _unbent(
         yield (words[start:], indexes[start:]) if start else (words, indexes)
 
 
-def lines(textpage: Any, text: str, gauge: Gauge) -> list[Line]:
+def lines(shown: Shown, gauge: Gauge) -> list[Line]:
     found: list[Line] = []
-    for words, indexes in _unbent(map(_unstruck, _printed_lines(textpage, text)), gauge):
+    for words, indexes in _unbent(_printed_lines(shown, gauge), gauge):
         last = len(words.rstrip()) - 1
-        styles = [gauge.style(indexes[0]), gauge.style(indexes[last])]
-        first, final = styles
+        main = first = gauge.style(indexes[0])
+        final, is_bent = gauge.style(indexes[last]), False
         if first is not final:
             # Any one character may be a footnote mark, so the largest of a few speaks for the line.
-            styles += [
+            inner = [
                 gauge.style(indexes[len(words[: last * third // 3 + 1].rstrip()) - 1]) for third in (1, 2)
             ]
+            styles = [first, final, *inner]
+            main = max(styles, key=attrgetter("size"))
+            is_bent = max([abs(style.baseline - main.baseline) for style in styles]) > 0.7 * main.size
             words = _with_raised_figures(words, indexes, gauge)
-        baseline, size, *_ = max(styles, key=lambda style: style.size)
+        baseline, size = main.baseline, main.size
         line = Line(
             whole(words),
             gauge.left(indexes[0], first),
@@ -92,7 +83,7 @@ def lines(textpage: Any, text: str, gauge: Gauge) -> list[Line]:
             not round(final.angle) % 2,
             first.bold and final.bold,
             indexes,
-            any(abs(style.baseline - baseline) > 0.7 * size for style in styles),
+            is_bent,
         )
         if found and _side_by_side(found[-1], line):
             line = _joined(found.pop(), line)
@@ -108,22 +99,22 @@ def _with_raised_figures(words: str, indexes: Sequence[int], gauge: Gauge) -> st
         styles = [gauge.style(index) for index in indexes[start : figures.end()]]
         base = max(styles, key=lambda style: style.size)
         text = ""
-        for at, (mark, own) in enumerate(zip(marks, styles, strict=True)):
-            is_raised = own.size < 0.9 * base.size and own.baseline > base.baseline + 0.15 * base.size
-            if (
-                at
-                and own is not styles[at - 1]
-                and not is_raised
-                and marks[at - 1 : at + 1].isdecimal()
-                and is_apart(start + at, own)
-            ):
-                text += " "
-            text += raised(mark) if is_raised else mark
+        for _, run in groupby(range(len(marks)), lambda at: id(styles[at])):
+            at, *rest = run
+            own, part = styles[at], marks[at : at + len(rest) + 1]
+            if own.size < 0.9 * base.size and own.baseline > base.baseline + 0.15 * base.size:
+                part = "".join(map(raised, part))
+            elif text and own.size < 0.9 * base.size and own.baseline < base.baseline - 0.04 * base.size:
+                part = lowered(part)
+            elif text[-1:].isdecimal() and part[0].isdecimal() and is_apart(start + at, own):
+                part = f" {part}"
+            text += part
         return text
 
     def is_apart(at: int, style: Style) -> bool:
-        """In the next cell of a tight table, or printed over the figure before."""
-        return not -0.3 < gauge.gap(indexes[at - 1], indexes[at], style) < SEAM
+        """Off the line, in the next cell of a tight table, or printed over the figure before."""
+        is_level = abs(gauge.style(indexes[at - 1]).baseline - style.baseline) < 0.15 * style.size
+        return not (is_level and -0.3 < gauge.gap(indexes[at - 1], indexes[at], style) < SEAM)
 
     def set_apart(mark: re.Match[str]) -> str:
         """A footnote's number must not become part of the word that it touches."""

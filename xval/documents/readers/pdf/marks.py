@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 from statistics import median_high
 
-from xval.documents.layout import raised
+from xval.documents.layout import lowered, raised
 from xval.documents.readers.pdf.page import Word
 
 _NOTE_MARK = re.compile(r"[(\d,*†‡)/]{1,7}|[a-z](?:,[a-z])*")
@@ -14,7 +14,7 @@ _RAISED_LETTERS = str.maketrans("abcdefghijklmnoprstuvwxyz()", "ᵃᵇᶜᵈᵉ�
 
 
 def with_mark(word: Word, following: Word) -> Word | None:
-    """An exponent or a footnote's mark stays raised, and with what it marks."""
+    """An exponent, a footnote's mark or a subscript stays with what it marks, and joins no figure."""
     mark, base = (word, following) if word.size < following.size else (following, word)
     rise, gap = (mark.baseline - base.baseline) / base.size, (following.left - word.right) / base.size
     if (
@@ -28,6 +28,8 @@ def with_mark(word: Word, following: Word) -> Word | None:
     if gap > 0.15 and not (is_raised and _NOTE_MARK.fullmatch(mark.text)):
         return None
     text = "".join(map(raised, mark.text)) if is_raised else mark.text
+    if mark is following and rise < -0.04 and word.text[-1].isdigit():
+        text = lowered(text)
     if is_raised and _NOTE_MARK.fullmatch(mark.text):
         text = text.translate(_RAISED_LETTERS)
     return base._replace(
@@ -35,6 +37,7 @@ def with_mark(word: Word, following: Word) -> Word | None:
         left=word.left,
         right=following.right,
         places=[*word.places, *following.places],
+        is_pieced=False,
     )
 
 

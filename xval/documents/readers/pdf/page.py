@@ -3,9 +3,11 @@
 Lengths are in points. x runs along the text and y upwards, so a rotated page reads like any other.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+Point = tuple[float, float]
 
 
 class Box(NamedTuple):
@@ -15,9 +17,50 @@ class Box(NamedTuple):
     top: float
 
     @classmethod
-    def around(cls, points: Sequence[tuple[float, float]]) -> "Box":
+    def around(cls, points: Sequence[Point]) -> "Box":
         xs, ys = zip(*points, strict=True)
         return cls(min(xs), min(ys), max(xs), max(ys))
+
+    @classmethod
+    def enclosing(cls, boxes: Iterable[Sequence[float]]) -> "Box":
+        lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+        return cls(min(lefts), min(bottoms), max(rights), max(tops))
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def middle(self) -> Point:
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
+    def contains(self, point: Point) -> bool:
+        return self.left <= point[0] <= self.right and self.bottom <= point[1] <= self.top
+
+    def holds(self, other: "Box") -> bool:
+        """All of it, to within a point."""
+        left, bottom, right, top = other
+        return (
+            self.left - 1 < left
+            and right < self.right + 1
+            and self.bottom - 1 < bottom
+            and top < self.top + 1
+        )
+
+    def overlaps(self, other: "Box") -> bool:
+        return (
+            self.left < other.right
+            and other.left < self.right
+            and self.bottom < other.top
+            and other.bottom < self.top
+        )
+
+    def widened(self, margin: float) -> "Box":
+        return Box(self.left - margin, self.bottom - margin, self.right + margin, self.top + margin)
 
     def turned(self, turn: int) -> "Box":
         """As it lies for text that runs `turn` quarter turns anticlockwise."""
@@ -37,6 +80,11 @@ class Word(NamedTuple):
     turn: int | None  # quarter turns anticlockwise, or None for text on a slant
     line: int  # the position of its line on the page
     places: Sequence[int | Box]  # of its characters: an index in the text layer, or a form field's box
+    is_pieced: bool = False  # it was not drawn in one go, or not evenly, and may be two cells
+
+    @property
+    def indexes(self) -> list[int]:
+        return [place for place in self.places if isinstance(place, int)]
 
 
 class Line(NamedTuple):
@@ -86,6 +134,7 @@ class Table:
     box: Box
     turn: int
     is_stray: bool  # it has columns of figures, and no heading or rule to tell them apart
+    is_chart: bool = False  # its values are printed on a chart, so it has no columns on the page
     caption: list[Line] = field(default_factory=list)
     runs_on: bool = False  # from the page before
     earlier_headings: list[Row] = field(default_factory=list)  # of the part on that page

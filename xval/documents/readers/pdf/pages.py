@@ -1,37 +1,57 @@
 """Reads one page: its lines, and only where they call for it, each of its words."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, pairwise
+from itertools import groupby, pairwise, starmap
 from typing import Any
 
+from xval.core.source import LeftOut
 from xval.documents.readers.pdf.annotations import Annotations, annotations_of
-from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, characters
+from xval.documents.readers.pdf.characters import GONE, HYPHEN, characters, is_gibberish
+from xval.documents.readers.pdf.charts.finding import Chart, charts_of
+from xval.documents.readers.pdf.charts.labels import labels_of
+from xval.documents.readers.pdf.charts.plots import plots
 from xval.documents.readers.pdf.check_boxes import drawn_check_boxes, has_empty_square
 from xval.documents.readers.pdf.drawing import Drawing
 from xval.documents.readers.pdf.fields import with_fields
 from xval.documents.readers.pdf.gauge import Gauge
+from xval.documents.readers.pdf.hidden.patches import shift_corrections, shown
+from xval.documents.readers.pdf.hidden.suspects import suspects
+from xval.documents.readers.pdf.korean import without_false_spaces
 from xval.documents.readers.pdf.lines import lines
 from xval.documents.readers.pdf.page import Box, Line, Page, Table, Word
 from xval.documents.readers.pdf.screening import may_be_struck, may_hold_table
+from xval.documents.readers.pdf.seams import with_cells_apart
 from xval.documents.readers.pdf.strikes import struck_indexes
 from xval.documents.readers.pdf.tables.captions import caption_of
 from xval.documents.readers.pdf.tables.finding import tables_of
-from xval.documents.readers.pdf.tables.phrases import Ruling, phrases_of
+from xval.documents.readers.pdf.tables.phrases import Ruling, are_crowded, phrases_of
 from xval.documents.readers.pdf.words import Glyphs, line_of
+from xval.documents.scans.detection import Origin, origin_of
 
-_ONLY_FIGURES = re.compile(r"[\W\d]*\d[\W]*")
+_ONLY_FIGURES = re.compile(r"(?:[\W\d]|(?<=\d)(?:[kKmMB]|bn|[천만억조]))*\d(?:[kKmMB]|bn|[천만억조])?\W*")
 
 Piece = tuple[str, Sequence[int | Box]]  # text, and the place of each of its characters
 
 
 class PageReader:
     def __init__(self, page: Any) -> None:
-        self.textpage = page.get_textpage()
         self.drawing = Drawing(page)
         self.annotations: Annotations = annotations_of(page)
-        self.text = characters(self.textpage, self.drawing.fonts)
-        self.struck_passages, self.is_cropped = 0, False  # known once the page is read
+        may_be_hidden = suspects(self.drawing, self.annotations.covers)
+        shift_corrections(self.drawing, may_be_hidden)
+        self.textpage = page.get_textpage()
+        self.origin = origin_of(page, self.textpage)
+        self._gauge = Gauge(self.textpage, self.drawing.fonts)
+        text = characters(self.textpage, self.drawing.fonts)
+        text = "" if is_gibberish(self.textpage, text) else text
+        seen = shown(page, self.textpage, text, self.drawing, may_be_hidden, self.origin != Origin.TYPESET)
+        self.text = without_false_spaces(seen.text, self._gauge)
+        self._shown = seen._replace(text=self.text)
+        self.left_out: Counter[LeftOut] = Counter()  # known once the page is read
+        self.charts: list[Chart] = []  # likewise
+        self._plots = plots(self.drawing) if self.origin == Origin.TYPESET else []
         self._frame = page.get_bbox()
         self._height = page.get_height() or 1
 
@@ -42,24 +62,26 @@ class PageReader:
                 _with_bare_figures_unsure(printed) if self.drawing.curves else printed, [], self._height
             )
         tables = self._tables(words)
-        taken = set(
-            chain.from_iterable(word.places for table in tables for row in table.rows for word in row.words)
-        )
+        taken = {place for chart in self.charts for place in chart.read}
+        taken.update(*[word.places for table in tables for row in table.rows for word in row.words])
+        loose = {place for chart in self.charts for place in chart.loose}
         by_line = {number: list(own) for number, own in groupby(words, lambda word: word.line)}
         rest = []
         for number in range(max(len(printed), 1)):
             own = by_line.get(number, [])
             free = [word for word in own if word.places[0] not in taken]
             if printed and len(free) == len(own) and _is_sound(printed[number], own):
-                rest.append(printed[number]._replace(unsure=_is_stray_row(own)))
+                found = [printed[number]._replace(unsure=_is_stray_row(own))]
             else:
-                rest += _lines_of(free, self.text)
+                found = list(_lines_of(free, self.text))
+            is_on_chart = loose and any(word.places[0] in loose for word in free)
+            rest += [line._replace(unsure=True) for line in found] if is_on_chart else found
         if sum(map(_is_bare_figure, rest)) > 2 or self.drawing.curves:
             rest = _with_bare_figures_unsure(rest)
         for table in tables:
             for row in table.rows:
                 row.words.clear()  # most of the memory that a long document would take
-            table.caption = caption_of(table, rest)
+            table.caption = table.caption if table.is_chart else caption_of(table, rest)
             rest = [line for line in rest if line not in table.caption]
         return Page(rest, tables, self._height)
 
@@ -83,10 +105,12 @@ class PageReader:
 
     def _lines_and_words(self) -> tuple[list[Line], list[Word]]:
         """No words for a page of plain prose."""
-        gauge, notes, drawing = Gauge(self.textpage), self.annotations, self.drawing
-        printed = self._on_page(lines(self.textpage, self.text, gauge), gauge)
+        gauge, notes, drawing = self._gauge, self.annotations, self.drawing
+        printed = self._on_page(lines(self._shown, gauge))
         is_marked = (
             notes.fields
+            or self._plots
+            or self._shown.patches
             or notes.struck
             or has_empty_square(drawing)
             or may_be_struck(printed, [dash for dash, _ in drawing.dashes])
@@ -96,14 +120,18 @@ class PageReader:
         glyphs = Glyphs(self.textpage, gauge)
         words = glyphs.words(self.text, printed)
         if struck := struck_indexes(words, glyphs, self.drawing, notes.struck):
-            text = "".join(STRUCK if at in struck else mark for at, mark in enumerate(self.text))
-            printed = self._on_page(lines(self.textpage, text, gauge), gauge)
+            text = "".join(GONE if at in struck else mark for at, mark in enumerate(self.text))
+            printed = self._on_page(lines(self._shown._replace(text=text), gauge))
             words = glyphs.words(text, printed)
-            self.struck_passages = len(re.findall(rf"{STRUCK}[{STRUCK}\s]*", text))
+            runs = groupby(
+                at in struck for at, mark in enumerate(self.text) if mark != GONE and not mark.isspace()
+            )
+            self.left_out[LeftOut.STRUCK_TEXT] = sum(is_struck for is_struck, _ in runs)
+        words = with_cells_apart(words, glyphs, drawing.rules)
         fields = [*notes.fields, *drawn_check_boxes(drawing, words, notes)]
         return printed, with_fields(words, fields) if fields else words
 
-    def _on_page(self, printed: list[Line], gauge: Gauge) -> list[Line]:
+    def _on_page(self, printed: list[Line]) -> list[Line]:
         """A cropped page still holds the text that was cut away."""
         left, bottom, right, top = self._frame
         kept = [
@@ -111,17 +139,35 @@ class PageReader:
             for line in printed
             if (left < line.right and line.left < right and bottom - line.size < line.baseline < top)
             or line.bent
-            or abs(gauge.style(line.indexes[0]).angle) > 0.001
+            or abs(self._gauge.style(line.indexes[0]).angle) > 0.001
         ]
-        self.is_cropped = len(kept) < len(printed)
+        self.left_out[LeftOut.HIDDEN_PARTS] = self._shown.hidden_passages + (len(kept) < len(printed))
         return kept
 
     def _tables(self, words: Sequence[Word]) -> list[Table]:
-        return [
+        """A chart that is in doubt gives way to a table at its place, unless that is in doubt too."""
+        charts = charts_of(self._plots, labels_of(words, self.box), self.drawing) if self._plots else []
+        if taken := {place for one in charts if one.is_proven for place in one.read | one.loose}:
+            words = [word for word in words if word.places[0] not in taken]
+        tables = [
             table
             for turn in sorted({word.turn for word in words if word.turn is not None})
             for table in tables_of([word for word in words if word.turn == turn], self.drawing.rules, turn)
         ]
+        self.charts = []
+        for chart in charts:
+            rivals = [
+                one
+                for one in tables
+                if not chart.is_proven and chart.box.overlaps(one.box.turned(-one.turn % 4))
+            ]
+            if all(
+                chart.box.widened(30).holds(one.box) and (one.is_stray or all(row.unsure for row in one.body))
+                for one in rivals
+            ):
+                self.charts.append(chart)
+                tables = [one for one in tables if one not in rivals]
+        return [*(chart.table for chart in self.charts if chart.table), *tables]
 
 
 def _is_sound(line: Line, words: Sequence[Word]) -> bool:
@@ -129,7 +175,8 @@ def _is_sound(line: Line, words: Sequence[Word]) -> bool:
     if line.bent or any(isinstance(word.places[0], Box) for word in words):
         return False
     return not any(
-        word.text[-1].isdigit() and following.text[0].isdigit() and word.text + following.text in line.text
+        ((word.text[-1].isdigit() and following.text[0].isdigit()) or are_crowded(word, following))
+        and word.text + following.text in line.text
         for word, following in pairwise(words)
     )
 
@@ -160,6 +207,8 @@ def _lines_of(words: Sequence[Word], text: str) -> Iterator[Line]:
 def _is_stray_row(words: Sequence[Word]) -> bool:
     if sum(not word.text[0].isalpha() for word in words) < 2:
         return False
+    if any(starmap(are_crowded, pairwise(words))):
+        return True
     return sum(phrase.is_amount for phrase in phrases_of(words, Ruling([]))[1:]) > 1
 
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from xval.documents.readers.pdf.drawing import Drawing
+from xval.documents.readers.pdf.drawing import Drawing, is_dark
 from xval.documents.readers.pdf.gauge import Style
 from xval.documents.readers.pdf.page import Box, Rule, Word
 from xval.documents.readers.pdf.words import Glyphs
@@ -30,7 +30,7 @@ def struck_indexes(
                 if rule.level
                 else []
             )
-            if near and (indexes := _struck_by(rule, near, glyphs, turn)) and drawing.is_visible(path):
+            if near and (indexes := _struck_by(rule, near, glyphs, turn)) and is_dark(drawing.colour(path)):
                 struck.update(indexes)
     return struck
 

@@ -7,18 +7,20 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import neg, sub
+from string import ascii_letters
 from typing import Any
 
 from xval.documents.readers.pdf import native
-from xval.documents.readers.pdf.characters import HYPHEN, STRUCK, whole
+from xval.documents.readers.pdf.characters import GONE, HYPHEN, whole
 from xval.documents.readers.pdf.gauge import SEAM, Gauge
 from xval.documents.readers.pdf.marks import with_mark
 from xval.documents.readers.pdf.page import Box, Line, Word
 from xval.documents.readers.pdf.tables.phrases import text_of
 
 _LEADER = re.compile(r"(?=[-.·‧․…⋯_=─])(?:(?:[.·‧․…⋯]| [.·…](?!\d)){4,}+|[…⋯]{2,}|[-_=─]{4,})")
-_WORD = re.compile(rf"[^\s{STRUCK}\x00-\x1f]+")
+_WORD = re.compile(rf"[^\s{GONE}\x00-\x1f]+")
 _GAP = 0.3  # of the font's size
+_EVEN = 0.01
 _STRAIGHT = 0.04  # of a quarter turn
 
 
@@ -31,12 +33,22 @@ class Glyphs:
     def box(self, index: int, turn: int) -> Box:
         return Box(*(side[index] for side in self._turned(turn)))
 
+    def gaps(self, word: Word) -> list[float]:
+        """Before each of its characters but the first, in font sizes."""
+        lefts, _, rights, _ = self._turned(word.turn or 0)
+        return [(lefts[after] - rights[before]) / word.size for before, after in pairwise(word.indexes)]
+
     def words(self, text: str, lines: Sequence[Line]) -> list[Word]:
         found: list[Word] = []
         for number, line in enumerate(lines):
-            printed = "".join(map(text.__getitem__, line.indexes)).replace(HYPHEN, "-")
-            for match in _WORD.finditer(_LEADER.sub(lambda dots: " " * len(dots[0]), printed)):
-                for word in self._pieces(match[0], line.indexes[match.start() : match.end()], number):
+            indexes = line.indexes
+            is_straight = isinstance(indexes, range)
+            printed = (
+                text[indexes[0] : indexes[-1] + 1] if is_straight else "".join([text[at] for at in indexes])
+            )
+            printed = _LEADER.sub(lambda dots: " " * len(dots[0]), printed.replace(HYPHEN, "-"))
+            for match in _WORD.finditer(printed):
+                for word in self._pieces(match[0], indexes[match.start() : match.end()], number):
                     if found and word.size != found[-1].size and (marked := with_mark(found[-1], word)):
                         found[-1] = marked
                     else:
@@ -58,33 +70,37 @@ class Glyphs:
         if turn not in self._gaps:
             self._gaps[turn] = list(map(sub, lefts[1:], rights))
         direction = turn if abs(style.angle - round(style.angle)) < _STRAIGHT else None
-        is_whole = first == last or (
-            first < last
-            and style is self.gauge.style(last)
-            and max(self._gaps[turn][first:last]) < _GAP * style.size
-        )
-        if is_whole or direction is None:
+        in_one_go = first < last and last - first < len(indexes) and style is self.gauge.style(last)
+        widest = max(self._gaps[turn][first:last]) / style.size if in_one_go else float(first != last)
+        if widest < _GAP or direction is None:
             text = whole(text)
+            left, right, places = lefts[first], rights[last], indexes[: len(text)]
             return [
                 Word(
                     text,
-                    lefts[first],
-                    rights[last],
+                    left,
+                    right,
                     style.baseline,
                     style.size,
                     style.bold,
                     direction,
                     line,
-                    indexes[: len(text)],
+                    places,
+                    widest > _EVEN,
                 )
             ]
         starts = [(0, style)]
         for at, (one, following) in enumerate(pairwise(indexes), 1):
             own, gap = self.gauge.style(following), _GAP * style.size
-            is_seam = text[at].isdecimal() and text[at - 1].isalnum() and own is not self.gauge.style(one)
+            is_seam = (
+                text[at].isdecimal() and text[at - 1] in ascii_letters and own is not self.gauge.style(one)
+            )
             least = SEAM * style.size if is_seam else gap
             is_apart = lefts[following] - rights[one] >= least or lefts[following] < lefts[one] - gap
-            if is_apart or abs(own.baseline - style.baseline) > 0.12 * style.size:
+            slack = (
+                0.04 if abs(own.size - style.size) > 0.1 * style.size else 0.12
+            )  # a subscript hardly drops
+            if is_apart or abs(own.baseline - style.baseline) > slack * style.size:
                 starts.append((at, style := own))
         return [
             Word(
@@ -97,6 +113,7 @@ class Glyphs:
                 turn,
                 line,
                 indexes[start : start + len(part)],
+                True,
             )
             for (start, own), (end, _) in pairwise([*starts, (len(text), style)])
             if (part := whole(text[start:end]))

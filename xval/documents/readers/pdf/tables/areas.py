@@ -15,7 +15,12 @@ from xval.documents.readers.pdf.tables.phrases import (
     knitted,
     step,
 )
-from xval.documents.readers.pdf.tables.surroundings import MOST_LINES_BETWEEN, WIDEST_STEP, Surroundings
+from xval.documents.readers.pdf.tables.surroundings import (
+    MOST_LINES_BETWEEN,
+    WIDEST_STEP,
+    Surroundings,
+    is_sentence,
+)
 from xval.documents.readers.pdf.tables.zones import edge_between_neighbours
 
 _MARKER = re.compile(r"[^\w$€£¥₩%]|\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z가-하]|[ivx]+)[.)]")
@@ -87,6 +92,8 @@ def _end_of_run(bands: Sequence[Band], start: int) -> int:
             break
         if _is_running_line(bands, at):
             break
+        if any_amounts and is_sentence(band) and _follows(band[0], row) and not band[0].bold:
+            break
         figures = [phrase for phrase in row[1:] if phrase.is_figure] or row[1:]
         if any(_interrupts(phrase, row, figures[0]) for phrase in band if not phrase.is_figure):
             break
@@ -104,6 +111,11 @@ def _is_running_line(bands: Sequence[Band], at: int) -> bool:
     outer, *inner = bands[:5] if at == 1 else bands[:-6:-1]
     usual = max(abs(step(*pair)) for pair in pairwise(inner))
     return len(outer) != len(inner[0]) and abs(step(outer, inner[0])) > max(2.2, 1.4 * usual)
+
+
+def _follows(phrase: Phrase, row: Band) -> bool:
+    """Whether it is drawn after the row, and from where the labels begin."""
+    return phrase.words[0].line > row[-1].words[-1].line and phrase.left < row[0].left + 2 * phrase.size
 
 
 def _interrupts(phrase: Phrase, row: Band, figure: Phrase) -> bool:

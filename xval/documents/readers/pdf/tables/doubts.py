@@ -8,7 +8,7 @@ from statistics import median
 
 from xval.documents.readers.pdf.page import Row
 from xval.documents.readers.pdf.tables.columns import Columns
-from xval.documents.readers.pdf.tables.phrases import Band, Phrase, skipped
+from xval.documents.readers.pdf.tables.phrases import Band, Phrase, are_crowded, skipped
 from xval.documents.readers.pdf.tables.wrapping import Lines
 
 _PAGE_HEADING = re.compile(r"(?:pages?|p\.|contents|쪽|페이지|면)?", re.IGNORECASE)
@@ -116,8 +116,16 @@ def is_stray(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns) -
     return not headings and not columns.is_ruled and len(amounts) > 1 and not may_head
 
 
-def is_unsure_row(row: Lines) -> bool:
-    amounts = [one for one in row.entries if one.phrase.is_amount and one.last]
+def is_unsure_row(row: Lines, columns: Columns) -> bool:
+    entries = row.entries
+    if any(
+        right.phrase.left - left.phrase.right < 0.2 * left.phrase.size
+        and are_crowded(left.phrase.words[-1], right.phrase.words[0])
+        and not (left.last < right.first and columns.borders[left.last].ruled)
+        for left, right in pairwise(entries)
+    ):
+        return True
+    amounts = [one for one in entries if one.phrase.is_amount and one.last]
     cells = [(one.first, round(one.phrase.baseline)) for one in amounts]
     return row.guessed or len(set(cells)) < len(cells) or any(one.first != one.last for one in amounts)
 

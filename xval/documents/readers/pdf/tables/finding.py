@@ -54,7 +54,7 @@ def _table(bands: Sequence[Band], ruling: Ruling, turn: int, in_grid: bool, open
     body = [
         _row(
             _cells(row, columns),
-            unsure or doubts.is_unsure_row(row) or columns.has_merged_figure(row.entries),
+            unsure or doubts.is_unsure_row(row, columns) or columns.has_merged_figure(row.entries),
         )
         for row in lines
     ]

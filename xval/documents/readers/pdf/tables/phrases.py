@@ -9,6 +9,7 @@ from xval.documents.readers.pdf.page import Box, Rule, Word
 from xval.documents.readers.pdf.tables.figures import AFTER_FIGURE, BEFORE_FIGURE, FIGURE, GROUP, kind_of
 
 _GAP = 0.8  # of the font's size
+NARROWEST_SPACE = 0.15
 
 
 class Phrase:
@@ -101,9 +102,9 @@ def knitted(bands: Sequence[Band]) -> list[Band]:
 
 
 def box_of(phrases: Iterable[Phrase]) -> Box:
-    sides = [(one.left, one.baseline, one.right, one.baseline + 0.7 * one.size) for one in phrases]
-    lefts, bottoms, rights, tops = zip(*sides, strict=True)
-    return Box(min(lefts), min(bottoms), max(rights), max(tops))
+    return Box.enclosing(
+        [(one.left, one.baseline, one.right, one.baseline + 0.7 * one.size) for one in phrases]
+    )
 
 
 def has_amounts(band: Band) -> bool:
@@ -124,6 +125,13 @@ def skipped(word: Word, following: Word) -> int:
         if isinstance(end, int) and isinstance(start, int) and word.line == following.line
         else 0
     )
+
+
+def are_crowded(word: Word, following: Word) -> bool:
+    """Whether two figures stand so close that they may be one."""
+    is_close = abs(following.left - word.right) < NARROWEST_SPACE * word.size
+    is_level = abs(following.baseline - word.baseline) < 0.3 * word.size
+    return is_close and is_level and all(FIGURE.fullmatch(one.text) for one in (word, following))
 
 
 def text_of(words: Sequence[Word]) -> str:
@@ -157,7 +165,9 @@ def _belong_together(word: Word, following: Word, ruling: Ruling) -> bool:
         return True
     if FIGURE.fullmatch(following.text):
         remark = following.text[0] in "([±" and word.text[-1] not in ")]"
-        return gap < 0.45 and (remark or bool(GROUP.fullmatch(f"{word.text} {following.text}")))
+        return NARROWEST_SPACE < gap < 0.45 and (
+            remark or bool(GROUP.fullmatch(f"{word.text} {following.text}"))
+        )
     return not BEFORE_FIGURE.fullmatch(following.text)
 
 

@@ -1,14 +1,20 @@
 """The lines above and below an unruled table's rows that belong to it."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from xval.documents.readers.pdf.tables.captions import CAPTION, NOTE, UNIT
-from xval.documents.readers.pdf.tables.phrases import Band, Ruling, box_of, has_amounts, step
+from xval.documents.readers.pdf.tables.phrases import Band, Phrase, Ruling, box_of, has_amounts, step
 
 WIDEST_STEP = 3.6  # between a table's lines, in font sizes
 MOST_LINES_BETWEEN = 6  # two rows
 _MOST_HEADING_LINES = 10
+_ENDS_SENTENCE = re.compile(
+    r"(?: [a-z]{4,}|[a-z] \S*\d%?|[가-힣][다요음함임됨])[.!?]$|[가-힣][었았였했한된니이있없]다$"
+)
+_NOTE_OPENING = re.compile(r"[*†‡※]|\(?[a-z\d]\) ")
+_REMARK = re.compile(r"\(.{1,20}\)|[a-z]{1,12}(?: [a-z]{1,12})?|[가-힣]{1,3}")  # a unit, say
 
 
 class Surroundings:
@@ -44,6 +50,9 @@ class Surroundings:
             )
             if is_note or gap > 1.7 or self._is_ruled_off(last, band):
                 return after[:at]
+            above = [*self._rows, *after[:at]]
+            if not all(_may_end_cell(phrase, above) for phrase in band):
+                return after[:at]
             feet = [own[0].baseline for own in after[at : at + 2]]
             is_enclosed = any(
                 self._ruling.levels_between(y - 1.5 * first.size, y, self._second) for y in feet
@@ -60,7 +69,7 @@ class Surroundings:
     def _is_heading(self, band: Band, below: Sequence[Band]) -> bool:
         gap, labels_end = step(band, below[0]), self._second - self._margin
         is_text = any(one.is_prose and one.left < labels_end and self._second < one.right for one in band)
-        if is_text or CAPTION.match(band[0].text):
+        if is_text or CAPTION.match(band[0].text) or is_sentence(band):
             return False
         if not any(len(own) > 1 and not has_amounts(own) for own in below):  # no heading so far
             return gap <= WIDEST_STEP
@@ -78,6 +87,35 @@ class Surroundings:
         rules = self._ruling.levels_between(lower[0].height, upper[0].height, self._second)
         left, right = self._box.left + self._margin, self._box.right - self._margin
         return any(rule.start < left and rule.end > right for rule in rules)
+
+
+def is_sentence(band: Band) -> bool:
+    """A line with a whole sentence, however short. The dot of "Ltd." or "U.S." ends none."""
+    text = band[0].text
+    return len(band) == 1 and not text[0].islower() and bool(_ENDS_SENTENCE.search(text[-30:]))
+
+
+def _may_end_cell(phrase: Phrase, above: Sequence[Band]) -> bool:
+    """Whether a line under the last row can be the rest of a cell, and is no prose that follows the table."""
+    if phrase.words[0].line < max(one.words[-1].line for one in above[-1]):
+        return True  # the file draws it before the row's next cell
+    column = [one for band in above for one in band if one.left < phrase.right and phrase.left < one.right]
+    if not column or phrase.is_figure:
+        return phrase.is_figure or len(phrase.words) < 2
+    cell, word = column[-1], phrase.words[0]
+    if cell.is_figure:
+        return _REMARK.fullmatch(phrase.text) is not None
+    if _NOTE_OPENING.match(phrase.text) or (
+        is_sentence([phrase]) and not any(one.text[-1] == "." for one in column)
+    ):
+        return False
+    edge = max(one.right for one in column if not one.is_figure)
+    had_no_room = cell.right + word.right - word.left + 0.3 * word.size > edge
+    fits = (
+        phrase.right < edge + (word.right - word.left if len(phrase.words) > 1 else 9 * word.size) + word.size
+    )
+    is_cut = len(cell.words) > 1 or cell.right - cell.left > 5 * cell.size or cell.text[-1] in "-/,"
+    return fits and (phrase.text[0] == "(" or (is_cut and (had_no_room or phrase.text[0].islower())))
 
 
 def _may_wrap(upper: Band, lower: Band) -> bool:

@@ -1,0 +1,142 @@
+"""Tells which characters leave ink, by drawing the page with them and without."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, groupby
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+
+from xval.documents.readers.pdf import native
+from xval.documents.readers.pdf.hidden.suspects import Cause, Piece
+from xval.documents.readers.pdf.page import Box
+
+_SCALE = 3.0
+_MOST_PIXELS = 3_000_000
+_SEEN = 10  # the least change of a colour that the eye makes out
+_BLACK = 90
+_MARGIN = 2
+_FEW = 4  # are quicker to draw one by one, since they may lie far apart
+
+
+class Hidden(NamedTuple):
+    indexes: set[int]
+    blacked_out: set[int]
+
+
+def hidden_characters(
+    page: Any,
+    textpage: Any,
+    text: str,
+    holders: Sequence[int],
+    suspects: Mapping[Piece, Cause],
+    copies: Sequence[int] | None,
+) -> Hidden:
+    """`copies` are objects that repeat another: PDFium reads only the first, but the last may be what shows.
+
+    They are None for a scan, whose layer leaves no ink anywhere, and counts as hidden where the page is blank.
+    """
+    items = {piece.item for piece in suspects}
+    drawn_by = defaultdict(list)
+    for at in compress(range(len(text)), map(items.__contains__, holders)):
+        if not text[at].isspace():
+            drawn_by[holders[at]].append(at)
+    found, frame = Hidden(set(), set()), Box(*page.get_bbox())
+    pieces = [
+        piece for piece in suspects if piece.item in drawn_by and frame.widened(-_MARGIN).overlaps(piece.box)
+    ]
+    for cause in Cause:
+        own = [piece for piece in pieces if suspects[piece] == cause]
+        for group in [own] if len(own) > _FEW else [[piece] for piece in own]:
+            view = _View(page, textpage, Box.enclosing(piece.box for piece in group))
+            words = [word for piece in group for word in _words(drawn_by[piece.item])]
+            if view.is_flat:
+                unseen = [at for word in words for at in word]
+            elif copies is None:
+                unseen = [at for word in words if view.is_blank(word) for at in word]
+            else:
+                unseen = list(view.unchanged(words, [*(piece.item for piece in group), *copies]))
+            found.indexes.update(unseen)
+            found.blacked_out.update(filter(view.is_blacked_out, unseen if view.has_black else ()))
+    return found
+
+
+def _words(indexes: Sequence[int]) -> Iterator[list[int]]:
+    return ([at for _, at in run] for _, run in groupby(enumerate(indexes), lambda pair: pair[1] - pair[0]))
+
+
+class _View:
+    """A picture of a part of the page."""
+
+    def __init__(self, page: Any, textpage: Any, box: Box) -> None:
+        self._page, self._textpage, self._frame = page, textpage, Box(*page.get_bbox())
+        around = box.widened(_MARGIN)
+        self._area = Box(*map(max, around[:2], self._frame[:2]), *map(min, around[2:], self._frame[2:]))
+        self._scale = min(_SCALE, math.sqrt(_MOST_PIXELS / (self._area.width * self._area.height)))
+        self._shown = self._drawn()
+        extremes = self._shown.getextrema()
+        self.is_flat = all(high - low < _SEEN for low, high in extremes)
+        self.has_black = all(low < _BLACK for low, _ in extremes)
+
+    def unchanged(self, words: Sequence[list[int]], without: Sequence[int]) -> Iterator[int]:
+        """The characters at whose place the page looks the same without those objects."""
+        from PIL import ImageChops
+
+        red, green, blue = ImageChops.difference(self._shown, self._drawn(without)).split()
+        change = ImageChops.lighter(red, ImageChops.lighter(green, blue))
+        for word in words:
+            boxes = [self._pixels(index) for index in word]
+            if self._part(change, Box.enclosing(boxes)).getextrema()[1] < _SEEN:
+                yield from word
+            else:
+                yield from (at for at, box in zip(word, boxes, strict=True) if not self._spans(change, box))
+
+    def is_blank(self, word: Sequence[int]) -> bool:
+        """The places that a scan's layer gives are rough, so only the word's middle counts."""
+        left, top, right, bottom = Box.enclosing(self._pixels(index, loose=True) for index in word)
+        across, down = 0.1 * (right - left), 0.35 * (bottom - top)
+        middle = self._part(self._shown, Box(left + across, top + down, right - across, bottom - down))
+        return all(high - low < _SEEN for low, high in middle.getextrema())
+
+    def is_blacked_out(self, index: int) -> bool:
+        return all(high < _BLACK for _, high in self._part(self._shown, self._pixels(index)).getextrema())
+
+    def _spans(self, change: Any, box: Box) -> bool:
+        """A sliver that sticks out from under a box, or from the next letter, is no character."""
+        across, down = min(1, box.width / 5), 0.15 * box.height if box.height > 6 else 0
+        part = self._part(
+            change, Box(box.left + across, box.bottom + down, box.right - across, box.top - down)
+        )
+        left, top, right, bottom = part.getbbox() or (0, 0, 0, 0)
+        return bool(right - left > 0.3 * part.width and bottom - top > 0.4 * part.height - (part.height < 6))
+
+    def _pixels(self, index: int, loose: bool = False) -> Box:
+        """Counted from the top, as in a picture."""
+        left, bottom, right, top = self._textpage.get_charbox(index, loose=loose)
+        x, y, scale = self._area.left, self._area.top, self._scale
+        return Box((left - x) * scale, (y - top) * scale, (right - x) * scale, (y - bottom) * scale)
+
+    def _part(self, picture: Any, box: Box) -> Any:
+        left, top = (min(max(0, int(at)), side - 1) for at, side in zip(box[:2], picture.size, strict=True))
+        right, bottom = map(min, map(math.ceil, box[2:]), picture.size)
+        return picture.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
+
+    def _drawn(self, without: Sequence[int] = ()) -> Any:
+        page, area, frame = self._page, self._area, self._frame
+        turn = page.get_rotation()
+        page.set_rotation(0)
+        for item in without:
+            pdfium.FPDFPageObj_SetIsActive(native.typed(item), False)
+        crop = (
+            area.left - frame.left,
+            area.bottom - frame.bottom,
+            frame.right - area.right,
+            frame.top - area.top,
+        )
+        crop_in_pixels = [int(side * self._scale) / self._scale for side in crop]
+        picture = page.render(scale=self._scale, crop=crop_in_pixels).to_pil().convert("RGB")
+        for item in without:
+            pdfium.FPDFPageObj_SetIsActive(native.typed(item), True)
+        page.set_rotation(turn)
+        return picture
