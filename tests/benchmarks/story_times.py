@@ -21,8 +21,6 @@ from xval.workflows.checking.preparation import prepare
 from xval.workflows.checking.submission import Submission
 from xval.workflows.workspace import open_workspace
 
-ALL_STATES = "() => document.querySelectorAll('.xval-minor .xval-state').length == 30"
-
 
 def timing(data):
     story = on_web_pages(data)
@@ -47,27 +45,25 @@ def versions_page(data):
         server = harness.Server(folder / "server.log").start()
         try:
             page = harness.open_tab(harness.launch_chromium(playwright), f"{server.url}/drafts", "Editor")
-            times, with_states = [], []
+            times = []
             for visit in range(5):
                 if visit:
                     harness.button(page, "Back to all checks").click()
                 link = page.get_by_role("link", name="Versions (30)")
                 link.wait_for()
                 harness.idle(page)
-                times.append(seconds(lambda link=link: _open_versions(page, link)) * 1000)
-                with_states.append(
-                    times[-1] + seconds(lambda: page.wait_for_function(ALL_STATES, polling=10)) * 1000
-                )
+                times.append(seconds(lambda link=link: _open_versions(page, link, 21)) * 1000)
             assert page.url.endswith(f"draft={result.check_id}")
-            for what, taken in {"the list": times, "with every state": with_states}.items():
-                print(f"30 versions, {what}: first {taken[0]:.0f} ms, median {percentile(taken, 0.5):.0f} ms")
+            print(f"Versions at 30 versions: first {times[0]:.0f} ms, median {percentile(times, 0.5):.0f} ms")
+            rest = seconds(lambda: _open_versions(page, harness.button(page, "Show 20 earlier versions"), 1))
+            print(f"The 20 earlier ones: {rest * 1000:.0f} ms")
         finally:
             server.stop()
 
 
-def _open_versions(page, link):
+def _open_versions(page, link, oldest):
     link.dispatch_event("click")
-    page.wait_for_function("() => /Version 1 ·/.test(document.body.textContent)", polling=10)
+    page.wait_for_function(f"() => /Version {oldest} ·/.test(document.body.textContent)", polling=10)
 
 
 def memory(data):

@@ -1,9 +1,10 @@
 from playwright.sync_api import expect
 
+import xval
 from tests.browser.harness import button, fill, idle
 from tests.standin import Raw
 from tests.standin_limits import gemini_limit
-from tests.support import SOURCE, TRUE
+from tests.support import SOURCE, TRUE, numbered
 
 
 def test_a_check_asks_about_the_plan_waits_pauses_and_goes_on(visit, standin, monkeypatch):
@@ -40,3 +41,13 @@ def test_a_check_asks_about_the_plan_waits_pauses_and_goes_on(visit, standin, mo
     button(page, "Cancel").click()
     expect(page.get_by_text("This check was cancelled.")).to_be_visible()
     assert standin.to("claude")[-1].key == "the-right-key"
+
+
+def test_earlier_versions_are_shown_on_request(visit):
+    for claim in numbered(11):
+        result = xval.check_draft(SOURCE, claim, name="story")
+    page = visit(f"/drafts?draft={result.check_id}")
+    expect(page.get_by_text("Version 2", exact=True)).to_be_visible()
+    expect(page.get_by_text("Version 1", exact=True)).to_have_count(0)
+    button(page, "Show 1 earlier version").click()
+    expect(page.get_by_text("Version 1", exact=True)).to_be_visible()

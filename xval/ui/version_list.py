@@ -6,11 +6,13 @@ from xval.core.checks import Version
 from xval.core.log import Step
 from xval.core.markup import escape
 from xval.core.progress import Summary
-from xval.core.translation import say, say_as
+from xval.core.translation import say, say_as, say_count
 from xval.ui import check_list, revision_table, text
 from xval.workflows.checking.results import show_version
 from xval.workflows.reviewing import overview, versions
 from xval.workflows.workspace import Workspace
+
+_AT_FIRST = 10  # after an edit or a decision, the state of each that is shown is worked out anew
 
 
 def show(workspace: Workspace, check_id: int) -> None:
@@ -21,11 +23,14 @@ def show(workspace: Workspace, check_id: int) -> None:
     st.text(
         found[0][0].title if found else say("That check does not exist, or it is confidential and not yours.")
     )
-    headings = {}
-    for position, (version, edit) in enumerate(found):
+    shown = found if st.session_state.get("all_versions_of") == check_id else found[:_AT_FIRST]
+    summaries = overview.summaries(workspace, [version.id for version, _ in shown])
+    for position, (version, edit) in enumerate(shown):
+        if not (summary := summaries.get(version.id)):
+            continue  # deleted just now
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center"):
-                headings[version.id] = st.html(_heading(version, edit, None))
+                st.html(_heading(version, edit, summary))
                 is_open = position == 0 or st.toggle(say("What changed"), key=f"changes-{version.id}")
                 st.page_link(
                     "pages/check.py", label=say_as("button", "Open"), query_params={"run": str(version.id)}
@@ -36,18 +41,22 @@ def show(workspace: Workspace, check_id: int) -> None:
                     text.minor(view.sign_off_in_words)
                 if version is not found[-1][0]:
                     revision_table.show(workspace, view)
-    # After an edit or a decision, each version's state is worked out anew. The list does not wait for that.
-    summaries = overview.summaries(workspace, headings)
-    for version, edit in found:
-        headings[version.id].html(_heading(version, edit, summaries.get(version.id)))
+    if earlier := len(found) - len(shown):
+        st.button(
+            say_count("Show {count:,} earlier version", "Show {count:,} earlier versions", earlier),
+            on_click=st.session_state.update,
+            kwargs={"all_versions_of": check_id},
+        )
 
 
-def _heading(version: Version, edit: Step | None, summary: Summary | None) -> str:
+def _heading(version: Version, edit: Step | None, summary: Summary) -> str:
     name = escape(say("Version {number}", number=version.number))
-    badge, counts = (check_list.badge(summary), summary.counts_in_words) if summary else ("", "…")
-    origin = escape(versions.origin_in_words(version, edit))
-    return f'<b>{name}</b> · {origin}<div class="xval-minor">{badge} {counts}</div>'
+    return (
+        f"{check_list.badge(summary)} <b>{name}</b> · {escape(versions.origin_in_words(version, edit))}"
+        f'<div class="xval-minor">{summary.counts_in_words}</div>'
+    )
 
 
 def _leave() -> None:
     st.query_params.pop("draft", None)
+    st.session_state.pop("all_versions_of", None)
