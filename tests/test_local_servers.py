@@ -112,6 +112,11 @@ def test_a_reply_that_outgrows_the_context_is_no_verdict(ollama):
     assert "too small" in checked("A short source.").notes[-1]
 
 
+def test_a_reply_that_is_cut_off_short_of_its_limit_has_filled_the_context(standin):
+    standin.script["openai"] = [Raw('{"reviews": [', stop="cut_off")]
+    assert "too small" in checked("A short source.").notes[-1]
+
+
 def test_a_server_that_refuses_a_long_prompt_says_the_same(standin):
     standin.script["openai"] = [
         error(400, {"error": {"type": "exceed_context_size_error", "message": "Too long."}})

@@ -30,8 +30,10 @@ class Client:
         tokens = Tokens(usage.prompt_tokens, usage.completion_tokens, *cached) if usage else Tokens()
         if completion.system_fingerprint == _OLLAMA and self._ollama_overflowed(model, prompt, tokens):
             failure = Failure.SMALL_CONTEXT
-        if usage and _PROFILE.serving(model).is_local and context.fell_short(prompt, tokens):
-            failure = Failure.SMALL_CONTEXT
+        if usage and _PROFILE.serving(model).is_local:
+            ran_out = failure == Failure.CUT_OFF and tokens.output < prompt.max_tokens  # of context, then
+            if ran_out or context.fell_short(prompt, tokens):
+                failure = Failure.SMALL_CONTEXT
         return Reply(
             text=choice.message.content or "",
             problem=Problem(failure) if failure else None,
