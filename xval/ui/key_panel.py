@@ -6,7 +6,7 @@ from xval.checkers.providers import PROVIDERS
 from xval.checkers.roster import checker_named
 from xval.core.errors import XvalError
 from xval.core.translation import say
-from xval.ui import plan_question, session, text, visits
+from xval.ui import naming, plan_question, session, text, visits
 from xval.workflows.upkeep import preferences
 
 
@@ -25,6 +25,8 @@ def show(provider: str, variable: str) -> None:
             autocomplete="off",
         )
         st.checkbox(say("Save it, encrypted, for my later visits"), key=f"keep-{provider}")
+        if provider == next((one for one in PROVIDERS if st.session_state.get(f"keep-{one}")), None):
+            naming.ask()  # a saved key belongs to a name
         st.button(say("Use this key"), key=f"use-{provider}", on_click=_take, args=[provider])
         _show_state(provider)
     workspace = session.workspace()
