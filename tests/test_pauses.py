@@ -41,7 +41,7 @@ def failing(standin, provider, reply):
 @pytest.mark.parametrize(
     ("provider", "reply", "words"),
     [
-        ("gemini", DAILY_QUOTA, "daily quota for this key is spent. What is left waits until 20"),
+        ("gemini", DAILY_QUOTA, ". To go on sooner, raise the quota at aistudio.google.com"),
         ("claude", NO_CREDIT, "add credit or raise the limit at platform.claude.com"),
         ("openai", openai(429, "insufficient_quota", "Over the quota."), "platform.openai.com"),
         ("claude", Raw(status=401), "set ANTHROPIC_API_KEY"),

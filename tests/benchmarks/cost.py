@@ -6,18 +6,25 @@ is given too.
 
 import json
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
 
 import xval
 from tests.benchmarks import stories
-from tests.benchmarks.common import simulated_providers
+from tests.benchmarks.common import rows, simulated_providers
 from tests.benchmarks.stories import NOTES, Story, least_cost
 from tests.support import age_readings
+from xval.checkers.masking import Masker
+from xval.checkers.quotes import QuoteFinder
+from xval.checkers.rendering import Renderer
+from xval.core.cases import Claim
 from xval.workflows.checking import check, preview
 from xval.workflows.checking.preparation import prepare
 from xval.workflows.checking.submission import Submission
+from xval.workflows.engine.choice import with_views
+from xval.workflows.engine.tasks import Task
 from xval.workflows.workspace import open_workspace
 
 # As a list of claims: the release splits a draft's sentences, which would cost it more.
@@ -83,10 +90,30 @@ def changes(name, story, *, later=False, misses=(), judge=None, as_draft=True):
     print(f"{name}: {', '.join(costs)}", flush=True)
 
 
+def recall(data, characters=300_000):
+    """Through the planner, which lets claims share excerpts of sources of this size."""
+    documents, missed, count = [row for name in ("scifact", "wice") for row in rows(data, name)], 0, 0
+    for seed in range(8):
+        text, marked = "", []
+        for row in random.Random(seed).sample(documents, len(documents)):
+            if len(text) < characters:
+                marked += [(claim, len(text)) for claim in row["claims"] if claim["evidence"]]
+                text += row["source"] + "\n\n"
+        finder = QuoteFinder([xval.Source(text)], Renderer(Masker([], False)))
+        tasks = with_views([Task(0, 0, Claim(claim["claim"]), finder) for claim, _ in marked])
+        for task, (claim, at) in zip(tasks, marked, strict=True):
+            sent = [excerpt for view in task.views for excerpt in view]
+            missed += not all(
+                any(e.start <= at + a and at + b <= e.end for e in sent) for a, b in claim["evidence"]
+            )
+        count += len(marked)
+    print(f"In {characters:,} characters, a marked span was not sent for {missed} of {count} claims")
+
+
 def main(data):
     story, (long, judge) = stories.on_web_pages(data), stories.on_a_pdf(data)
     print("60 sentences, with real token sizes and replies of real length")
-    for pages in (7, 8, 15, 16, 18, 20, 25, 30):
+    for pages in (7, 8, 15, 16, 17, 18, 20, 25, 30):
         report(f"{pages} pages", stories.on_web_pages(data, pages), release=pages in (15, 30))
     report("a 300-page PDF", long, judge=judge, as_draft=False, release=True)
     report("in Korean", stories.in_korean(data), as_draft=False)
@@ -94,6 +121,7 @@ def main(data):
     changes("15 pages, at once", story)
     changes("15 pages, ten minutes apart", story, later=True)
     changes("the PDF", long, judge=judge, as_draft=False)
+    recall(data)
     print("With Gemini's cache missing")
     report("15 pages", story, misses={"gemini"})
     report("in Korean", stories.in_korean(data), misses={"gemini"}, as_draft=False)

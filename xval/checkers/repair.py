@@ -1,4 +1,8 @@
-"""Asks until each item has a valid reply: the model gets its own output back, with the exact errors."""
+"""Asks until each item has a valid reply: the model gets its own output back, with the exact errors.
+
+It gets two repairs, with more reasoning effort, and with more room after a cut-off. A quote that does not anchor
+and a faulty formula go back too. If they stay so, the verdict is kept for a person to see.
+"""
 
 import json
 import re

@@ -1,4 +1,7 @@
-"""The cache of valid answers, and the batches whose answers are still to come."""
+"""The cache of valid answers, and the batches whose answers are still to come.
+
+`packets.answer_keys` makes the keys. Anchoring and guards run again on each use, so a fix reaches old answers.
+"""
 
 import json
 from collections.abc import Iterable

@@ -3,6 +3,9 @@
 A claim keeps the views that it was once given for the same sources. If sources were added and the old ones had
 settled it, it keeps those views, whose answers are in the cache, and gains views of the new sources alone. If the
 old ones held no evidence, it gains one of the new sources with the best passages of the old.
+
+`choice.py` prices the ways to read the rest. Answers that show that a reading does not suffice leave the claim
+pending, and the next pass plans it anew for both checkers.
 """
 
 from collections import defaultdict
