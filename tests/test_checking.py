@@ -182,5 +182,5 @@ def test_bad_input_is_refused_before_anything_is_sent(standin, source, claims, m
 
 def test_with_neither_keys_nor_models_it_says_how_to_get_either(monkeypatch):
     monkeypatch.setattr(ondevice, "installed", lambda: False)
-    with pytest.raises(SetupError, match=r"GEMINI_API_KEY.*\[local\]"):
+    with pytest.raises(SetupError, match=r"GEMINI_API_KEY.*\[on-device\]"):
         check_one()
