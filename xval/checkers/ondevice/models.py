@@ -71,7 +71,7 @@ _MULTILINGUAL = Model(
     twin_support=None,  # it too often supports both
 )
 MODELS = {model.name: model for model in (_ENGLISH, _MULTILINGUAL)}
-_DOWNLOAD_MB = {_ENGLISH.model_id: 879, _MULTILINGUAL.model_id: 574}
+_DOWNLOAD_MB = {_ENGLISH.model_id: 870, _MULTILINGUAL.model_id: 558}
 
 
 def installed() -> bool:
