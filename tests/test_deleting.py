@@ -28,7 +28,7 @@ from tests.test_whole_history import assert_index_is_as_rebuilt
 from xval.core.ask.models import AskOptions
 from xval.core.errors import NotAllowedError
 from xval.core.log import Action
-from xval.store import database, erasing, questions
+from xval.store import database, erasing, questions, sources
 from xval.workflows.asking import ask
 from xval.workflows.dataset import accepting, exporting
 from xval.workflows.reviewing import versions
@@ -76,6 +76,22 @@ def test_a_confidential_source_can_be_deleted_by_its_owner_or_unseen_by_an_admin
     assert len(library.stored_sources(workspace_of("Editor Owner"))) == 1
     standin.calls.clear()
     assert xval.check(SECRET, [TRUE]).confidential and standin.calls == []
+
+
+def test_every_source_is_listed_and_found_by_any_of_its_words_but_a_hidden_one_by_none(
+    standin, local, monkeypatch
+):
+    workspace = workspace_of("Admin")
+    with workspace.database.write() as db:
+        for number in range(250):
+            sources.save(db, xval.Source(f"{SOURCE} Évian dossier\nnumber {number}."), "", None, [])
+    monkeypatch.setenv("XVAL_USER", "Editor Owner")
+    check_one(SECRET, SECRET, confidential=True)
+    assert len(deleting.deletable_sources(workspace)) == 251 == len(library.stored_sources(workspace)) + 1
+    (found,) = deleting.deletable_sources(workspace, "évian DOSSIER number 0.")
+    assert found.hash == xval.Source(f"{SOURCE} Évian dossier\nnumber 0.").hash
+    assert deleting.deletable_sources(workspace, "Zebulon") == []
+    assert len(deleting.deletable_sources(workspace_of("Editor Owner"), "Zebulon")) == 1
 
 
 def test_an_abandoned_download_does_not_hold_a_deletion_up(standin, home):
