@@ -48,7 +48,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if not workspace.person.id:
     text.notice(say("Enter your name to see what waits for you."))
     naming.ask()
-elif not (checks or items):
+elif not (checks or items or unnamed):
     text.notice(
         say("Nothing waits for you. Checks that are assigned to you, questions and answers appear here.")
     )

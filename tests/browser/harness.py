@@ -117,6 +117,30 @@ def press(page, key):
     page.keyboard.press(key)
 
 
+def shows(page, claim):
+    expect(page.locator(".xval-desk .claim")).to_have_text(claim)
+
+
+def compose(page, syllable):
+    """It stays open in the focused field, as an input method leaves it."""
+    composition = {"text": syllable, "selectionStart": 1, "selectionEnd": 1}
+    page.context.new_cdp_session(page).send("Input.imeSetComposition", composition)
+
+
+def ime_key(page, code):
+    """A key as it arrives while an input method is on."""
+    key = {"type": "rawKeyDown", "key": "Process", "code": code, "windowsVirtualKeyCode": 229}
+    page.context.new_cdp_session(page).send("Input.dispatchKeyEvent", key)
+
+
+def pick(field, option):
+    field.click()
+    field.page.keyboard.press("ControlOrMeta+a")
+    field.page.keyboard.type(option)
+    field.page.get_by_role("option", name=option).click()
+    idle(field.page)
+
+
 def other_action(page, name):
     page.locator(".xval-desk .menu summary").click()
     button(page, name).click()

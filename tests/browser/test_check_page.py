@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.harness import button, download, fill, idle, press, run_check, upload
 from tests.sample_files import pdf_bytes
 from tests.standin import review
-from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN
+from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN, edit, latest_views, workspace_of
 
 
 def source_marks(page, css_class):
@@ -163,5 +163,15 @@ def test_a_draft_goes_from_revise_to_a_signed_off_report(visit):
     page.get_by_role("link", name="Drafts").click()
     expect(page.locator(".xval-state")).to_have_text("Signed off with exceptions")
     page.get_by_role("link", name="Versions (2)").click()
-    expect(page.get_by_text("Findings: 1 fixed")).to_be_visible()
+    expect(page.get_by_text("Findings: Fixed 1")).to_be_visible()
     expect(page.locator("mark.differs")).to_have_text(["900", "450"])
+
+    signed = latest_views(workspace_of(""))[0].result
+    later = edit(
+        "Editor One", signed, draft=f"{ALSO_TRUE} {FALSE.replace('900', '450')}\n\n{UNKNOWN}\n\n{TRUE}"
+    )
+    assert "Written by" not in report and "newer version" not in report
+    for result, words in [(signed, "A newer version"), (later, "Carried over")]:
+        page = visit(f"/?run={result.run_id}")
+        button(page, "Report and more", exact=False).click()
+        assert words in download(page, "Download the report").decode()

@@ -6,7 +6,7 @@ import unicodedata
 from playwright.sync_api import expect
 
 import xval
-from tests.browser.harness import button, idle, press
+from tests.browser.harness import button, idle, press, shows
 from tests.browser.test_reply import box_of
 from tests.browser.test_review_page import actions
 from tests.sample_files import pdf_bytes
@@ -16,10 +16,6 @@ from tests.test_dataset import rows
 from xval.workflows import files
 
 PANE = '[data-part="source"]'
-
-
-def shows(page, claim):
-    expect(page.locator(".xval-desk .claim")).to_have_text(claim)
 
 
 def test_nothing_typed_or_selected_is_lost_or_taken_for_a_key(visit, home):
@@ -62,8 +58,13 @@ def test_nothing_typed_or_selected_is_lost_or_taken_for_a_key(visit, home):
     expect(page.locator(".status")).not_to_contain_text("agree")
     assert (rows()[0]["evidence"], rows()[0]["note"]) == ("paid for the repairs.", "Page 2 for this")
 
-    page.keyboard.press("ArrowDown")
-    shows(page, TRUE)
+    for claim, number in [(UNKNOWN, 2), (TRUE, 1)]:
+        page.locator(".row", has_text=claim).click()
+        shows(page, claim)
+        press(page, "p")
+        page.locator("dialog").wait_for()
+        assert page.locator("dialog h4").inner_text() == f"a.pdf, page {number}"
+        page.keyboard.press("Escape")
     press(page, "2")
     expect(page.locator(".prompt")).to_contain_text("Which passage")
     assert len(rows()) == 1
@@ -100,10 +101,10 @@ def test_review_reaches_agreed_errors_and_a_colleagues_claim_and_keeps_the_place
 
 def test_failures_and_a_cancelled_run_are_told_as_what_they_are(visit, standin):
     usual, released = standin.respond, threading.Event()
-    standin.respond = lambda call: Raw(html=True) if call.provider == "gemini" else usual(call)
+    standin.respond = lambda call: Raw("Prose.") if call.provider == "gemini" else usual(call)
     xval.check(SOURCE, [TRUE, ALSO_TRUE])
     page = visit("/?run=1")
-    expect(page.locator(".to-do")).to_contain_text("No verdict on 2: Something other than")
+    expect(page.locator(".to-do")).to_contain_text("No verdict on 2: The model's reply was not valid")
     expect(page.locator(".card.seat0")).not_to_contain_text("Error")
 
     standin.respond = lambda call: released.wait(60) and usual(call)

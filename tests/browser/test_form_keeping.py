@@ -18,12 +18,13 @@ def stored(what):
 
 def test_text_uploads_and_marks_outlast_other_pages_a_reload_and_a_restart(visit, server):
     server.simulate_on_device_models()
-    page = visit()
+    page = visit(name=None)
     upload(page, "Source files", "minutes.txt", SOURCE.encode())
     page.get_by_text("Confidential source").click()
     fill(page, "Title", "The minutes")
     field(page, "Claims").fill(TRUE)  # and the field is not left
     wait_until(lambda: stored("label FROM forms") == [TRUE])
+    field(page, "Your name, for the record").wait_for()
 
     def is_all_there():
         expect(field(page, "Claims")).to_have_value(TRUE)
@@ -44,6 +45,7 @@ def test_text_uploads_and_marks_outlast_other_pages_a_reload_and_a_restart(visit
     server.simulate_on_device_models()
     page.goto(server.url)
     is_all_there()
+    field(page, "Your name, for the record").fill("Editor One")
     run_check(page)
     (view,) = latest_views(workspace_of("Editor One"))
     assert (view.result.confidential, view.result.sources[0].name) == (True, "The minutes")

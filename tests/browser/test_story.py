@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import xval
 from tests.browser import ferry_story as story
-from tests.browser.harness import button, fill, idle, press, run_check, upload
+from tests.browser.harness import button, fill, idle, press, run_check, shows, upload
 from tests.browser.test_review_page import actions
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN, latest_views, version, workspace_of
 from xval.workflows.reviewing.queries import queries_text
@@ -16,10 +16,6 @@ from xval.workflows.reviewing.queries import queries_text
 @pytest.fixture(autouse=True)
 def no_spot_checks(monkeypatch):
     monkeypatch.setenv("XVAL_SPOT_CHECK_RATE", "0")
-
-
-def shows(page, claim):
-    expect(page.locator(".xval-desk .claim")).to_have_text(claim)
 
 
 def checked(page, number):
@@ -103,6 +99,10 @@ def test_by_mouse_sources_claims_records_and_the_next_version_are_added(visit):
     page = visit("/?run=1")
     shows(page, UNKNOWN)
     button(page, "Add source").click()
+    fill(page, "Its text, or web addresses, one a line", "Half a source.")
+    page.keyboard.press("Escape")
+    button(page, "Add source").click()
+    expect(page.get_by_role("dialog").locator("textarea")).to_have_value("Half a source.")
     upload(page, "Or its files", "plan.txt", UNKNOWN.encode())
     idle(page)
     button(page, "Add and check again").click()
@@ -134,10 +134,30 @@ def test_by_mouse_sources_claims_records_and_the_next_version_are_added(visit):
     button(page, "Check this version").click()
     checked(page, 5)
     shows(page, FALSE)
+    expect(page.locator(".name button")).to_contain_text(TRUE)  # and not the file's name
     page.locator(".name button").click()
     page.get_by_role("textbox", name="Title", exact=True).fill("The **bridge**")
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
     expect(page.locator(".name button")).to_have_text("The **bridge**")
+
+
+def test_a_key_after_a_rejection_gives_its_kind_and_the_next_claim_does_not_wait(visit, home):
+    xval.check(SOURCE, [FALSE, UNKNOWN, "Oakley has a mill.", TRUE])
+    page = visit("/?run=1")
+    shows(page, FALSE)
+    kinds = page.locator('[data-part="kinds"]')
+    for key in "4a":  # nothing is rejected yet
+        press(page, key)
+    shows(page, UNKNOWN)
+    expect(kinds).to_contain_text(FALSE)
+    page.wait_for_timeout(450)
+    for key in "4a":  # without a pause
+        page.keyboard.press(key)
+    expect(kinds).to_contain_text(UNKNOWN)
+    press(page, "1")
+    expect(kinds).to_be_hidden()
+    assert actions(home) == ["approved", "classified", "approved", "overridden"]
+    assert [state.error_kind for state in latest().states] == ["figure", None, None, None]
 
 
 def test_a_referral_names_its_expert_who_asks_back(visit):

@@ -1,19 +1,11 @@
 from playwright.sync_api import expect
 
-from tests.browser.harness import button, idle, run_check, upload
+from tests.browser.harness import button, idle, pick, run_check, shows, upload
 from tests.mail_files import eml_bytes
 from tests.sample_files import zip_bytes
 from tests.support import FALSE, SOURCE, TRUE
 
 LIST = f"Fact check\nNo.,As printed,As corrected\n1,{FALSE},{TRUE}\n"
-
-
-def pick(field, option):
-    field.click()
-    field.page.keyboard.press("ControlOrMeta+a")
-    field.page.keyboard.type(option)
-    field.page.get_by_role("option", name=option).click()
-    idle(field.page)
 
 
 def test_the_editor_sees_and_corrects_how_uploads_were_read(visit):
@@ -27,7 +19,7 @@ def test_the_editor_sees_and_corrects_how_uploads_were_read(visit):
             {"name": name, "mimeType": "application/octet-stream", "buffer": data}
             for name, data in [
                 ("mixed.txt", mixed),
-                ("wide.txt", "Мост закрыт.".encode("cp1251") + b"\x81"),
+                ("wide.txt", "Мост закрыт 5 мая.".encode("utf-16-le")),
                 ("a.eml", mail),
             ]
         ]
@@ -37,11 +29,11 @@ def test_the_editor_sees_and_corrects_how_uploads_were_read(visit):
         "wide.txt: The"
     )
     expect(encodings).to_have_count(2)
-    pick(encodings.nth(1), "Cyrillic")
+    pick(encodings.nth(1), "Unicode (UTF-16)")
     expect(page.get_by_role("alert").filter(has_text="mixed.txt")).not_to_contain_text("wide.txt")
     expect(encodings).to_have_count(1)
     pick(encodings.first, "Unicode (UTF-8)")
-    expect(page.locator(".xval-passage", has_text="Мост закрыт.")).to_be_visible()
+    expect(page.locator(".xval-passage", has_text="Мост закрыт 5 мая.")).to_be_visible()
     expect(page.get_by_text("Not read: 1 attachment (all.zip).")).to_be_visible()
     expect(page.get_by_text("Source 4: the text that was read")).to_be_visible()
 
@@ -59,3 +51,19 @@ def test_the_editor_sees_and_corrects_how_uploads_were_read(visit):
     run_check(page)
     expect(page.locator(".xval-desk .claim")).to_have_text(TRUE)
     expect(page.locator(".xval-desk")).to_contain_text("bridge.txt")
+
+    button(page, "Add source").click()
+    upload(page, "Or its files", "wide.txt", "Мост открыт.".encode("cp1251") + b"\x81")
+    pick(encodings, "Cyrillic")
+    expect(page.locator(".xval-passage")).to_contain_text("Мост открыт.")
+    button(page, "Add and check again").click()
+    expect(page.locator(".pane")).to_contain_text("Мост открыт.")
+    expect(button(page, "Cancel")).to_have_count(0)
+    idle(page)
+
+    button(page, "Report and more", exact=False).click()
+    button(page, "Upload the next version").click()
+    upload(page, "The new text", "list.csv", LIST.encode())
+    pick(column, "As printed")
+    button(page, "Check this version").click()
+    shows(page, FALSE)

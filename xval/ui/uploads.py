@@ -30,9 +30,9 @@ def sources_in(uploaded: list[Upload]) -> dict[str, Source]:
         try:
             sources.update(_with_attachments(file.file_id, _read(file, files.read_bytes)))
         except InputError as error:
-            refusals.append(str(error))
+            refusals.append(error)
     if refusals:
-        raise InputError("\n".join(refusals))
+        raise files.all_of(refusals)
     return sources
 
 
@@ -115,8 +115,9 @@ def _read(file: Upload, reader: Reader[_T], column: str | None = None) -> _T:
 
 
 def _offer_columns(place: DeltaGenerator, file_id: str, columns: Sequence[str], current: str | None) -> None:
+    names = {name: files.column_in_words(name) for name in columns}
     with place:
-        _offer("column", file_id, say("Claims are in the column"), {name: name for name in columns}, current)
+        _offer("column", file_id, say("Claims are in the column"), names, current)
 
 
 def _offer_encodings(file_id: str, current: str | None) -> None:

@@ -69,18 +69,13 @@ def show(workspace: Workspace, view: View, sitting: Sitting) -> None:
 
 def _more(workspace: Workspace, view: View) -> None:
     version_id = view.version.id
+    writer_panel.report_download(view)
     with st.container(horizontal=True):
-        downloads.offer(
-            say("Download the report"),
-            "xval-report.html",
-            lambda: [report.report_html(workspace, version_id)],
-        )
         downloads.offer(
             say("Download the findings as JSON"),
             "xval-findings.json",
             lambda: [report.findings_json(workspace, version_id)],
         )
-    with st.container(horizontal=True):
         st.button(say("Upload the next version"), on_click=_leave_popover, args=["upload"])
         if view.version.number > 1:
             st.button(say("What changed"), on_click=_leave_popover, args=["changes"])

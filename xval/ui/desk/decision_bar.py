@@ -12,7 +12,7 @@ from xval.ui.desk.buttons import Question, button
 from xval.workflows.reviewing.desk import Desk
 
 _KIND_KEYS = "4567890-"  # the rest of the row that begins with the verdicts' keys
-_OPENING = 45
+_OPENING = 30
 _EVIDENCE = Question(to_say("Which passage contradicts it? Select it in the source, or save without one."))
 _WORDING = Question(
     to_say("Rewrite it. Its links stay, and it is checked again at once."), "wording", "wording"
@@ -90,10 +90,11 @@ def error_kinds(rejected: Desk | None) -> str:
     words = rejected.claim.claim
     opening = f"{words[:_OPENING]}…" if words[_OPENING:] else words
     question = say("What kind of error was “{claim}”? Optional.", claim=opening)
-    return line(question, "minor") + "".join(
+    buttons = "".join(
         button("kind", each.words, key, kind="saves", error_kind=each)
         for each, key in zip(ErrorKind, _KIND_KEYS, strict=True)
     )
+    return line(question, "minor") + f"<div>{buttons}</div>"
 
 
 def adding_buttons() -> str:

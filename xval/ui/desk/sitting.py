@@ -40,6 +40,7 @@ class Sitting:
     browsing: Browsing = field(default_factory=Browsing)
     message: tuple[str, text.Kind] = ("", "info")
     dialog: Dialog | None = None
+    dialogs_saved: int = 0
     warned_of: list[str] = field(default_factory=list)  # addresses that a confidential check would fetch
     has_added: bool = False  # a claim, which the page has yet to open
     colleagues: list[str] = field(default_factory=list)

@@ -1,9 +1,11 @@
 """The dialogs that take a file or a pasted text: a source, a record of a check elsewhere, the next version."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
 
+from xval.core.checks import Version
 from xval.core.errors import InputError
 from xval.core.source import Source
 from xval.core.translation import say
@@ -14,6 +16,8 @@ from xval.workflows.checking.results import View
 from xval.workflows.fetching import links
 from xval.workflows.reviewing import editing, excusing, overview
 from xval.workflows.reviewing.steps import Receipt
+
+_RECORD_TITLE = "Record of a check elsewhere"  # stored with the source, and so not translated
 
 
 def open_asked(sitting: Sitting) -> None:
@@ -26,7 +30,7 @@ def open_asked(sitting: Sitting) -> None:
     elif asked.name == "record":
         st.dialog(say("Your record of the check"), width="medium")(_record)(asked, sitting)
     else:
-        st.dialog(say("Add a source"), width="medium")(_add_source)(version.id, sitting)
+        st.dialog(say("Add a source"), width="medium")(_add_source)(version, sitting)
 
 
 def open_next_version(view: View, sitting: Sitting) -> None:
@@ -34,40 +38,42 @@ def open_next_version(view: View, sitting: Sitting) -> None:
 
 
 @text.errors_shown()
-def _add_source(version_id: int, sitting: Sitting) -> None:
-    pasted = st.text_area(say("Its text, or web addresses, one a line"), key="dialog-source")
+def _add_source(version: Version, sitting: Sitting) -> None:
+    key = _key(f"source-{version.check_id}", sitting)
+    pasted = st.text_area(say("Its text, or web addresses, one a line"), key=key, persist_state="session")
     uploaded = held_files.dialog_uploader(say("Or its files"), "sources", several=True)
-    given = _sources(say("Add and check again"), Source(pasted), uploaded)
-    if not given:
-        return
-    workspace = session.workspace()
-    content = editing.for_editing(workspace, version_id)[1]
-    content, addresses = replace(content, sources=[*content.sources, *given]), links.addresses_in(pasted)
-    if (warning := links.exposure(workspace, content, addresses)) and sitting.warned_of != addresses:
-        sitting.warned_of = addresses
-        return text.notice(f"{warning} " + say("To go on, press the button again."), "warning")
-    with progress.bar() as report:
-        receipt = editing.add_sources(workspace, version_id, given, report)
-    _close(sitting, receipt)
+
+    def save(given: list[Source]) -> None:
+        workspace, addresses = session.workspace(), links.addresses_in(pasted)
+        content = editing.for_editing(workspace, version.id)[1]
+        warning = links.exposure(workspace, replace(content, sources=[*content.sources, *given]), addresses)
+        if warning and sitting.warned_of != addresses:
+            sitting.warned_of = addresses
+            return text.notice(f"{warning} " + say("To go on, press the button again."), "warning")
+        with progress.bar() as report:
+            _close(sitting, editing.add_sources(workspace, version.id, given, report))
+
+    _offer(say("Add and check again"), key, save, Source(pasted), uploaded)
 
 
 @text.errors_shown()
 def _record(asked: Dialog, sitting: Sitting) -> None:
     text.minor(say("It joins the sources, so that a colleague can read what you saw."))
-    note = st.text_input(say("Who or what confirmed it"), asked.note, key="dialog-note")
-    pasted = st.text_area(say("Your notes of the call, the e-mail or the page's text"), key="dialog-record")
-    uploaded = held_files.dialog_uploader(say("Or a file"), "record")
-    # The title is written into the source, and so is data.
-    given = _sources(
-        say("Save as checked elsewhere"), Source(pasted, title="Record of a check elsewhere"), uploaded
+    note = st.text_input(say("Who or what confirmed it"), asked.note)
+    key = _key(f"record-{asked.desks[0].case.id}", sitting)
+    pasted = st.text_area(
+        say("Your notes of the call, the e-mail or the page's text"), key=key, persist_state="session"
     )
-    if not given:
-        return
-    if pasted.strip() and uploaded:
-        raise InputError("Nothing was saved. Give a text or a file, and not both.")
-    links.refuse_addresses(given[:1], say("Paste the page's text, or use Add source."))
-    receipt = excusing.check_elsewhere(session.workspace(), asked.desks, asked.how, note, *given)
-    _close(sitting, receipt, sitting.answered)
+    uploaded = held_files.dialog_uploader(say("Or a file"), "record")
+
+    def save(given: list[Source]) -> None:
+        links.refuse_addresses(given, say("Paste the page's text, or use Add source."))
+        receipt = excusing.check_elsewhere(session.workspace(), asked.desks, asked.how, note, *given)
+        if receipt.saved:
+            sitting.go(None)
+        _close(sitting, receipt, sitting.answered)
+
+    _offer(say("Save as checked elsewhere"), key, save, Source(pasted, title=_RECORD_TITLE), uploaded)
 
 
 @text.errors_shown()
@@ -87,23 +93,31 @@ def _next_version(view: View, sitting: Sitting) -> None:
             _close(sitting, receipt)
 
 
-def _sources(button: str, pasted: Source, uploaded: list[Upload]) -> list[Source]:
-    """Draws the button, and beneath it the files as they were read. Empty until the button is pressed."""
+def _key(name: str, sitting: Sitting) -> str:
+    """A click beside a dialog closes it, so its text waits under this key until something is saved."""
+    return f"dialog-{name}-{sitting.dialogs_saved}"
+
+
+def _offer(
+    button: str, key: str, save: Callable[[list[Source]], None], pasted: Source, uploaded: list[Upload]
+) -> None:
+    """The button, what came of pressing it, and beneath them the files as they were read."""
     with st.container(horizontal=True, vertical_alignment="center"):
         pressed = st.button(button, "dialog-save", type="primary")
-        secret = st.checkbox(say("Confidential source"), key="dialog-secret")
-    read = uploads.sources_in(uploaded)
-    for key, source in read.items():
-        with st.expander(
-            say("The text that was read"), expanded=len(read) == 1 and not pressed, key=f"read-{key}"
-        ):
-            uploads.preview(source, key)
+        secret = st.checkbox(say("Confidential source"), key=f"{key}-secret", persist_state="session")
+    messages, read = st.container(), uploads.sources_in(uploaded)
+    for file_key, source in read.items():
+        with st.expander(say("The text that was read"), expanded=len(read) == 1):
+            uploads.preview(source, file_key)
     given = [*([pasted] if pasted.text.strip() else []), *read.values()]
-    if pressed and not given:
-        raise InputError("Nothing was saved. Paste a text, or choose a file.")
-    return [replace(each, confidential=secret or each.confidential) for each in given] if pressed else []
+    with messages, text.errors_shown():
+        if pressed and not given:
+            raise InputError("Nothing was saved. Paste a text, or choose a file.")
+        if pressed:
+            save([replace(each, confidential=secret or each.confidential) for each in given])
 
 
 def _close(sitting: Sitting, receipt: Receipt, event_id: str = "") -> None:
     sitting.accept(receipt, event_id)
+    sitting.dialogs_saved += receipt.saved
     st.rerun()
