@@ -1,9 +1,13 @@
 """The form keeps what it is given."""
 
+import re
+
 from playwright.sync_api import expect
 
 import xval
+from tests.ask_support import FACT, play, said
 from tests.browser.harness import button, fill, idle, run_check, upload
+from tests.browser.test_ask import ask
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, latest_views, wait_until, workspace_of
 
 
@@ -77,3 +81,16 @@ def test_an_example_or_an_edit_puts_typed_text_aside_and_an_edit_stays_an_edit(v
     page.get_by_role("link", name="Check", exact=True).click()
     button(page, "Discard it").click()
     wait_until(lambda: stored("token FROM forms") == [])
+
+
+def test_an_answer_from_ask_puts_typed_text_aside(visit, standin):
+    play(standin, claude=said("Canberra"), gemini=said("Canberra"))
+    page = visit()
+    fill(page, "Claims", ALSO_TRUE)
+    wait_until(lambda: stored("label FROM forms") == [ALSO_TRUE])
+    page.get_by_role("link", name="Ask", exact=True).click()
+    ask(page, FACT)
+    button(page, "Check against a source").first.click()
+    expect(field(page, "Draft")).to_have_value(re.compile("Canberra"))
+    button(page, "Bring it back").click()
+    expect(field(page, "Claims")).to_have_value(ALSO_TRUE)

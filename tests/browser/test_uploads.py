@@ -53,11 +53,11 @@ def test_the_editor_sees_and_corrects_how_uploads_were_read(visit):
     expect(page.locator(".xval-desk")).to_contain_text("bridge.txt")
 
     button(page, "Add source").click()
-    upload(page, "Or its files", "wide.txt", "Мост открыт.".encode("cp1251") + b"\x81")
-    pick(encodings, "Cyrillic")
-    expect(page.locator(".xval-passage")).to_contain_text("Мост открыт.")
+    upload(page, "Or its files", "wide.txt", "Мост открыт 6 мая.".encode("utf-16-le"))
+    pick(encodings, "Unicode (UTF-16)")
+    expect(page.locator(".xval-passage")).to_contain_text("Мост открыт")
     button(page, "Add and check again").click()
-    expect(page.locator(".pane")).to_contain_text("Мост открыт.")
+    expect(page.locator(".pane")).to_contain_text("Мост открыт")
     expect(button(page, "Cancel")).to_have_count(0)
     idle(page)
 

@@ -47,7 +47,7 @@ _COUNTED = {
     State.PENDING: to_say("{count:,} not checked yet"),
     State.WAIVED: to_say("{count:,} waived"),
     State.ELSEWHERE: to_say("{count:,} checked elsewhere"),
-    State.SET_ASIDE: to_say("{count:,} no factual claim"),
+    State.SET_ASIDE: to_say("{count:,} with no factual claim"),
     State.SUPPORTED: to_say("{count:,} supported"),
     State.COVERED: to_say("{count:,} decided with its sentence"),
 }

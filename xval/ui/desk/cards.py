@@ -75,7 +75,7 @@ def _card(desk: Desk, review: Review, seat: int, has_key: bool) -> str:
         verdict = badge("failed", say("No verdict"))
         body = line(f"{review.failure.words if review.failure else ''}. {review.failure_detail}")
     if review.explanation:
-        body += f'<p><span class="explanation">{escape(review.explanation)}</span>'
+        body += f'<p><span class="explanation">{escape(review.explanation_in_words)}</span>'
         if not desk.claim.cleared:
             body += " " + button("adopt", say("Use as my note"), "M" if has_key else "", seat=str(seat))
         body += "</p>"
@@ -87,7 +87,7 @@ def _card(desk: Desk, review: Review, seat: int, has_key: bool) -> str:
             )
         )
     if review.doubt and not review.doubts_support:  # a doubt about support stands under the claim
-        body += line(say("Its doubt: {doubt}", doubt=review.doubt), "minor")
+        body += line(say("Its doubt: {doubt}", doubt=review.doubt_in_words), "minor")
     return f'<div class="card seat{seat}"><h4>{escape(name_of(review.checker))} {verdict}</h4>{body}</div>'
 
 

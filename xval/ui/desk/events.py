@@ -83,7 +83,7 @@ def _on_claim(workspace: Workspace, event: Event, desk: Desk, sitting: Sitting, 
         case "sign_off":
             sitting.accept(versions.sign_off(workspace, version_id, int(event["revision"])))
         case "adopt":
-            explanation = desk.claim.reviews[int(event["seat"])].explanation
+            explanation = desk.claim.reviews[int(event["seat"])].explanation_in_words
             sitting.accept(deciding.act(workspace, desk, Action.NOTE, explanation))
         case "add_claim":
             sitting.accept(

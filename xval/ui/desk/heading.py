@@ -35,7 +35,7 @@ def heading(desk: Desk, in_version: bool) -> str:
         return f'<p class="status">{badge("open", desk.state.blind_for.words)} {task} {links}</p>{words}'
 
     if desk.version and not in_version:
-        links += _link(f"/?run={desk.version.id}&claim={claim.id}", say("Its check"))
+        links += _link(f"/?run={desk.version.id}&claim={claim.id}", desk.version.title)
     marks = {
         claim.status.words: claim.status == Status.AGREEMENT and claim.settled_by != "person",
         say("no person has read this"): claim.settled_by in ("agreement", "bulk_approval")
@@ -46,7 +46,9 @@ def heading(desk: Desk, in_version: bool) -> str:
     status = f'<p class="status">{badge(state, f"{state.sign} {state.words}")} {about} {links}</p>'
     doubt = to_say("{checker} says supported, but has a doubt: {doubt}")
     doubts = (
-        say(doubt, checker=name_of(r.checker), doubt=r.doubt) for r in claim.reviews if r.doubts_support
+        say(doubt, checker=name_of(r.checker), doubt=r.doubt_in_words)
+        for r in claim.reviews
+        if r.doubts_support
     )
     return status + words + _items(_lines(desk)) + "".join(alert(each, "doubt") for each in doubts)
 
