@@ -225,12 +225,13 @@ def test_a_label_leaves_the_dataset_when_a_later_version_withdraws_it():
     assert exported() == []
 
 
-def test_a_label_stays_when_a_new_source_gives_the_later_case_another():
+def test_a_label_gives_way_when_a_new_source_gives_the_claim_another():
     first = new(A, UNKNOWN)
     decide(A, first.claims[0], "not_enough_information")
     second = edit(A, first, sources=[SOURCE, UNKNOWN])
+    assert [label for label, _ in exported()] == ["not_enough_information"]
     decide(A, second.claims[0], "supported", on=second)
-    assert [label for label, _ in exported()] == ["not_enough_information", "supported"]
+    assert [label for label, _ in exported()] == ["supported"]
 
 
 def test_a_guest_sees_only_the_current_wording_of_the_claim_that_was_shared(local):

@@ -2,8 +2,10 @@ import pytest
 
 import xval
 from tests.support import FALSE, SOURCE, act, check_one, decide, desk, edit, undo, workspace_of
+from tests.test_dataset import imported, rows
 from xval.core.log import Action, ErrorKind
-from xval.workflows.dataset.labelling import set_error_kind
+from xval.core.verdicts import Verdict
+from xval.workflows.dataset.labelling import correct_label, open_label, set_error_kind, take_back
 
 
 def classify(name, claim, kind):
@@ -38,3 +40,36 @@ def test_only_a_rejection_has_a_kind_and_it_stays_with_the_words(standin):
     reworded = edit("A", second, claims=[FALSE.replace("900", "800")]).claims[0]
     decide("A", reworded, "contradicted")
     assert desk("A", reworded).state.error_kind is None
+
+
+def correct(name, claim, verdict, kind=None, note="", seen=None):
+    workspace = workspace_of(name)
+    return correct_label(
+        workspace, seen or open_label(workspace, claim.case_id), Verdict(verdict), kind, note
+    )
+
+
+def labels():
+    return [(row["label"], row["reviewer"], row["decided_by"], row["error_kind"]) for row in rows()]
+
+
+def test_ones_own_label_is_replaced_and_an_expert_overrules_a_colleagues(standin):
+    claim = check_one(FALSE)
+    decide("Editor A", claim, "supported")
+    correct("Editor A", claim, "not_enough_information", ErrorKind.UNSOURCED)
+    own = labels()
+    assert own == [("not_enough_information", "Editor A", "overridden", "unsourced")]
+    ruled = correct("Expert", claim, "contradicted", ErrorKind.FIGURE, "It is 450.")
+    assert labels() == [("contradicted", "Expert", "expert_ruling", "figure")]
+    take_back(workspace_of("Expert"), ruled.steps)
+    assert labels() == own
+
+
+def test_an_editor_who_differs_makes_a_dispute_and_a_stale_screen_saves_nothing():
+    imported(f"source,claim,label\n{SOURCE},{FALSE},supported")
+    claim = (seen := open_label(workspace_of("Expert"), 1)).claim
+    assert "disputed" in correct("Editor B", claim, "contradicted").receipt.message and labels() == []
+    with pytest.raises(xval.InputError, match="changed meanwhile"):
+        correct("Expert", claim, "not_enough_information", seen=seen)
+    correct("Expert", claim, "contradicted")
+    assert labels() == [("contradicted", "Expert", "expert_ruling", "")]

@@ -28,12 +28,14 @@ from xval.store import database, migrations
 from xval.store.migrations import format_2
 from xval.workflows.asking import ask
 from xval.workflows.checking.results import show_version
+from xval.workflows.dataset.importing import import_bytes
 from xval.workflows.measuring.quality import measure
 from xval.workflows.reviewing.desk import open_case, queue_sizes
 from xval.workflows.upkeep import library
 
 FOLDER = Path(__file__).with_name("format_1")
 EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
+LABELS = [row for row in EXPECTED["labels"] if not row["carried_over"]]
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +56,7 @@ def dump(path):
 
 
 def labels():
-    """In the columns that the release had."""
+    """In the columns that the release had. It also exported a copy of a label for each later version."""
     rows = map(json.loads, exported(".jsonl", "Writer", with_confidential=True).splitlines())
     return [{name: row[name] for name in EXPECTED["labels"][0]} for row in rows]
 
@@ -64,7 +66,7 @@ def latest(title):
 
 
 def test_it_exports_the_same_labels():
-    assert labels() == EXPECTED["labels"] and len(labels()) > 10
+    assert labels() == LABELS and len(labels()) > 10
 
 
 def test_every_check_stands_as_it_stood():
@@ -177,7 +179,7 @@ def test_a_kill_during_the_migration_loses_nothing(old, after):
     process.start()
     process.join()
     assert (process.exitcode, dump(old)) == (9, before)
-    assert labels() == EXPECTED["labels"]
+    assert labels() == LABELS
 
 
 def test_a_later_migration_that_rebuilds_a_table_keeps_the_log_or_is_refused(old, monkeypatch):
@@ -207,3 +209,11 @@ def test_a_rejection_holds_back_the_claim_when_its_file_is_read_anew(standin):
         ["rejected_before"],
         [],
     ]
+
+
+def test_the_releases_export_imports_here_and_into_an_empty_install(monkeypatch, tmp_path):
+    data = "\n".join(map(json.dumps, EXPECTED["labels"])).encode()
+    assert import_bytes(workspace_of("Writer"), "old.jsonl", data).added == 0
+    monkeypatch.setenv("XVAL_HOME", str(tmp_path / "elsewhere"))
+    import_bytes(workspace_of("Writer"), "old.jsonl", data)
+    assert labels() == EXPECTED["labels"]

@@ -7,11 +7,12 @@ from sklearn import metrics
 import xval
 from tests.standin import Raw, literal_judge, review
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, check_one, decide, numbered, run_cli, workspace_of
+from xval.core.errors import HaltedError
 from xval.core.metrics import Rate, accuracy, cohens_kappa
 from xval.core.verdicts import Verdict
 from xval.workflows.checking.examples import example
 from xval.workflows.measuring.evaluate import Setup, plan_evaluation
-from xval.workflows.measuring.evaluation_reports import evaluation_report
+from xval.workflows.measuring.evaluation_reports import evaluation_report, recent_evaluations
 from xval.workflows.measuring.quality import measure
 from xval.workflows.reviewing import deciding
 from xval.workflows.workspace import open_workspace
@@ -105,3 +106,36 @@ def test_the_command_fails_on_a_regression_and_again_on_a_repeat(standin, golden
     for _ in range(2):
         worse = run_cli("eval", "--checkers", "claude:claude-haiku-4-5", "--max-drop", "0.1")
         assert worse.returncode == 1 and "fell by 50.0 points" in worse.stdout
+
+
+def evaluated(baseline=None, **setup):
+    evaluation = plan_evaluation(open_workspace(), Setup(**setup))
+    evaluation.run()
+    return evaluation_report(open_workspace(), evaluation.id, baseline=baseline)
+
+
+def compared(report):
+    return report.baseline, [(score.model, *score.earlier_models) for score in report.comparison.scores]
+
+
+def test_each_model_is_compared_with_its_own_checker_in_a_baseline_that_can_be_chosen(standin, golden):
+    gemini, sonnet, haiku = "gemini-3.8-flash", "claude-sonnet-5", "claude-haiku-4-5"
+    assert compared(evaluated(checkers=f"claude:{haiku}")) == (0, [(haiku, sonnet)])
+    assert compared(evaluated(checkers="claude,gemini")) == (0, [(sonnet, sonnet), (gemini, gemini)])
+    assert compared(evaluated(checkers="claude")) == (2, [(sonnet, sonnet)])
+    assert compared(evaluated(checkers="claude", baseline=1)) == (1, [(sonnet, haiku)])
+    assert compared(evaluated(checkers="gemini")) == (2, [(gemini, gemini)])
+    standin.calls.clear()
+    refused = run_cli("eval", "--baseline", "9")
+    assert (refused.returncode, standin.calls) == (2, []) and "no finished evaluation 9" in refused.stderr
+
+
+@pytest.mark.parametrize(("status", "cause"), [(404, "does not know"), (401, "API key"), (400, "rejected")])
+def test_a_provider_that_fails_stops_the_evaluation_which_is_no_baseline(standin, golden, status, cause):
+    standin.script["claude"] = [Raw(status=status)] * 20
+    with pytest.raises(HaltedError, match=cause):
+        evaluated(checkers="gemini,claude:claude-mistyped")
+    (stopped,) = recent_evaluations(open_workspace())
+    assert not stopped.finished and cause in stopped.progress
+    standin.script["claude"].clear()
+    assert evaluated().baseline == 0

@@ -18,7 +18,7 @@ from tests.support import (
     version,
     workspace_of,
 )
-from tests.test_dataset import exported, imported, rows
+from tests.test_dataset import exported, imported, portable, rows
 from xval.checkers.contract import CONTRACT
 from xval.core.errors import InputError
 from xval.core.ledger.lines import in_words
@@ -270,11 +270,11 @@ def test_marked_words_are_exported_and_imported_in_their_place(
     standin, monkeypatch, tmp_path, suffix, text, span
 ):
     decide("A", check_one(text), "contradicted", disputed=[span])
-    data, whole = exported(suffix), exported(".jsonl")
-    assert json.loads(whole)["disputed_words"] == [text[span.start : span.end]]
+    data, whole = exported(suffix), portable()
+    assert whole[0]["disputed_words"] == [text[span.start : span.end]]
     monkeypatch.setenv("XVAL_HOME", str(tmp_path / "elsewhere"))
     imported(data, f"x{suffix}")
-    assert exported(".jsonl") == whole and check_one(text).disputed == [span]
+    assert portable() == whole and check_one(text).disputed == [span]
 
 
 @pytest.mark.parametrize("cell", ["900 buses", '"[""900 buses""]"'])

@@ -52,7 +52,9 @@ def assert_index_is_as_rebuilt():
     copy.row_factory = sqlite3.Row
     copy.executescript(
         """UPDATE cases SET queue = 'expert', urgency = 9, reasons = '?', viewers = '["?"]', not_for = '[]',
-                            people = '', label = '?', decided_by = '?', scorecard = '?', calls = '?';
+                            people = '', label = '?', decided_by = '?', scorecard = '?', calls = '?',
+                            decided = '?', labellers = '?', language = '?', error_kind = '?', claim_id = -1,
+                            precedence = -1, repeats = 1;
            UPDATE versions SET viewers = '["?"]';
            UPDATE claims SET scorecard = '?';
            UPDATE queue_sizes SET cases = -1"""

@@ -174,7 +174,7 @@ def ask(question: str, dry_run: bool, as_json: bool, **options: Any) -> None:
     printing.show(result.in_words)
 
 
-@xval.command(help=say("Write the labelled cases to FILE, which ends in .csv or .jsonl."))
+@xval.command(help=say("Write the labelled cases to FILE, which ends in .csv, .jsonl or .parquet."))
 @click.argument("file", type=FILE)
 @click.option(
     "--label",
@@ -188,15 +188,16 @@ def ask(question: str, dry_run: bool, as_json: bool, **options: Any) -> None:
     "--include-confidential", "with_confidential", is_flag=True, help=say("Also your confidential cases.")
 )
 @click.option("--answers", is_flag=True, help=say("Export the decisions made in Ask instead."))
-def export(file: Path, answers: bool, **selection: Any) -> None:
+@click.option("--log", is_flag=True, help=say("Export all that the models found and people did instead."))
+def export(file: Path, answers: bool, log: bool, **selection: Any) -> None:
     from xval.workflows.asking import decisions as ask_decisions
-    from xval.workflows.dataset import exporting
+    from xval.workflows.dataset import exporting, history
     from xval.workflows.files import write_file
     from xval.workflows.workspace import open_workspace
 
     workspace, wanted = open_workspace(), exporting.Selection(**selection)
     if answers:
-        if any(selection.values()):
+        if log or any(selection.values()):
             raise click.UsageError(
                 say("--answers exports every decision made in Ask, and takes no other option.")
             )
@@ -204,11 +205,16 @@ def export(file: Path, answers: bool, **selection: Any) -> None:
         return click.echo(
             say("Wrote {count:,} decisions to {file}.", count=ask_decisions.count(workspace), file=file)
         )
+    if log:
+        if wanted != exporting.Selection(with_confidential=wanted.with_confidential):
+            raise click.UsageError(say("--log takes no other option than --include-confidential."))
+        write_file(file, history.export_lines(workspace, wanted.with_confidential, file.suffix))
+        return click.echo(say("Wrote the log to {file}.", file=file))
     write_file(file, exporting.export_lines(workspace, wanted, file.suffix))
     click.echo(say("Wrote {count:,} cases to {file}.", count=exporting.count(workspace, wanted), file=file))
 
 
-@xval.command("import", help=say("Add labelled cases from a CSV, TSV, XLSX or JSONL file."))
+@xval.command("import", help=say("Add labelled cases from a CSV, TSV, XLSX, JSONL or Parquet file."))
 @click.argument("file", type=FILE)
 def import_(file: Path) -> None:
     from xval.workflows.dataset.importing import import_path
@@ -230,25 +236,37 @@ def import_(file: Path) -> None:
     "--max-drop", type=click.FloatRange(0, 1), help=say("Fail if a checker's accuracy falls by more.")
 )
 @click.option(
+    "--baseline",
+    type=click.IntRange(0),
+    metavar="N",
+    help=say("The evaluation to compare with, or 0 for the verdicts recorded with each label."),
+)
+@click.option(
     "--include-confidential", "with_confidential", is_flag=True, help=say("Also these; all runs on-device.")
 )
 @batch_option
 @json_option
 def evaluate(
-    prompt_file: Path | None, min_accuracy: float | None, max_drop: float | None, as_json: bool, **setup: Any
+    prompt_file: Path | None,
+    min_accuracy: float | None,
+    max_drop: float | None,
+    baseline: int | None,
+    as_json: bool,
+    **setup: Any,
 ) -> None:
     from xval import printing
     from xval.workflows.files import read_source
     from xval.workflows.measuring.evaluate import Setup, plan_evaluation
-    from xval.workflows.measuring.evaluation_reports import evaluation_report
+    from xval.workflows.measuring.evaluation_reports import evaluation_report, require_baseline
     from xval.workflows.workspace import open_workspace
 
     if prompt_file:
         setup["contract"] = read_source(prompt_file).text
     workspace = open_workspace()
+    require_baseline(workspace, baseline)
     evaluation = plan_evaluation(workspace, Setup(**setup))
     evaluation.run(printing.progress)
-    report = evaluation_report(workspace, evaluation.id, min_accuracy, max_drop)
+    report = evaluation_report(workspace, evaluation.id, min_accuracy, max_drop, baseline)
     printing.evaluation(report, as_json)
     sys.exit(1 if report.regressions else 0)
 

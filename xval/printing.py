@@ -14,7 +14,7 @@ from xval.core.states import state_of
 from xval.core.translation import ENGLISH, language, say, say_list
 from xval.workflows.checking import preview
 from xval.workflows.checking.preparation import Prepared
-from xval.workflows.measuring.evaluation_reports import EvaluationReport
+from xval.workflows.measuring.evaluation_reports import EvaluationReport, baseline_in_words
 from xval.workflows.upkeep.preferences import month_in_words
 from xval.workflows.workspace import Workspace
 
@@ -76,22 +76,24 @@ def evaluation(report: EvaluationReport, as_json: bool) -> None:
     if as_json:
         return click.echo(report.model_dump_json(indent=2))
     comparison = report.comparison
-    show(
-        f"Evaluation {report.evaluation.id}, prompt {report.evaluation.prompt_version}, against {report.compared_with}"
-    )
+    about = {"number": report.evaluation.id, "prompt": report.evaluation.prompt_version}
+    show(say("Evaluation {number}, prompt {prompt}", **about))
+    show(say("Baseline: {baseline}", baseline=baseline_in_words(report.baseline)))
     for score in comparison.scores:
-        show(
-            f"{score.model}\n  accuracy: {score.accuracy}\n  earlier:  {score.earlier}\n  failures: {score.failures}"
-        )
-    show(f"True claims cleared: {comparison.true_cleared}\nFalse claims cleared: {comparison.false_cleared}")
-    show(f"{report.usage.in_words}.\nVerdicts that flipped: {len(comparison.flips)}")
+        lines = [
+            say("accuracy: {rate}", rate=score.accuracy),
+            say("earlier:  {rate}", rate=score.earlier_in_words),
+            say("failures: {count:,}", count=score.failures),
+        ]
+        show("\n  ".join([score.model, *lines]))
+    show("\n".join([*comparison.in_words, f"{report.usage.in_words}."]))
+    show(say("Verdicts that flipped: {count:,}", count=len(comparison.flips)))
     for flip in comparison.flips:
-        show(
-            f"  {flip.claim}\n"
-            f"    {flip.model}: {flip.before or 'failed'} -> {flip.now or 'failed'} (label: {flip.label})"
-        )
+        label, before, now = flip.in_words
+        change = f"{flip.earlier_model}: {before} -> {flip.model}: {now}"
+        show(f"  {flip.claim}\n    {change} ({say('label: {label}', label=label)})")
     for regression in report.regressions:
-        show(f"Regression. {regression}")
+        show(say("Regression. {regression}", regression=regression))
 
 
 def _cite(cite: Cite) -> str:

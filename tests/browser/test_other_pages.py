@@ -76,27 +76,3 @@ def test_every_change_of_a_setting_is_saved_and_a_shorter_retention_asks_first(v
         365,
         False,
     )
-
-
-def test_quality_says_when_cases_are_few_and_runs_an_evaluation(visit):
-    decide("A", check_one(), "contradicted")
-    page = visit("/quality")
-    expect(page.get_by_text("claude-sonnet-5: 0% (0 of 1;")).to_contain_text("too few cases")
-    expect(page.locator('[data-testid="stVegaLiteChart"] svg').first).to_be_visible()
-    button(page, "Run evaluation").click()
-    expect(page.get_by_text("False claims cleared: 100% (1 of 1")).to_be_visible()
-
-
-def test_the_dataset_page_imports_and_filters(visit):
-    page = visit("/dataset")
-    button(page, "Import", exact=False).click()
-    data = "source,claim,label\n원문,주장 하나,모순\n원문,주장 둘,supported\n".encode("cp949")
-    page.locator("input[type=file]").set_input_files(
-        {"name": "a.csv", "mimeType": "text/csv", "buffer": data}
-    )
-    idle(page)
-    button(page, "Import these cases").click()
-    expect(page.get_by_text("Imported 2 cases")).to_be_visible()
-    page.keyboard.press("Escape")
-    fill(page, "Search claims", "하나")
-    expect(page.locator("table.xval tbody tr")).to_contain_text(["주장 하나contradicted"])

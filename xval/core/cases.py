@@ -37,6 +37,7 @@ class Case:
     created_by: str
     example: bool
     spot_check: bool  # drawn once; it counts only if the models agree
+    cut: bool = False  # imported on an excerpt of its sources
 
 
 def words_key(text: str) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from math import sqrt
 from typing import NamedTuple
 
+from xval.core.translation import say
+
 ENOUGH_CASES = 30
 _Z = 1.959963984540054  # for 95% intervals
 
@@ -33,14 +35,36 @@ class Rate(NamedTuple):
             1, (centre + reach) / (self.cases + _Z**2)
         )
 
-    def __str__(self) -> str:
+    @property
+    def brief(self) -> str:
+        """Without the interval, for a narrow column."""
         if not self.cases:
-            return "no cases yet"
-        low, high = self.interval
-        few = "; too few cases to rely on" if self.cases < ENOUGH_CASES else ""
-        return (
-            f"{self.share:.0%} ({self.hits:,} of {self.cases:,}; 95% interval {low:.0%} to {high:.0%}{few})"
+            return "–"
+        return say(
+            "{percent} ({hits:,} of {cases:,})", percent=self.percent, hits=self.hits, cases=self.cases
         )
+
+    @property
+    def basis(self) -> str:
+        """How far the share can be relied on."""
+        if not self.cases:
+            return say("no cases yet")
+        low, high = self.interval
+        values = {"hits": self.hits, "cases": self.cases, "low": low, "high": high}
+        if self.cases < ENOUGH_CASES:
+            return say(
+                "{hits:,} of {cases:,}; 95% interval {low:.0%} to {high:.0%}; too few cases to rely on",
+                **values,
+            )
+        return say("{hits:,} of {cases:,}; 95% interval {low:.0%} to {high:.0%}", **values)
+
+    @property
+    def percent(self) -> str:
+        """A few cases in a thousand must not read as none."""
+        return f"{self.share:.1%}" if 0 < self.share < 0.01 or 0.99 < self.share < 1 else f"{self.share:.0%}"
+
+    def __str__(self) -> str:
+        return f"{self.percent} ({self.basis})" if self.cases else self.basis
 
 
 class Kappa(NamedTuple):

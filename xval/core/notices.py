@@ -71,6 +71,14 @@ class Code(Worded):
     # Progress
     CHECKED = "checked", to_say("{done} of {total} claims checked")
     JUDGED = "judged", to_say("{done} of {total} cases judged")
+    NOT_MEASURED = (
+        "not_measured",
+        to_say("{model} gave no verdict, so the evaluation has stopped: {failure}."),
+    )
+    NOT_MEASURED_BECAUSE = (
+        "not_measured_because",
+        to_say("{model} gave no verdict, so the evaluation has stopped: {failure} ({detail})."),
+    )
     FETCHED = "fetched", to_say("{done} of {total} addresses fetched")
     RECOGNISING = "recognising", to_say("Recognising text: {done} of {total} pages")
     WOULD_FETCH = "would_fetch", to_say("Cited, and would be fetched and sent as a source: {address}")

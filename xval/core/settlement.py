@@ -124,7 +124,7 @@ class ClaimState:
 
     @cached_property
     def labels(self) -> list[Step]:
-        """The verdicts that label this very case in the dataset. The first gives the label; the rest agree."""
+        """The verdict that labels this very case, followed by those that agree, here or in an earlier version."""
         standing = self.standing
         if not standing.deciding or any(
             _withdraws(later, standing.deciding) for later in self.facts.successors
@@ -134,7 +134,13 @@ class ClaimState:
         seconding = [
             vote for vote in votes if vote.verdict == standing.verdict and vote.action != Action.BULK
         ]
-        return [step for step in [*standing.counted, *seconding] if step.case_id == self.case.id]
+        steps = sorted([*standing.counted, *seconding], key=lambda step: step.case_id != self.case.id)
+        return steps if steps[0].case_id == self.case.id else []
+
+    def outcome_of(self, vote: Step) -> Verdict | None:
+        """What people came to, in the last version in which this vote on the case still held."""
+        held = [later for later in self.facts.successors if _holds_in(later, vote)]
+        return _standing(max(held, key=lambda later: later.version_id or 0, default=self.facts)).verdict
 
     @property
     def label(self) -> Verdict | None:
@@ -212,11 +218,11 @@ def _lapse(facts: Facts, step: Step) -> Lapse | None:
 
 def _withdraws(later: Facts, label: Step) -> bool:
     """The verdict still held in a later version, and was corrected, reopened or contested there."""
-    return (
-        label.case_id in later.cases
-        and not _lapse(later, label)
-        and _standing(later).verdict != label.verdict
-    )
+    return _holds_in(later, label) and _standing(later).verdict != label.verdict
+
+
+def _holds_in(later: Facts, vote: Step) -> bool:
+    return vote.case_id in later.cases and not _lapse(later, vote)
 
 
 def _agreed(claim: ClaimResult) -> Verdict | None:

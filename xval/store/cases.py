@@ -27,6 +27,7 @@ class Origin:
     private_to: str | None
     example: bool
     spot_check_rate: float = 0
+    cut: bool = False
 
 
 def ensure(db: Connection, claim: Claim, origin: Origin) -> int:
@@ -43,6 +44,7 @@ def ensure(db: Connection, claim: Claim, origin: Origin) -> int:
         "created_by": origin.person,
         "example": origin.example,
         "spot_check": random.random() < origin.spot_check_rate,
+        "cut": origin.cut,
     }
     return insert(db, "cases", row)
 
@@ -54,7 +56,7 @@ def find(db: Connection, claim: Claim, source_hashes: Sequence[str], private_to:
 
 def by_ids(db: Connection, ids: Iterable[int | None]) -> dict[int | None, Case]:
     rows = db.execute(
-        """SELECT cases.id, claim, context, words, hashes, private_to, created_by, example, spot_check
+        """SELECT cases.id, claim, context, words, hashes, private_to, created_by, example, spot_check, cut
            FROM json_each(?) JOIN cases ON cases.id = value JOIN source_sets ON source_sets.id = source_set""",
         [as_list(ids)],
     )
@@ -68,8 +70,9 @@ def by_ids(db: Connection, ids: Iterable[int | None]) -> dict[int | None, Case]:
             by,
             bool(example),
             bool(spot),
+            bool(cut),
         )
-        for id, claim, context, words, hashes, owner, by, example, spot in rows
+        for id, claim, context, words, hashes, owner, by, example, spot, cut in rows
     }
 
 

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from xval.core.calls import calls_of
+from xval.core.language import language_of
 from xval.core.log import Step
-from xval.core.scorecards import case_scorecard, claim_scorecard
+from xval.core.scorecards import case_scorecard, claim_scorecard, is_read
 from xval.core.secrecy import viewers_of
 from xval.core.settlement import ClaimState
 from xval.core.source import Source
@@ -133,21 +134,37 @@ def _in_batches(case_ids: Sequence[int]) -> list[Sequence[int]]:
 
 def _write_cases(db: Connection, case_ids: Sequence[int]) -> list[ClaimState]:
     holders = defaultdict(list)
-    sql = """SELECT DISTINCT case_id, person, viewers FROM json_each(?) JOIN claims ON case_id = value
-             JOIN versions ON versions.id = version_id"""
+    sql = """SELECT case_id, person, viewers, max(claims.id) AS claim_id, max(version_id) AS version_id
+             FROM json_each(?) JOIN claims ON case_id = value JOIN versions ON versions.id = version_id
+             GROUP BY case_id, person, viewers"""
     for row in db.execute(sql, [as_list(case_ids)]):
         holders[row["case_id"]].append(row)
     sql = """SELECT cases.*, EXISTS (SELECT 1 FROM secret_sets s WHERE s.source_set = cases.source_set) AS secret
              FROM json_each(?) JOIN cases ON cases.id = value"""
-    states = facts.of_cases(db, case_ids)
+    states, moved = facts.of_cases(db, case_ids), set()
     for row in db.execute(sql, [as_list(case_ids)]).fetchall():
         columns = _case_columns(states[row["id"]], holders[row["id"]], row["secret"])
         changed = {name: value for name, value in columns.items() if value != row[name]}
         update(db, "cases", row["id"], changed | {"stamp": _STAMPS.getrandbits(62)})
+        if changed.keys() & {"claim_id", "precedence"}:
+            moved |= {row["claim_id"], columns["claim_id"]}
+    _write_repeats(db, moved, case_ids)
     sql = """DELETE FROM summaries
              WHERE version_id IN (SELECT version_id FROM json_each(?) JOIN claims ON case_id = value)"""
     db.execute(sql, [as_list(case_ids)])
     return [state for of_one_case in states.values() for state in of_one_case]
+
+
+def _write_repeats(db: Connection, claim_ids: Iterable[int | None], case_ids: Sequence[int]) -> None:
+    """Of the cases that one claim has been in the same words, all but the foremost are repeats."""
+    db.execute(
+        """UPDATE cases SET repeats = NOT repeats
+           WHERE (claim_id IN (SELECT value FROM json_each(?)) OR id IN (SELECT value FROM json_each(?)))
+           AND repeats != EXISTS (
+               SELECT 1 FROM cases other WHERE other.claim_id = cases.claim_id AND +other.words = cases.words
+               AND other.private_to IS cases.private_to AND other.precedence > cases.precedence)""",
+        [as_list(claim_ids), as_list(case_ids)],
+    )
 
 
 def _case_columns(
@@ -173,10 +190,25 @@ def _case_columns(
         "viewers": viewers,
         "not_for": _names(standing.voters) if state.blind_for == Reason.SECOND_OPINION else None,
         "people": _names(makers | {step.person for step in own}),
-        "label": state.label,
-        "decided_by": state.labels[0].action if state.labels else None,
+        **_dataset_columns(state, holders),
         "scorecard": case_scorecard(state),
         "calls": as_list(calls) if calls else None,
+    }
+
+
+def _dataset_columns(state: ClaimState, holders: Sequence[sqlite3.Row]) -> dict[str, Any]:
+    """A label from reading takes precedence over any other label, that over none, and then the later version."""
+    label = state.labels[0] if state.labels else None
+    worth = 3 if is_read(state) else 2 if label else int(state.claim.status != Status.PENDING)
+    return {
+        "label": state.label,
+        "decided_by": label and label.action,
+        "decided": label and f"{label.at} {label.id:012}",
+        "labellers": label and "\n".join(step.name for step in state.labels),
+        "language": label and language_of(state.case.claim.text),
+        "error_kind": label and state.error_kind,
+        "claim_id": max((holder["claim_id"] for holder in holders), default=None),
+        "precedence": (worth << 40) + max((holder["version_id"] for holder in holders), default=0),
     }
 
 

@@ -46,6 +46,13 @@ def on_versions(db: Connection, check_id: int) -> list[Step]:
     return list(map(_step, db.execute(sql, [check_id])))
 
 
+def after(db: Connection, step_id: int, limit: int) -> list[Step]:
+    """Everyone's, oldest first, whoever may see them."""
+    return list(
+        map(_step, db.execute("SELECT * FROM steps WHERE id > ? ORDER BY id LIMIT ?", [step_id, limit]))
+    )
+
+
 def worked_openly(db: Connection, check_id: int) -> list[str]:
     """Who took a step on the check, or on one of its cases, while that was not confidential."""
     sql = """SELECT person FROM steps WHERE check_id = ?1 AND NOT private UNION

@@ -63,6 +63,9 @@ CREATE TABLE source_origins (
     PRIMARY KEY (hash, sign)
 ) STRICT, WITHOUT ROWID;
 
+-- The part of the dataset that a source belongs to, from its first export on.
+CREATE TABLE source_splits (hash TEXT PRIMARY KEY REFERENCES sources ON DELETE CASCADE, split TEXT NOT NULL) STRICT;
+
 -- Who brought a source, in order, and what they said about it. `private_to` is set for confidential work.
 CREATE TABLE source_uses (
     id INTEGER PRIMARY KEY,
@@ -167,6 +170,7 @@ CREATE TABLE cases (
     created_by TEXT NOT NULL,
     example INTEGER NOT NULL,
     spot_check INTEGER NOT NULL,
+    cut INTEGER NOT NULL DEFAULT 0,  -- imported on an excerpt of its sources
     -- The index
     queue TEXT,
     urgency INTEGER NOT NULL DEFAULT 0,
@@ -176,6 +180,13 @@ CREATE TABLE cases (
     people TEXT NOT NULL DEFAULT '[]',  -- who checked or decided it
     label TEXT,
     decided_by TEXT,
+    decided TEXT,  -- when it was labelled, and by which step
+    labellers TEXT,  -- the names of all who gave that label
+    language TEXT,
+    error_kind TEXT,
+    claim_id INTEGER,  -- the newest claim that has been this case
+    precedence INTEGER NOT NULL DEFAULT 0,  -- among the cases that this claim has been in the same words
+    repeats INTEGER NOT NULL DEFAULT 0,  -- another of those stands for it, in the dataset and in Quality
     scorecard TEXT,
     calls TEXT,  -- on particular people
     stamp INTEGER NOT NULL DEFAULT 0  -- new whenever its state may have changed
@@ -185,9 +196,11 @@ CREATE INDEX cases_by_sources ON cases (source_set);
 -- It holds what the filters read, so that a search does not visit each row.
 CREATE INDEX cases_in_order ON cases (queue, urgency, id, viewers, not_for, people, reasons, claim);
 CREATE INDEX cases_personal ON cases (queue, viewers, not_for) WHERE viewers IS NOT NULL OR not_for IS NOT NULL;
-CREATE INDEX cases_labelled ON cases (id, label, decided_by, viewers, example) WHERE label IS NOT NULL;
+CREATE INDEX cases_labelled ON cases (decided, label, decided_by, viewers, example, language, error_kind, labellers)
+    WHERE label IS NOT NULL AND NOT repeats;
+CREATE INDEX cases_by_claim ON cases (claim_id) WHERE claim_id IS NOT NULL;
 CREATE INDEX cases_calling ON cases (calls, viewers) WHERE calls IS NOT NULL;
-CREATE INDEX cases_by_scorecard ON cases (scorecard, viewers) WHERE scorecard IS NOT NULL;
+CREATE INDEX cases_by_scorecard ON cases (scorecard, repeats, viewers) WHERE scorecard IS NOT NULL;
 
 -- The index: the size of each queue, without the cases that only some people are shown.
 CREATE TABLE queue_sizes (queue TEXT PRIMARY KEY, cases INTEGER NOT NULL) STRICT;

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
-from xval.core.markup import table
 from xval.core.metrics import Confusion, Rate
+from xval.core.translation import say
 from xval.core.verdicts import Verdict
+from xval.ui import frames
 
 _SHARE = {"type": "quantitative", "axis": {"format": "%"}, "scale": {"domain": [0, 1]}, "title": None}
 
@@ -32,7 +34,7 @@ def trend(rates: Mapping[str, Rate]) -> None:
     weeks = {
         "field": "name",
         "type": "ordinal",
-        "title": "Week starting",
+        "title": say("Week starting"),
         "axis": {"labelAngle": 0, "labelOverlap": True},
     }
     layers = [
@@ -46,16 +48,27 @@ def trend(rates: Mapping[str, Rate]) -> None:
 
 
 def confusion_matrix(confusion: Confusion) -> None:
+    counts = (
+        pd.Series(confusion)
+        .unstack()
+        .reindex(index=list(Verdict), columns=list(Verdict))
+        .fillna(0)
+        .astype(int)
+    )
     most = max(confusion.values())
 
-    def cell(label: Verdict, verdict: Verdict) -> str:
-        cases = confusion.get((label, verdict), 0)
+    def shaded(label: Verdict, verdict: Verdict) -> str:
+        cases = counts.loc[label, verdict]
         tone = "40 160 80" if label == verdict else "225 60 50"
         shade = (0.1 + 0.35 * cases / most) if cases else 0
-        return f'<div style="background: rgb({tone} / {shade:.2f}); text-align: center">{cases:,}</div>'
+        return frames.Html(
+            f'<div style="background: rgb({tone} / {shade:.2f}); text-align: center">{cases:,}</div>'
+        )
 
-    rows = [[label.words, *(cell(label, verdict) for verdict in Verdict)] for label in Verdict]
-    st.html(table(["People ↓  Model →", *(verdict.words for verdict in Verdict)], rows))
+    columns = {verdict.words: [shaded(label, verdict) for label in Verdict] for verdict in Verdict}
+    frames.show(
+        pd.DataFrame({say("People ↓  Model →"): [label.words for label in Verdict], **columns}, dtype=object)
+    )
 
 
 def _draw(rates: Mapping[str, Rate], axis: dict[str, Any], layers: list[Any], height: int) -> None:
@@ -65,12 +78,11 @@ def _draw(rates: Mapping[str, Rate], axis: dict[str, Any], layers: list[Any], he
             "share": rate.share,
             "low": rate.interval[0],
             "high": rate.interval[1],
-            "words": str(rate),
+            "words": f"{name}: {rate}",
         }
         for name, rate in rates.items()
     ]
-    encoding = axis | {"tooltip": [{"field": "name"}, {"field": "words"}], "color": {"value": "#3d7fe0"}}
-    # Data inside a layer goes to the browser as it is, which spares loading pandas.
+    encoding = axis | {"tooltip": {"field": "words"}, "color": {"value": "#3d7fe0"}}
     st.vega_lite_chart(
         {"layer": [{"data": {"values": values}, "encoding": encoding, "layer": layers}]}, height=height
     )

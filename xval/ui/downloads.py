@@ -13,12 +13,14 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 
 from xval.core.errors import XvalError
+from xval.core.markup import escape
+from xval.core.translation import Reader, in_language, reader, reading_as, say
 from xval.ui import access
 
 _VALID_SECONDS = 3_600
-_CHUNK_CHARACTERS = 200_000
+_CHUNK_BYTES = 200_000
 
-Content = Callable[[], Iterable[str] | bytes]  # the lines of a text, or a whole file
+Content = Callable[[], Iterable[str | bytes] | bytes]  # the lines or pieces of a file, or all of it
 
 
 class _Offer(NamedTuple):
@@ -26,6 +28,7 @@ class _Offer(NamedTuple):
     sign_in: str
     name: str
     content: Content
+    reader: Reader
 
 
 # Only a page that has admitted its visitor makes a token, and the token cannot be guessed.
@@ -33,39 +36,50 @@ _offers: dict[str, _Offer] = {}
 
 
 def offer(label: str, name: str, content: Content) -> None:
-    """`label` and `name` are ours, never a user's. A tab has one link for each name."""
+    """`name` is ours, never a user's. A tab has one link for each name."""
     for expired in [token for token, old in list(_offers.items()) if old.until < time.monotonic()]:
         _offers.pop(expired, None)
     token = st.session_state.setdefault(f"download-{name}", secrets.token_urlsafe(32))
     _offers[token] = _Offer(
-        time.monotonic() + _VALID_SECONDS, access.sign_in_of(st.context.cookies), name, content
+        time.monotonic() + _VALID_SECONDS, access.sign_in_of(st.context.cookies), name, content, reader()
     )
     st.html(
-        f'<a class="xval-button" role="button" href="/download/{token}/{name}">{label}</a>', width="content"
+        f'<a class="xval-button" role="button" href="/download/{token}/{name}">{escape(label)}</a>',
+        width="content",
     )
 
 
 def serve(request: Request) -> Response:
-    found, sign_in = _offers.get(request.path_params["token"]), access.sign_in_of(request.cookies)
-    if not found or found.until < time.monotonic():
-        return PlainTextResponse("This download link has expired. Go back and reload the page.", 404)
-    if access.has_sign_in() and not (
-        access.is_open(sign_in) and secrets.compare_digest(sign_in, found.sign_in)
-    ):
-        return PlainTextResponse("This download link is for the signed-in browser that was given it.", 403)
+    found = _offers.get(request.path_params["token"])
+    browser = request.headers.get("accept-language", "").partition(",")[0]
+    with reading_as(found.reader) if found else in_language(browser):
+        if not found or found.until < time.monotonic():
+            return PlainTextResponse(say("This download link has expired. Go back and reload the page."), 404)
+        sign_in = access.sign_in_of(request.cookies)
+        if access.has_sign_in() and not (
+            access.is_open(sign_in) and secrets.compare_digest(sign_in, found.sign_in)
+        ):
+            return PlainTextResponse(
+                say("This download link is for the signed-in browser that was given it."), 403
+            )
+        try:
+            content = found.content()
+        except XvalError as error:
+            return PlainTextResponse(str(error), 409)
     headers = {"content-disposition": f'attachment; filename="{found.name}"', "cache-control": "no-store"}
-    try:
-        content = found.content()
-    except XvalError as error:
-        return PlainTextResponse(str(error), 409)
-    chunks = [content] if isinstance(content, bytes) else _chunks(content)
+    chunks = [content] if isinstance(content, bytes) else _chunks(iter(content), found.reader)
     return StreamingResponse(chunks, headers=headers, media_type="application/octet-stream")
 
 
-def _chunks(lines: Iterable[str]) -> Iterator[str]:
-    chunk = ""
-    for line in lines:
-        if len(chunk := chunk + line) > _CHUNK_CHARACTERS:
-            yield chunk
-            chunk = ""
-    yield chunk
+def _chunks(pieces: Iterator[str | bytes], someone: Reader) -> Iterator[bytes]:
+    """Each chunk may be made in another thread, so the reader is set for each."""
+    while True:
+        chunk = bytearray()
+        with reading_as(someone):
+            for piece in pieces:
+                chunk += piece.encode() if isinstance(piece, str) else piece
+                if len(chunk) > _CHUNK_BYTES:
+                    break
+        if not chunk:
+            return
+        yield bytes(chunk)

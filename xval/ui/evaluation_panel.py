@@ -2,71 +2,104 @@
 
 import streamlit as st
 
-from xval.core.clock import readable
-from xval.ui import session, text
-from xval.workflows.measuring.evaluate import Setup, plan_evaluation
-from xval.workflows.measuring.evaluation_reports import evaluation_report, recent_evaluations
+from xval.core.translation import say, say_time
+from xval.ui import frames, session, text
+from xval.workflows.measuring import evaluation_reports as reports
+from xval.workflows.measuring.evaluate import Setup, is_running, plan_evaluation
 from xval.workflows.workspace import Workspace
+
+_FLIPS_SHOWN = 200
 
 
 def show(workspace: Workspace) -> None:
     text.minor(
-        "Runs the labelled cases afresh, ignoring the cache and all decisions. Providers charge for this."
+        say(
+            "Runs the labelled cases afresh, ignoring the cache and all decisions. Providers charge for this."
+        )
     )
     with st.form("evaluation", border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            checkers = st.text_input("Checkers", placeholder="gemini,claude:claude-opus-5")
-            size = st.number_input("Claims a request", 1, 8, None, placeholder="As in the settings")
-            batch = st.checkbox("Batch: half price, up to a day")
-            started = st.form_submit_button("Run evaluation", type="primary")
-        contract = st.expander("Prompt").text_area(
-            "Instructions for this evaluation", Setup().contract, height=300
+            checkers = st.text_input(
+                say("Checkers"), placeholder="gemini,claude:claude-opus-5", key="eval-checkers"
+            )
+            size = st.number_input(
+                say("Claims a request"), 1, 8, None, placeholder=say("As in the settings"), key="eval-size"
+            )
+            batch = st.checkbox(say("Batch: half price, up to a day"), key="eval-batch")
+            started = st.form_submit_button(say("Run evaluation"), type="primary", key="eval-run")
+        contract = st.expander(say("Prompt")).text_area(
+            say("Instructions for this evaluation"), Setup().contract, height=300, key="eval-prompt"
         )
     if started:
         with text.errors_shown():
             setup = Setup(checkers=checkers, contract=contract, claims_per_request=size, batch=batch)
-            plan_evaluation(workspace, setup).start()
+            st.session_state["eval-shown"] = _start(setup)
 
-    evaluations = {evaluation.id: evaluation for evaluation in recent_evaluations(workspace)}
-    names = {
-        id: f"{id}: {readable(e.created_at)}, {', '.join(e.checkers)}, prompt {e.prompt_version}"
-        for id, e in evaluations.items()
-    }
-    if names and (chosen := st.selectbox("Evaluation", names, format_func=names.__getitem__)):
-        _report(workspace, chosen) if evaluations[chosen].finished else _progress(chosen)
+    evaluations = {evaluation.id: evaluation for evaluation in reports.recent_evaluations(workspace)}
+    if not evaluations:
+        return
+    names = {id: _name(evaluation) for id, evaluation in evaluations.items()}
+    choices = st.container(horizontal=True)
+    chosen = choices.selectbox(say("Evaluation"), names, format_func=names.__getitem__, key="eval-shown")
+    if not evaluations[chosen].finished:
+        return _progress(chosen)
+    baselines = {reports.RECORDED: say("The verdicts recorded with each label")}
+    baselines |= {id: name for id, name in names.items() if id != chosen and evaluations[id].finished}
+    baseline = choices.selectbox(
+        say("Compare with"),
+        baselines,
+        None,
+        baselines.__getitem__,
+        placeholder=say("The last one that suits"),
+        key=f"eval-baseline-{chosen}",
+    )
+    _report(reports.evaluation_report(workspace, chosen, baseline=baseline))
+
+
+def _start(setup: Setup) -> int:
+    evaluation = plan_evaluation(session.workspace(), setup)
+    evaluation.start()
+    return evaluation.id
+
+
+def _name(evaluation: reports.Summary) -> str:
+    return say(
+        "{number}: {time}, {checkers}, prompt {prompt}",
+        number=evaluation.id,
+        time=say_time(evaluation.created_at),
+        checkers=", ".join(evaluation.checkers),
+        prompt=evaluation.prompt_version,
+    )
 
 
 @st.fragment(run_every=1)
 def _progress(id: int) -> None:
-    evaluation = next(
-        evaluation for evaluation in recent_evaluations(session.workspace()) if evaluation.id == id
-    )
+    workspace = session.workspace()
+    running = is_running(workspace, id)  # asked first, since it is marked as finished before it lets go
+    evaluation = next(each for each in reports.recent_evaluations(workspace) if each.id == id)
     if evaluation.finished:
         st.rerun()
-    text.notice(
-        f"{evaluation.progress or 'Starting'}. If it has stopped, run it again with the same set-up to go on."
-    )
+    if running:
+        return text.notice(evaluation.progress)
+    text.notice(evaluation.progress, "error")
+    text.minor(say("This evaluation has stopped, and is no baseline. The answers that had arrived are kept."))
+    if st.button(say("Resume"), key="eval-resume"):
+        with text.errors_shown():
+            _start(reports.setup_of(workspace, id))
 
 
-def _report(workspace: Workspace, id: int) -> None:
-    report = evaluation_report(workspace, id)
+def _report(report: reports.EvaluationReport) -> None:
     comparison = report.comparison
-    text.minor(f"Compared with {report.compared_with}. {report.usage.in_words}.")
-    text.table(
-        ["Model", "Accuracy now", "Earlier", "Failures"],
-        [(s.model, s.accuracy, s.earlier, s.failures) for s in comparison.scores],
-    )
-    text.minor(
-        f"True claims cleared: {comparison.true_cleared}\nFalse claims cleared: {comparison.false_cleared}"
-    )
-    st.markdown(f"**Verdicts that flipped: {len(comparison.flips):,}**")
+    baseline = say("Baseline: {baseline}", baseline=reports.baseline_in_words(report.baseline))
+    text.minor(f"{baseline} · {report.usage.in_words}")
+    scores = ((s.model, str(s.accuracy), s.earlier_in_words, s.failures) for s in comparison.scores)
+    frames.show(frames.of([say("Model"), say("Accuracy now"), say("Earlier"), say("Failures")], scores))
+    flipped = say("Verdicts that flipped: {count:,}", count=len(comparison.flips))
+    st.text("\n".join([*comparison.in_words, flipped]))
     rows = [
-        (
-            flip.claim,
-            flip.model,
-            *(verdict.words if verdict else "failed" for verdict in (flip.label, flip.before, flip.now)),
-        )
-        for flip in comparison.flips[:200]
+        (flip.claim, label, f"{flip.earlier_model}: {before}", f"{flip.model}: {now}")
+        for flip in comparison.flips[:_FLIPS_SHOWN]
+        for label, before, now in [flip.in_words]
     ]
     if rows:
-        text.table(["Claim", "Model", "Label", "Before", "Now"], rows)
+        frames.show(frames.of([say("Claim"), say("Label"), say("Earlier"), say("Now")], rows))

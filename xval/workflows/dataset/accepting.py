@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from itertools import groupby, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -22,13 +22,15 @@ from xval.core.clock import now
 from xval.core.errors import InputError, StoreError
 from xval.core.log import Action, Step
 from xval.core.people import Person
-from xval.core.source import Excerpt, Source
+from xval.core.splits import OVERLAP
 from xval.core.standing import standing_of
-from xval.store import cases, index, log, secrets
+from xval.core.translation import say
+from xval.store import cases, index, log, secrets, splits
 from xval.store.database import Connection, Database, as_store_error
 from xval.workflows.checking.intake import mark_in_turns, save_sources
+from xval.workflows.dataset import values
 from xval.workflows.dataset.record import UNNAMED, Record
-from xval.workflows.dataset.resolving import marks_of, sources_of
+from xval.workflows.dataset.resolving import Resolved, resolve
 from xval.workflows.workspace import Workspace
 
 _ROWS_AT_ONCE = 25
@@ -37,23 +39,28 @@ _BYTES_A_ROW = 2_000  # in the database, with its indexes and without its source
 
 
 class Imported(NamedTuple):
-    added: int
-    already_there: int
-    disputed: int
+    added: int = 0
+    already_there: int = 0
+    disputed: int = 0  # of those added
+    outdated: int = 0
 
     def __str__(self) -> str:
-        conflicts = (
-            f" {self.disputed:,} differ from a label given here, and wait for an expert."
-            if self.disputed
-            else ""
-        )
-        return f"Imported {self.added:,} cases; {self.already_there:,} were there already.{conflicts}"
+        counts = self._asdict()
+        sentences = {
+            say("Imported {added:,} cases; {already_there:,} were there already.", **counts): True,
+            say(
+                "{disputed:,} differ from a label given here, and wait for an expert.", **counts
+            ): self.disputed,
+            say(
+                "{outdated:,} have been changed or reopened here since, and stay so.", **counts
+            ): self.outdated,
+        }
+        return " ".join(filter(sentences.get, sentences))
 
 
 class _Row(NamedTuple):
     record: Record
-    texts: list[Source]
-    marks: list[Excerpt]
+    found: Resolved
     private: bool
 
 
@@ -98,7 +105,7 @@ def _finish(database: Database) -> Imported:
     """Starting over is safe, since a row that is there already adds nothing."""
     accepted, counts = _files(database)[1], Counter[str]()
     if not accepted.exists():
-        return Imported(0, 0, 0)
+        return Imported()
     with accepted.open(encoding="utf-8") as file:
         person = Person(**json.loads(file.readline()))
         try:
@@ -106,10 +113,10 @@ def _finish(database: Database) -> Imported:
                 (_add_long if long else _add_short)(database, person, lines, counts)
         except StoreError as error:
             raise StoreError(
-                f"{error} The import is kept, and goes on at the next start, import or export."
+                "{error} The import is kept, and goes on at the next start, import or export.", error=error
             ) from error
     accepted.unlink()
-    return Imported(counts["added"], counts["there"], counts["disputed"])
+    return Imported(**counts)
 
 
 def _add_short(database: Database, person: Person, lines: Iterator[str], counts: Counter[str]) -> None:
@@ -128,7 +135,9 @@ def _add_long(database: Database, person: Person, lines: Iterator[str], counts: 
             if not (row := _read(db, person, line)):
                 continue
             to_mark = [
-                source for source in row.texts if source.confidential and not secrets.is_marked(db, source)
+                source
+                for source in row.found.texts
+                if source.confidential and not secrets.is_marked(db, source)
             ]
         mark_in_turns(database, to_mark)
         with database.write() as db:
@@ -138,11 +147,11 @@ def _add_long(database: Database, person: Person, lines: Iterator[str], counts: 
 def _read(db: Connection, person: Person, line: str) -> _Row | None:
     record = Record.model_validate_json(line)
     try:
-        texts = sources_of(db, person, record)
-        marks, texts = marks_of(record, texts), list({source.hash: source for source in texts}.values())
+        found = resolve(db, person, record)
     except InputError:  # its stored source has been deleted since
         return None
-    return _Row(record, texts, marks, record.confidential or not secrets.may_leave(db, [record.claim], texts))
+    words = list(filter(None, [record.claim, record.correction]))
+    return _Row(record, found, record.confidential or not secrets.may_leave(db, words, found.texts))
 
 
 def _refresh(db: Connection, case_ids: list[int]) -> None:
@@ -150,42 +159,68 @@ def _refresh(db: Connection, case_ids: list[int]) -> None:
 
 
 def _add(db: Connection, person: Person, row: _Row, counts: Counter[str]) -> int:
-    record, texts, marks, private = row
-    claim, hashes = Claim(record.claim.strip(), record.context), [source.hash for source in texts]
-    private_to = person.id if private else None
-    source_set = save_sources(db, texts, person.id, private_to, record.mask_terms)
-    if record.confidential or any(source.confidential for source in texts):
-        secrets.keep_claims(db, [claim.text], texts)
-    # A case that became confidential after it was checked is the one that was exported.
-    visible = cases.visible_among(db, [cases.find(db, claim, hashes, None)], person) if private else {}
-    case_id = next((id for id, confidential in visible.items() if confidential), None) or cases.ensure(
-        db, claim, cases.Origin(source_set, hashes, person.id, private_to, record.example)
-    )
-
+    record, case_id = row.record, _case(db, person, row)
     history = log.on_cases(db, [case_id])[case_id]
+    who = {
+        "person": record.author,
+        "name": record.reviewer.strip() or UNNAMED,
+        "at": record.decided_at or now(),
+    }
+    about: dict[str, Any] = who | {"case_id": case_id, "private": row.private, "imported": True}
     step = Step(
         action=record.decided_by,
         verdict=record.label,
-        person=record.author,
-        name=record.reviewer.strip() or UNNAMED,
-        at=record.decided_at or now(),
-        case_id=case_id,
-        private=private,
-        marks=marks,
+        marks=row.found.marks,
         marked_by_person=record.evidence_from != "checkers",
         disputed=record.disputed_in(cases.by_ids(db, [case_id])[case_id].claim.text),
         reviews=record.reviews,
-        imported=True,
-        **record.model_dump(include={"note", "queued_for", "blind", "carried_over"}),
+        **about,
+        **record.model_dump(include={"note", "correction", "queued_for", "blind", "carried_over"}),
     )
     if record.high_risk and not any(earlier.action == Action.HIGH_RISK for earlier in history):
-        log.append(
-            db, Step.by(person, Action.HIGH_RISK).model_copy(update={"case_id": case_id, "private": private})
-        )
-    # A row that says nothing new adds nothing, so an old file cannot undo a reopening either.
-    if any(old.verdict == step.verdict and (not record.reviewer or old.name == step.name) for old in history):
-        counts["there"] += 1
-    else:
+        mark = Step.by(person, Action.HIGH_RISK)
+        log.append(db, mark.model_copy(update={"case_id": case_id, "private": row.private}))
+    if _is_news(step, history, named=bool(record.reviewer)):
         step.id = log.append(db, step)
         counts.update(added=1, disputed=standing_of([*history, step]).disputed)
+    else:
+        standing = standing_of(history)
+        stands = any(vote.verdict == step.verdict for vote in standing.counted)
+        counts["already_there" if stands else "outdated"] += 1
+    # Like its label, a file's kind of error never replaces one that was given here.
+    kinds = [old for old in history if old.action == Action.CLASSIFY]
+    if (
+        record.error_kind
+        and step.rejects
+        and (not kinds or (kinds[-1].imported and kinds[-1].error_kind != record.error_kind))
+    ):
+        log.append(db, Step(action=Action.CLASSIFY, error_kind=record.error_kind, **about))
     return case_id
+
+
+def _case(db: Connection, person: Person, row: _Row) -> int:
+    record, found, private = row
+    texts = list({source.hash: source for source in found.texts}.values())
+    claim, hashes = Claim(record.claim.strip(), record.context), [source.hash for source in texts]
+    private_to = person.id if private else None
+    source_set = save_sources(db, texts, person.id, private_to, record.mask_terms)
+    own = (
+        [entry.split for entry in record.sources]
+        if record.split == OVERLAP
+        else [values.split(record.split)] * len(found.texts)
+    )
+    splits.keep(db, [(text.hash, split) for text, split in zip(found.texts, own, strict=False) if split])
+    if record.confidential or any(source.confidential for source in texts):
+        secrets.keep_claims(db, list(filter(None, [claim.text, record.correction])), texts)
+    # A case that became confidential after it was checked is the one that was exported.
+    visible = cases.visible_among(db, [cases.find(db, claim, hashes, None)], person) if private else {}
+    return next((id for id, confidential in visible.items() if confidential), None) or cases.ensure(
+        db, claim, cases.Origin(source_set, hashes, person.id, private_to, record.example, cut=found.cut)
+    )
+
+
+def _is_news(step: Step, history: list[Step], named: bool) -> bool:
+    """A file replaces what its author's last file said. An old export undoes nothing that was done here since."""
+    if filed := [old for old in history if old.verdict and old.person == step.person]:
+        return filed[-1].verdict != step.verdict
+    return not any(old.verdict == step.verdict and (not named or old.name == step.name) for old in history)

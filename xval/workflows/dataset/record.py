@@ -1,8 +1,7 @@
-"""One labelled case as a flat record. CSV and JSONL have the same fields."""
+"""One labelled case as a flat record. Every format has the same fields."""
 
-import json
-import re
-from datetime import UTC, datetime
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, SerializationInfo, field_serializer
@@ -10,14 +9,17 @@ from pydantic import BaseModel, BeforeValidator, Field, SerializationInfo, field
 from xval.core.anchoring import disputed_spans
 from xval.core.cases import respaced
 from xval.core.errors import InputError
-from xval.core.log import VERDICT_ACTIONS, Action
+from xval.core.log import Action, ErrorKind
 from xval.core.people import Person
 from xval.core.review import Review
 from xval.core.source import Excerpt, NamedSpan, Span, merged
 from xval.core.verdicts import Verdict
+from xval.workflows.dataset import values
 
 SOURCE_SEPARATOR = "\n\n"
+PASSAGE_SEPARATOR = " … "
 UNNAMED = "Imported"
+DERIVED = ("case_id", "check_id", "language")  # each install works these out, so an import passes them over
 
 _OF_A_CHECKER = {
     "checker": "",
@@ -26,61 +28,15 @@ _OF_A_CHECKER = {
     "evidence_quote": "_quote",
     "prompt_version": "_prompt_version",
 }
-_LABELS = {
-    Verdict.SUPPORTED: ("supported", "supports", "entailment", "뒷받침", "뒷받침됨", "지지", "지지됨"),
-    Verdict.CONTRADICTED: (
-        "contradicted",
-        "contradiction",
-        "refuted",
-        "refutes",
-        "모순",
-        "모순됨",
-        "반박",
-        "반박됨",
-    ),
-    Verdict.NOT_ENOUGH_INFORMATION: (
-        "notenoughinformation",
-        "notenoughinfo",
-        "nei",
-        "neutral",
-        "정보부족",
-        "근거부족",
-    ),
-}
-_YEAR_FIRST = re.compile(r"(\d{4})\D{1,2}(\d{1,2})\D{1,2}(\d{1,2})[.일]?(?:\s+(\d{1,2}):(\d\d)(?::(\d\d))?)?")
+
+Label = Annotated[Verdict, BeforeValidator(values.label)]
+Flag = Annotated[bool, BeforeValidator(values.flag)]
+InJson = BeforeValidator(values.in_json)
 
 
-def _label(value: Any) -> Verdict:
-    if isinstance(value, Verdict):
-        return value
-    for verdict, spellings in _LABELS.items():
-        if re.sub(r"[\W_]", "", str(value).casefold()) in spellings:
-            return verdict
-    raise ValueError(f"{value!r} is none of supported, contradicted and not_enough_information")
-
-
-def _moment(value: Any) -> str:
-    try:
-        match = _YEAR_FIRST.fullmatch(text := str(value).strip())
-        year, month, day, hour, minute, second = map(int, match.groups("0")) if match else (0,) * 6
-        moment = datetime(year, month, day, hour, minute, second) if match else datetime.fromisoformat(text)
-    except ValueError:
-        raise ValueError(
-            f"{value!r} is not a clear date. Write the year first, as in 2027-01-31 14:05"
-        ) from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat(timespec="seconds")
-
-
-def _how(value: Any) -> Action:
-    code = re.sub(r"\W+", "_", str(value).strip().lower())
-    if code not in VERDICT_ACTIONS:
-        raise ValueError(f"{value!r} is none of {', '.join(VERDICT_ACTIONS)}")
-    return Action(code)
-
-
-Label = Annotated[Verdict, BeforeValidator(_label)]
-Flag = Annotated[bool, BeforeValidator(lambda value: value.strip() if isinstance(value, str) else value)]
-InJson = BeforeValidator(lambda value: json.loads(value) if isinstance(value, str) else value)
+def _optional(default: Any) -> Any:
+    """A field that is written only where it is set."""
+    return Field(default, exclude_if=lambda value: not value)
 
 
 class SourceEntry(BaseModel):
@@ -99,25 +55,28 @@ class SourceEntry(BaseModel):
     page_starts: tuple[int, ...] = ()
     unread_pages: tuple[int, ...] = ()
     # Without these, a claim on an imported scan would clear with no person.
-    recognised: tuple[Span, ...] = Field((), exclude_if=lambda spans: not spans)
-    unsure_tables: tuple[Span, ...] = Field((), exclude_if=lambda spans: not spans)
+    recognised: tuple[Span, ...] = _optional(())
+    unsure_tables: tuple[Span, ...] = _optional(())
+    split: Annotated[str, BeforeValidator(values.split)] = _optional("")  # where the case's sources overlap
+    # In a CSV, `characters` is the length of the source's part of the cell. Then these say how it differs.
+    kept: tuple[Span, ...] = _optional(())  # of the whole source, if it was cut
+    excerpt_hash: str = _optional("")
+    escaped: bool = _optional(False)  # its part opens with the apostrophe that keeps it from being a formula
+
+
+def starts_of(entries: Sequence[SourceEntry]) -> list[int]:
+    """Where each source begins in the `source` field."""
+    return list(accumulate((entry.characters + len(SOURCE_SEPARATOR) for entry in entries[:-1]), initial=0))
 
 
 def _spans(value: Any) -> Any:
     """The first source needs no number."""
-    spans = json.loads(value) if isinstance(value, str) else value
+    spans = values.in_json(value)
     return (
         [{"source": 0} | span if isinstance(span, dict) else span for span in spans]
         if isinstance(spans, list)
         else spans
     )
-
-
-def _phrases(value: Any) -> Any:
-    """A cell that is no JSON list holds one phrase, as a person types it."""
-    if not isinstance(value, str):
-        return value
-    return json.loads(value) if re.match(r'\s*\[\s*["\]]', value) else [value]
 
 
 class Record(BaseModel, coerce_numbers_to_str=True):
@@ -132,8 +91,8 @@ class Record(BaseModel, coerce_numbers_to_str=True):
     evidence_from: Literal["", "reviewer", "checkers"] = ""
     reviewer: str = ""
     note: str = ""
-    decided_at: Annotated[str, BeforeValidator(_moment)] = ""
-    decided_by: Annotated[Action, BeforeValidator(_how)] = Action.IMPORT
+    decided_at: Annotated[str, BeforeValidator(values.moment)] = ""
+    decided_by: Annotated[Action, BeforeValidator(values.how)] = Action.IMPORT
     queued_for: str = ""
     blind: Flag = False
     carried_over: Flag = False
@@ -155,8 +114,15 @@ class Record(BaseModel, coerce_numbers_to_str=True):
     sources: Annotated[list[SourceEntry], InJson] = []
     mask_terms: Annotated[list[str], InJson] = []
     evidence_spans: Annotated[list[Excerpt], BeforeValidator(_spans)] = []
-    disputed_words: Annotated[list[str], BeforeValidator(_phrases)] = []
+    disputed_words: Annotated[list[str], BeforeValidator(values.phrases)] = []
     disputed_spans: Annotated[list[NamedSpan], InJson] = []
+    error_kind: Annotated[ErrorKind, BeforeValidator(values.error_kind)] | None = None
+    correction: str = ""
+    case_id: int | None = None
+    check_id: int | None = None
+    language: str = ""
+    split: str = ""
+    line_ends: str = ""  # of a CSV's `source`, which a spreadsheet changes when it saves
 
     @field_serializer("evidence_spans")
     def _by_position(self, spans: list[Excerpt], info: SerializationInfo) -> list[dict[str, int | None]]:
@@ -165,6 +131,21 @@ class Record(BaseModel, coerce_numbers_to_str=True):
         if not info.exclude_defaults:
             return written
         return [{name: value for name, value in span.items() if value or name == "start"} for span in written]
+
+    def with_evidence(self, spans: list[Excerpt]) -> "Record":
+        """With these spans, each counted from the start of its source, and the fields that follow from them."""
+        starts = starts_of(self.sources)
+        places = [(starts[span.source] + span.start, starts[span.source] + span.end) for span in spans]
+        start, end = places[0] if places else (None, None)
+        return self.model_copy(
+            update={
+                "evidence": PASSAGE_SEPARATOR.join(self.source[start:end] for start, end in places),
+                "evidence_start": start,
+                "evidence_end": end,
+                "evidence_page": spans[0].page if spans else None,
+                "evidence_spans": spans,
+            }
+        )
 
     def disputed_in(self, claim: str) -> list[Span]:
         """The disputed words in `claim`, which may be spaced otherwise. Raises `InputError` if some are not there.
@@ -178,7 +159,7 @@ class Record(BaseModel, coerce_numbers_to_str=True):
             return respaced(merged(spans), self.claim, claim)
         for words in self.disputed_words:
             if not disputed_spans(claim, [words]):
-                raise InputError(f"The disputed words “{words[:80]}” are not in the claim.")
+                raise InputError("The disputed words “{words}” are not in the claim.", words=words[:80])
         return disputed_spans(claim, self.disputed_words)
 
     @property

@@ -1,64 +1,128 @@
 """Finds an imported row's sources and evidence, or says what is wrong with it."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from xval.core.anchoring import anchor
+from xval.core.cells import fits
 from xval.core.errors import InputError
 from xval.core.people import Person
 from xval.core.source import Excerpt, Source, Span
 from xval.store import sources
 from xval.store.database import Connection
 from xval.workflows.checking.validation import checked_source
-from xval.workflows.dataset.record import SOURCE_SEPARATOR, Record
+from xval.workflows.dataset.cutting import in_the_whole
+from xval.workflows.dataset.record import PASSAGE_SEPARATOR, SOURCE_SEPARATOR, Record, SourceEntry, starts_of
+from xval.workflows.dataset.spreadsheet import originals_of
+
+_OF_THE_CELL = {"hash", "characters", "split", "kept", "excerpt_hash", "escaped"}
 
 
-def sources_of(db: Connection, person: Person, record: Record) -> list[Source]:
-    stored = [source for entry in record.sources if (source := sources.pick(db, entry.hash, person))]
-    all_stored = bool(stored) and len(stored) == len(record.sources)
-    if all_stored and (
-        record.source_cut or record.source.split() == " ".join(s.text for s in stored).split()
-    ):
-        marks = (entry.confidential for entry in record.sources)
-        return [replace(s, confidential=True) if mark else s for s, mark in zip(stored, marks, strict=True)]
-    if record.source_cut:
+class Resolved(NamedTuple):
+    texts: list[Source]
+    marks: list[Excerpt]
+    cut: bool  # a text is an excerpt, since its whole is not stored
+
+
+def resolve(db: Connection, person: Person, record: Record) -> Resolved:
+    entries = record.sources
+    stored = [sources.pick(db, entry.hash, person) for entry in entries]
+    wholes = [
+        replace(source, confidential=True) if source and entry.confidential else source
+        for source, entry in zip(stored, entries, strict=True)
+    ]
+    texts = [source for source in wholes if source]
+    same = entries and len(texts) == len(entries) and _is_the_cell(record, texts)
+    if same or (texts := _exported(record, wholes)):
+        are_whole = [text.hash == entry.hash for text, entry in zip(texts, entries, strict=True)]
+        is_cut = record.source_cut and (not all(are_whole) or fits(_joined(texts)))
+        return Resolved(texts, _marks(record, texts, are_whole), is_cut)
+    if entries and not _is_from_the_release(record):
         raise InputError(
-            "Its source was cut to fit a cell and is not stored here. Import a JSONL export instead."
+            "Its source has changed since the export. If a spreadsheet saved the file, save it as CSV UTF-8 "
+            "or as .xlsx. To import it as a new source, empty the 'sources' cell."
         )
-    if not record.sources:
-        return [checked_source(Source(record.source, record.source_name, confidential=record.confidential))]
-    # A spreadsheet or an editor may have changed the line ends. The hashes tell which were the original.
-    unix = record.source.replace("\r\n", "\n").replace("\r", "\n")
-    for text in (record.source, unix, unix.replace("\n", "\r\n")):
-        found, start = [], 0
-        for entry in record.sources:
-            found.append(
-                Source(
-                    text[start : start + entry.characters], **entry.model_dump(exclude={"hash", "characters"})
-                )
-            )
-            start += entry.characters + len(SOURCE_SEPARATOR)
-        if not text[start:].strip() and all(
-            s.hash == entry.hash for s, entry in zip(found, record.sources, strict=True)
-        ):
-            return list(map(checked_source, found))
-    raise InputError(
-        "Its source has changed since the export. To import it as a new source, empty the 'sources' cell."
+    source = _source(record.source, entries[0]) if len(entries) == 1 else Source(record.source)
+    name, secret = source.name or record.source_name, source.confidential or record.confidential
+    texts = [checked_source(replace(source, name=name, confidential=secret, page_starts=()))]
+    return Resolved(texts, _found_by_words(record, texts), record.source_cut)
+
+
+def _joined(texts: list[Source]) -> str:
+    return SOURCE_SEPARATOR.join(source.text for source in texts)
+
+
+def _is_the_cell(record: Record, stored: list[Source]) -> bool:
+    """Whether the cell holds these sources, in any spacing, or was cut because they would not fit."""
+    whole = _joined(stored)
+    return (
+        whole == record.source
+        or (record.source_cut and not fits(whole))
+        or whole.split() == record.source.split()
     )
 
 
-def marks_of(record: Record, texts: list[Source]) -> list[Excerpt]:
-    spans = [(excerpt.source, excerpt.span) for excerpt in record.evidence_spans] if record.sources else []
+def _exported(record: Record, wholes: list[Source | None]) -> list[Source]:
+    """The sources as their hashes confirm them, or none. A stored whole takes the place of its excerpt."""
+    entries, starts = record.sources, starts_of(record.sources)
+    for cell in originals_of(record) if entries else ():
+        found = [_source(cell[at : at + e.characters], e) for at, e in zip(starts, entries, strict=True)]
+        confirmed = (text.hash == (e.excerpt_hash or e.hash) for text, e in zip(found, entries, strict=True))
+        if not cell[starts[-1] + entries[-1].characters :].strip() and all(confirmed):
+            return [
+                whole if whole and entry.kept else checked_source(text)
+                for text, whole, entry in zip(found, wholes, entries, strict=True)
+            ]
+    return []
+
+
+def _source(text: str, entry: SourceEntry) -> Source:
+    source = Source(text, **entry.model_dump(exclude=_OF_THE_CELL))
+    if not entry.kept:
+        return source
+    # So that nobody takes it for the whole among the stored sources.
+    return replace(source, name=f"{source.name} […]".strip(), title=source.title and f"{source.title} […]")
+
+
+def _is_from_the_release(record: Record) -> bool:
+    """Version 0.1 wrote no hash of an excerpt, and did not name line ends, which a spreadsheet shortens."""
+    if record.split or any(entry.kept for entry in record.sources):
+        return False
+    lost = sum(entry.characters + len(SOURCE_SEPARATOR) for entry in record.sources) - len(
+        record.source + SOURCE_SEPARATOR
+    )
+    return record.source_cut or 0 < lost <= record.source.count("\n")
+
+
+def _marks(record: Record, texts: list[Source], are_whole: list[bool]) -> list[Excerpt]:
+    if not record.evidence_spans:
+        return _found_by_words(record, texts)
+    marks = []
+    for given in record.evidence_spans:
+        at = given.source
+        kept = record.sources[at].kept if 0 <= at < len(texts) and are_whole[at] else ()
+        mark = _mark(texts, at, in_the_whole(given.span, kept) if kept else given.span)
+        marks.append(replace(mark, page=mark.page or given.page))
+    return marks
+
+
+def _found_by_words(record: Record, texts: list[Source]) -> list[Excerpt]:
+    """The offsets count where they give the evidence, or where there are no words to look for."""
     start, end = record.evidence_start, record.evidence_end
-    if not spans and record.evidence:
-        exact = start is not None and texts[0].text[start:end] == record.evidence
-        places = [Span(start or 0, end or 0)] if exact else anchor(record.evidence, texts[0].text).spans
-        if not places:
+    if start is not None and end is not None and record.evidence in ("", texts[0].text[start:end]):
+        return [_mark(texts, 0, Span(start, end))]
+    marks: list[Excerpt] = []
+    for passage in filter(str.strip, record.evidence.split(PASSAGE_SEPARATOR)):
+        found = (
+            [_mark(texts, at, s) for s in anchor(passage, text.text).spans] for at, text in enumerate(texts)
+        )
+        if not (places := next(filter(None, found), [])):
             raise InputError("Its evidence is not in its source. Correct it, or empty that cell.")
-        spans = [(0, span) for span in places]
-    elif not spans and start is not None and end is not None:
-        spans = [(0, Span(start, end))]
-    if not all(
-        0 <= at < len(texts) and 0 <= span.start < span.end <= len(texts[at].text) for at, span in spans
-    ):
+        marks += places
+    return marks
+
+
+def _mark(texts: list[Source], at: int, span: Span) -> Excerpt:
+    if not (0 <= at < len(texts) and 0 <= span.start < span.end <= len(texts[at].text)):
         raise InputError("Its evidence offsets lie outside its source.")
-    return [Excerpt.of(texts, at, span) for at, span in spans]
+    return Excerpt.of(texts, at, span)

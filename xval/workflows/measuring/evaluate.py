@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import partial
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field
 
 from xval.checkers.contract import CONTRACT
@@ -14,7 +14,7 @@ from xval.checkers.roster import Checker, checker_named, choose_checkers, requir
 from xval.core.adjudication import Adjudicator
 from xval.core.checks import CheckerSpecs
 from xval.core.comparison import Verdicts
-from xval.core.errors import InputError
+from xval.core.errors import HaltedError, InputError
 from xval.core.notices import Code, Notice, Progress, notice, notice_of
 from xval.core.review import Review
 from xval.store import cases, evaluations, labels, secrets, sources
@@ -24,6 +24,8 @@ from xval.workflows.engine.judging import Judging
 from xval.workflows.engine.tasks import Task
 from xval.workflows.threads import in_background, in_parallel
 from xval.workflows.workspace import Workspace
+
+_SECONDS_TO_BEGIN = 5
 
 
 class Setup(BaseModel):
@@ -45,29 +47,34 @@ class Evaluation:
     def run(self, report: Progress = lambda _: None) -> None:
         """After a stop, the same set-up goes on from the answers that had arrived."""
 
-        def say(progress: Notice) -> None:
+        def tell(progress: Notice) -> None:
             with self.workspace.database.write() as db:
                 evaluations.set_progress(db, self.id, progress)
             report(progress)
 
-        with FileLock(self.workspace.database.path.parent / "locks" / f"evaluation-{self.id % 10}"):
+        with _lock(self.workspace, self.id):
             try:
-                self._judge(say)
+                tell(notice(Code.JUDGED, done=0, total=len(self.case_ids)))
+                self._judge(tell)
             except Exception as error:
-                say(notice_of(error))
+                tell(notice_of(error))
                 raise
-        with self.workspace.database.write() as db:
-            evaluations.finish(db, self.id)
+            with self.workspace.database.write() as db:
+                evaluations.finish(db, self.id)
 
     def start(self) -> None:
-        in_background(self.run)
+        """In the background, unless it is under way. It returns once `is_running` can tell."""
+        if not is_running(self.workspace, self.id):
+            begun = threading.Event()
+            in_background(lambda: self.run(lambda _: begun.set()))
+            begun.wait(_SECONDS_TO_BEGIN)
 
-    def _judge(self, say: Progress) -> None:
+    def _judge(self, tell: Progress) -> None:
         purpose, database = f"evaluation-{self.id}", self.workspace.database
         with database.read() as db:
             gateway = self.workspace.gateway(purpose, sources.all_mask_terms(db))
         judging = Judging(
-            self.workspace, gateway, purpose, say, self.setup.contract, afresh=True, batch=self.setup.batch
+            self.workspace, gateway, purpose, tell, self.setup.contract, afresh=True, batch=self.setup.batch
         )
         by_sources = defaultdict(list)
         with database.read() as db:
@@ -84,9 +91,15 @@ class Evaluation:
             gateway.renderer.number_placeholders(finders[key].sources, [case.claim for case in group])
             tasks += with_views([Task(case.id, case.id, case.claim, finders[key]) for case in group])
         reviews: dict[Task, dict[int, Review]] = defaultdict(dict)
-        lock, finished = threading.Lock(), set()
+        lock, finished, failures = threading.Lock(), set(), [0] * len(self.checkers)
 
         def deliver(seat: int, new: dict[Task, Review]) -> None:
+            for review in (review for review in new.values() if not review.verdict):
+                failures[seat] += 1
+                # A failure on some cases is the model's mistake. On all, it is one of the set-up.
+                if failures[seat] == len(tasks):
+                    with gateway.watch.sharing_halts():
+                        raise HaltedError(_why_stopped(review))
             with lock:
                 for task, review in new.items():
                     reviews[task][seat] = review
@@ -100,16 +113,31 @@ class Evaluation:
                     .adjudicate(task.claim, both)
                     .verdict
                 )
-                verdicts = Verdicts(
-                    models=[r.model for r in both], verdicts=[r.verdict for r in both], agreed=agreed
-                )
+                verdicts = Verdicts.of(both, agreed)
                 with database.write() as db:
                     evaluations.save_outcome(db, self.id, task.case_id, verdicts.model_dump_json())
             if complete:
-                say(notice(Code.JUDGED, done=len(finished), total=len(tasks)))
+                tell(notice(Code.JUDGED, done=len(finished), total=len(tasks)))
 
         seats = range(len(self.checkers))
         in_parallel(lambda seat: judging.run(self.checkers[seat], tasks, partial(deliver, seat)), seats, 2)
+
+
+def is_running(workspace: Workspace, id: int) -> bool:
+    try:
+        with _lock(workspace, id).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _lock(workspace: Workspace, id: int) -> FileLock:
+    return FileLock(workspace.database.path.parent / "locks" / f"evaluation-{id % 10}")
+
+
+def _why_stopped(review: Review) -> Notice:
+    code = Code.NOT_MEASURED_BECAUSE if review.failure_detail else Code.NOT_MEASURED
+    return notice(code, model=review.model, failure=str(review.failure), detail=review.failure_detail)
 
 
 def plan_evaluation(workspace: Workspace, setup: Setup) -> Evaluation:

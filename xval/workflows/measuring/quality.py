@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from xval.core.metrics import Rate
-from xval.core.scorecards import CaseCard, ClaimCard, ReviewCard
-from xval.core.verdicts import Verdict
+from xval.core.scorecards import CaseCard, ClaimCard, ReviewCard, SpotCard
+from xval.core.verdicts import Reason, Verdict
 from xval.store import labels, spending
 from xval.workflows.workspace import Workspace
 
@@ -14,7 +14,30 @@ Confusions = defaultdict[str, Counter[tuple[str, str]]]
 
 
 @dataclass
+class Outcomes:
+    """What people made of some claims. The rates are among those that a person has labelled."""
+
+    claims: int = 0
+    overturned: Rate = field(default_factory=Rate)  # the label is a verdict that neither model gave
+    rejected: Rate = field(default_factory=Rate)
+
+    def add(self, card: CaseCard, number: int) -> None:
+        self.claims += number
+        if card.label:
+            self.rejected = self.rejected.plus(card.label != Verdict.SUPPORTED, number)
+            if said := {verdict for _, verdict in card.verdicts if verdict}:
+                self.overturned = self.overturned.plus(card.label not in said, number)
+
+
+@dataclass
 class Quality:
+    """A claim counts once, however many versions it lived through. A spot check counts where it was made."""
+
+    needed_a_person: Rate = field(default_factory=Rate)
+    by_reason: defaultdict[Reason, Outcomes] = field(default_factory=lambda: defaultdict(Outcomes))
+    agreed_errors: Outcomes = field(default_factory=Outcomes)  # that both models found
+    open_spot_checks: int = 0
+    cleared_and_rejected: int = 0  # outside the spot checks
     confusion: Confusions = field(
         default_factory=lambda: defaultdict(Counter)
     )  # by model: (people's, model's)
@@ -34,33 +57,52 @@ class Quality:
 def measure(workspace: Workspace) -> Quality:
     with workspace.database.read() as db:
         quality = Quality(costs=spending.by_month(db))
-        for card, number in labels.case_scorecards(db, workspace.person):
-            _count_cases(quality, CaseCard(*card), number)
+        for values, repeats, number in labels.case_scorecards(db, workspace.person):
+            card = CaseCard(*values)
+            _count_readings(quality, card, number)
+            if not repeats:
+                _count_outcomes(quality, card, number)
         for card, number in labels.claim_scorecards(db, workspace.person):
-            _count_claims(quality, ClaimCard(*card), number)
+            _count_answers(quality, ClaimCard(*card), number)
     return quality
 
 
-def _count_cases(quality: Quality, card: CaseCard, number: int) -> None:
+def _count_readings(quality: Quality, card: CaseCard, number: int) -> None:
     if len(card.first_two_votes) == 2:
         first, second = card.first_two_votes
         quality.reviewers[str(first), str(second)] += number
+    if not card.spot_check:
+        return
+    agreed, outcome, blind = SpotCard(*card.spot_check)
+    if not outcome:
+        quality.open_spot_checks += number
+        return
+    wrong = agreed != outcome
+    quality.wrong_agreements = quality.wrong_agreements.plus(wrong, number)
+    quality.wrong_agreements_blind = quality.wrong_agreements_blind.plus(wrong, number * blind)
+    quality.wrongly_cleared = quality.wrongly_cleared.plus(wrong, number * (agreed == Verdict.SUPPORTED))
+
+
+def _count_outcomes(quality: Quality, card: CaseCard, number: int) -> None:
+    if card.reasons is not None:
+        quality.needed_a_person = quality.needed_a_person.plus(bool(card.reasons), number)
+        for reason in card.reasons:
+            quality.by_reason[Reason(reason)].add(card, number)
+    if card.agreed not in (None, Verdict.SUPPORTED):
+        quality.agreed_errors.add(card, number)
     if not card.label:
         return
+    rejected = card.label != Verdict.SUPPORTED
+    if rejected and card.agreed == Verdict.SUPPORTED and not card.spot_check:
+        quality.cleared_and_rejected += number
+    if card.doubted:
+        quality.doubts_upheld = quality.doubts_upheld.plus(rejected, number)
     for model, verdict in card.verdicts:
         if verdict:
             quality.confusion[model][card.label, verdict] += number
-    if card.doubted:
-        quality.doubts_upheld = quality.doubts_upheld.plus(card.label != Verdict.SUPPORTED, number)
-    if card.spot_check and card.verdicts:
-        agreed = card.verdicts[0][1]
-        wrong = agreed != card.label
-        quality.wrong_agreements = quality.wrong_agreements.plus(wrong, number)
-        quality.wrong_agreements_blind = quality.wrong_agreements_blind.plus(wrong, number * card.blind)
-        quality.wrongly_cleared = quality.wrongly_cleared.plus(wrong, number * (agreed == Verdict.SUPPORTED))
 
 
-def _count_claims(quality: Quality, card: ClaimCard, number: int) -> None:
+def _count_answers(quality: Quality, card: ClaimCard, number: int) -> None:
     if card.disagreed is not None:
         day = date.fromisoformat(card.day)
         week = day - timedelta(days=day.weekday())
