@@ -1,8 +1,11 @@
 """Small files of each format, made on the spot."""
 
 import io
+import struct
 import zipfile
 from xml.sax.saxutils import escape
+
+from tests.mail_files import compound_file
 
 
 def saved(document):
@@ -142,3 +145,18 @@ def chart_slide(deck, categories, series, number_format="General"):
         data.add_series(name, values)
     shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
     return shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, 0, 0, 900_000, 900_000, data).chart
+
+
+def hwp_record(kind, level, data):
+    return struct.pack("<I", kind | level << 10 | len(data) << 20) + data
+
+
+def hwp_bytes(paragraphs):
+    """A short, uncompressed HWP 5 file."""
+    body = b"".join(
+        hwp_record(66, 0, bytes(22)) + hwp_record(67, 1, f"{words}\r".encode("utf-16-le"))
+        for words in paragraphs
+    )
+    header = b"HWP Document File".ljust(32, b"\0") + bytes([0, 3, 0, 5]) + bytes(220)
+    definitions = hwp_record(16, 0, struct.pack("<H24x", 1))
+    return compound_file({"FileHeader": header, "DocInfo": definitions, "BodyText": {"Section0": body}})

@@ -3,7 +3,7 @@ import struct
 import pptx
 from dochan.hwp.header import FileHeader
 
-from tests.sample_files import chart_slide, hwpx_bytes, saved, with_parts, zip_parts
+from tests.sample_files import chart_slide, hwp_record, hwpx_bytes, saved, with_parts, zip_parts
 from xval.documents.layout import Layout
 from xval.documents.readers import hangul, markup
 from xval.documents.readers.hangul import hwp
@@ -85,10 +85,6 @@ def test_a_master_page_is_read():
     assert text_of(body, parts={"Contents/masterpage0.xml": master}) == "본문\n\n3월 5일 엠바고"
 
 
-def record(kind, level, data):
-    return struct.pack("<I", kind | level << 10 | len(data) << 20) + data
-
-
 def test_the_records_of_an_hwp_file_give_numbers_symbols_and_no_struck_text():
     def wide(text):
         return text.encode("utf-16-le")
@@ -97,22 +93,22 @@ def test_the_records_of_an_hwp_file_give_numbers_symbols_and_no_struck_text():
         return struct.pack("<H", len(text)) + wide(text)
 
     def character_shape(latin_font=0, flags=0):
-        return record(21, 1, struct.pack("<7H28xiI22x", 0, latin_font, *[0] * 5, 1000, flags))
+        return hwp_record(21, 1, struct.pack("<7H28xiI22x", 0, latin_font, *[0] * 5, 1000, flags))
 
     levels = (struct.pack("<I8x", 8 << 5) + named("^1.")) * 7 + struct.pack("<H7I", 0, 2, *[1] * 6)
     definitions = [
-        record(17, 0, struct.pack("<2I", 0, 1)),
-        *(record(19, 1, b"\0" + named(font)) for font in ("바탕", "Arial", "Symbol")),
+        hwp_record(17, 0, struct.pack("<2I", 0, 1)),
+        *(hwp_record(19, 1, b"\0" + named(font)) for font in ("바탕", "Arial", "Symbol")),
         *(character_shape(), character_shape(flags=1 << 18), character_shape(latin_font=1)),
-        record(23, 1, levels),
-        record(25, 1, struct.pack("<I26xH", 2 << 23, 1)),
+        hwp_record(23, 1, levels),
+        hwp_record(25, 1, struct.pack("<I26xH", 2 << 23, 1)),
     ]
     number = b"\x12\0onta" + bytes(8) + b"\x12\0"
     section = [
-        record(66, 0, bytes(22)),
-        record(67, 1, wide("9045 mg, 표 ") + number + wide("\r")),
-        record(68, 1, struct.pack("<8I", 0, 1, 2, 0, 5, 2, 6, 0)),
-        record(71, 1, b"onta" + struct.pack("<IH6x", 4, 12)),
+        hwp_record(66, 0, bytes(22)),
+        hwp_record(67, 1, wide("9045 mg, 표 ") + number + wide("\r")),
+        hwp_record(68, 1, struct.pack("<8I", 0, 1, 2, 0, 5, 2, 6, 0)),
+        hwp_record(71, 1, b"onta" + struct.pack("<IH6x", 4, 12)),
     ]
     numbering, layout = Numbering(), Layout()
     document, _ = hwp.parse_streams(b"".join(definitions), [b"".join(section)], numbering, FileHeader())
@@ -122,17 +118,17 @@ def test_the_records_of_an_hwp_file_give_numbers_symbols_and_no_struck_text():
 
 def test_the_master_pages_of_an_hwp_file_are_read_and_its_comments_are_not():
     def words(text, level):
-        return record(66, level, bytes(22)) + record(67, level + 1, f"{text}\r".encode("utf-16-le"))
+        return hwp_record(66, level, bytes(22)) + hwp_record(67, level + 1, f"{text}\r".encode("utf-16-le"))
 
     def listed(text, level):
-        return record(72, level, struct.pack("<I30x", 1)) + words(text, level)
+        return hwp_record(72, level, struct.pack("<I30x", 1)) + words(text, level)
 
-    section = [words("본문", 0), record(71, 1, b"dces" + bytes(30)), listed("양쪽", 2)]
+    section = [words("본문", 0), hwp_record(71, 1, b"dces" + bytes(30)), listed("양쪽", 2)]
     section += [
         words("끝", 0),
         listed("마지막 쪽만", 1),
         words("뒤", 0),
-        record(93, 1, bytes(4)),
+        hwp_record(93, 1, bytes(4)),
         listed("메모", 1),
     ]
     numbering, layout = Numbering(), Layout()
