@@ -121,7 +121,9 @@ def _lists(page, url, standin):
 
 
 def _ask(page, url, standin):
-    play(standin, prefers("세종"), claude=said("서울", "그렇게 압니다."), gemini=said("세종", "그렇게 압니다."))
+    play(
+        standin, prefers("세종"), claude=said("서울", "그렇게 압니다."), gemini=said("세종", "그렇게 압니다.")
+    )
     yield from _page(page, url + "/ask")
     yield from _popover(page, say("More options"))
     fill(page, say("Question"), "정부청사는 어느 도시에 있나요?")
