@@ -182,7 +182,7 @@ def test_list_items_and_rows_are_read_with_what_introduces_them(source, claim, l
 )
 def test_a_confident_model_is_unsure_where_the_words_disagree(source, claim, doubt):
     answer = examine(claim, source)
-    assert (answer.unsure, answer.uncertainty) == (bool(doubt), doubt.value[0] if doubt else "")
+    assert (answer.unsure, answer.uncertainty) == (bool(doubt), doubt or "")
 
 
 def test_a_figure_is_sure_where_the_model_rejects_the_other_figures():

@@ -75,6 +75,6 @@ def test_a_run_that_joins_a_load_is_told_of_it_and_loads_nothing_again(tmp_path)
 
 
 def test_a_stored_remark_is_shown_in_the_readers_language_and_a_models_own_as_it_is():
-    english, korean = Doubt.NAME.value
-    assert remarks.in_readers_language(korean) == english
+    korean = remarks.worded(Doubt.NAME, "ko")
+    assert "이름" in korean and remarks.in_readers_language(korean) == Doubt.NAME
     assert remarks.in_readers_language("{없음}") == "{없음}"

@@ -9,7 +9,7 @@ from xval.checkers.ondevice.passages import Closeness, Search
 from xval.checkers.ondevice.statements import Statement, statements
 from xval.core.cases import Claim
 from xval.core.language import language_of
-from xval.core.remarks import EXPLANATIONS, Doubt
+from xval.core.remarks import EXPLANATIONS, Doubt, worded
 from xval.core.review import Review
 from xval.core.verdicts import Verdict
 
@@ -29,14 +29,14 @@ class Examiner:
 
     def answer(self, claim: Claim) -> Review:
         conclusion = self._together([self._find(statement) for statement in statements(claim)])
-        korean = language_of(claim.text) == "ko"
+        language = language_of(claim.text)
         return Review(
             verdict=conclusion.verdict,
             evidence=self.library.quotes(conclusion.passage),
             conflicting_quote=" ... ".join(self.library.quotes(conclusion.conflict)),
-            explanation=EXPLANATIONS[conclusion.verdict][korean],
+            explanation=worded(EXPLANATIONS[conclusion.verdict], language),
             unsure=conclusion.doubt is not None,
-            uncertainty=conclusion.doubt.value[korean] if conclusion.doubt else "",
+            uncertainty=worded(conclusion.doubt, language) if conclusion.doubt else "",
         )
 
     def _find(self, statement: Statement) -> Conclusion:
