@@ -30,6 +30,7 @@ from xval.core.errors import NotAllowedError
 from xval.core.log import Action
 from xval.store import database, erasing, questions, sources
 from xval.workflows.asking import ask
+from xval.workflows.checking import unsent
 from xval.workflows.dataset import accepting, exporting
 from xval.workflows.reviewing import versions
 from xval.workflows.reviewing.desk import queue_sizes
@@ -179,7 +180,18 @@ def test_retention_spares_the_earlier_sources_of_a_signed_off_check(standin, mon
     monkeypatch.setenv("XVAL_RETENTION_DAYS", "30")
     deleting.apply_retention(open_workspace())
     assert current(signed).claims[0].settled_by == "person"
-    assert deleting.loss_from_deleting(open_workspace(), [xval.Source("An annex.").hash]) == (1, 1)
+    assert deleting.loss_from_deleting(open_workspace(), [xval.Source("An annex.").hash]) == (1, 1, 0)
+
+
+def test_retention_spares_a_source_that_was_lately_decided_on_or_put_in_a_form(standin):
+    decide("A", check_one(), "contradicted")
+    in_form, unused = xval.Source("In a form.").hash, xval.Source("Unused.").hash
+    check_one(source=["In a form.", "Unused."])
+    workspace, fields = open_workspace(), {unsent.FIELDS: json.dumps({unsent.HELD: [in_form]}).encode()}
+    unsent.save(workspace, "a browser", unsent.Form("token", "", None), fields, fields)
+    with workspace.database.write() as db:
+        db.execute("UPDATE sources SET used_at = '2020-01-01'")
+    assert deleting.past_retention(workspace, 30).sources == [unused]
 
 
 @pytest.mark.parametrize("job", ["import", "deletion"])

@@ -7,12 +7,23 @@ from xval.core.clock import now
 from xval.store import erasing
 from xval.store.database import Connection, as_list
 
+FIELDS = "fields"  # the part that is a JSON object
+HELD = "held_sources"  # in it, the hashes of the texts that the form has a copy of
+
 
 class Form(NamedTuple):
     token: str
     label: str
     editing: int | None  # the version that it is an edit of
     check_id: int | None = None  # of that version
+
+
+class Copy(NamedTuple):
+    """Of a source, in a form."""
+
+    source_hash: str
+    owner: str
+    token: str
 
 
 def save(db: Connection, owner: str, form: Form, changed: Mapping[str, bytes], names: Iterable[str]) -> bool:
@@ -50,6 +61,13 @@ def parts(db: Connection, owner: str, token: str) -> dict[str, bytes]:
 
 def discard(db: Connection, owner: str, token: str) -> None:
     db.execute("DELETE FROM forms WHERE owner = ? AND token = ?", [owner, token])
+
+
+def copies_of(db: Connection, source_hashes: Iterable[str]) -> list[Copy]:
+    sql = f"""SELECT value, owner, token FROM forms JOIN form_parts USING (token),
+              json_each(iif(name = '{FIELDS}', CAST(content AS TEXT), '{{}}'), '$.{HELD}')
+              WHERE value IN (SELECT value FROM json_each(?))"""
+    return [Copy(*row) for row in db.execute(sql, [as_list(source_hashes)])]
 
 
 def discard_older(db: Connection, moment: str) -> None:

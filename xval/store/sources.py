@@ -238,7 +238,11 @@ def hidden_from(db: Connection, person: Person) -> list[Listing]:
 
 
 def unused_since(db: Connection, moment: str) -> list[str]:
-    return [row[0] for row in db.execute("SELECT hash FROM sources WHERE used_at < ?", [moment])]
+    """Neither checked nor decided on."""
+    sql = """SELECT hash FROM sources WHERE used_at < ?1 AND NOT EXISTS (
+                 SELECT 1 FROM set_members JOIN cases USING (source_set) JOIN steps ON case_id = cases.id
+                 WHERE hash = sources.hash AND at >= ?1)"""
+    return [row[0] for row in db.execute(sql, [moment])]
 
 
 def delete(db: Connection, hash: str) -> None:

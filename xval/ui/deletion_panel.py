@@ -82,6 +82,12 @@ def _confirm(names: dict[str, str]) -> None:
             labels=loss.labels,
             signed_off_checks=loss.signed_off_checks,
         )
+        if loss.forms:
+            warning += "\n" + say_count(
+                "{count:,} form that was never run holds a copy, and goes too.",
+                "{count:,} forms that were never run hold a copy, and go too.",
+                loss.forms,
+            )
         text.notice(warning, "warning")
         if st.button(say("Delete for good"), key="delete_for_good", type="primary"):
             with st.spinner(say("Deleting")):

@@ -56,6 +56,11 @@ def outcome(file: Upload, reader: Reader[_T], encoding: str | None, column: str 
     return cast(_T, reading.outcome.result())
 
 
+def finished() -> list[object]:
+    outcomes = (reading.outcome for reading in _readings().values())
+    return [outcome.result() for outcome in outcomes if outcome.done() and not outcome.exception()]
+
+
 def has(file_id: str) -> bool:
     return file_id in _readings()
 

@@ -9,16 +9,16 @@ from pydantic import ConfigDict, TypeAdapter
 
 from xval.core.checks import Author, Options
 from xval.core.source import Source
-from xval.ui import held_files
+from xval.ui import held_files, upload_readings
 from xval.ui.check_form import pages
 from xval.ui.held_files import Upload
+from xval.workflows.checking.unsent import FIELDS, HELD
 from xval.workflows.fetching.snapshots import Outcome
 
 CLAIMS, DRAFT = "Claims", "Draft"
 
 Part = str | Upload | Outcome
 
-_FIELDS = "fields"
 _FIELD = re.compile(
     r"mode|draft|claims|picked|checkers|mask_terms|high_risk|confidential|author|pasted_texts|source(-\d+)?"
     r"|(title|publisher|date|url|official|secret|chosen)-.+"
@@ -63,25 +63,35 @@ def parts() -> dict[str, Part]:
     state, kept = st.session_state, pages.kept()
     fields = {key: state[key] for key in sorted(map(str, state)) if _FIELD.fullmatch(key)}
     return {
-        _FIELDS: json.dumps(fields),
+        FIELDS: json.dumps(fields | {HELD: _held_hashes()}),
         **{json.dumps(["file", file.slot, file.file_id, file.name]): file for file in held_files.of()},
         **{json.dumps(["page", key]): outcome for key, outcome in kept.as_described.items()},
         **{json.dumps(["draft", address]): draft for address, draft in kept.drafts.items()},
     }
 
 
+def _held_hashes() -> list[str]:
+    """So that deleting a source reaches the forms that have a copy of it."""
+    pasted = [Source(st.session_state.get(key, "")) for key in pasted_keys()]
+    found = [*pasted, *upload_readings.finished(), *pages.kept().outcomes.values()]
+    sources = [one for one in found if isinstance(one, Source)]
+    for source in sources:  # the list grows, since an attachment may have its own
+        sources += source.attachments
+    return sorted({source.hash for source in sources})
+
+
 def encoded(name: str, part: Part) -> bytes:
     if isinstance(part, Upload):
         return part.data
-    return str(part).encode() if name == _FIELDS else _OUTCOME.dump_json(part)  # type: ignore[arg-type]
+    return str(part).encode() if name == FIELDS else _OUTCOME.dump_json(part)  # type: ignore[arg-type]
 
 
 def put_back(stored: Mapping[str, bytes]) -> None:
     fill(Options())
-    fields, kept, uploads = json.loads(stored[_FIELDS]), pages.kept(), []
+    fields, kept, uploads = json.loads(stored[FIELDS]), pages.kept(), []
     st.session_state.update(fields, author=Author(fields["author"]))
     for name, content in stored.items():
-        match json.loads(name) if name != _FIELDS else None:
+        match json.loads(name) if name != FIELDS else None:
             case ["file", slot, file_id, file_name]:
                 uploads.append(Upload(slot, file_id, file_name, content))
             case ["page", key]:

@@ -5,6 +5,8 @@ from datetime import timedelta
 
 from xval.core.clock import now
 from xval.store import forms
+from xval.store.forms import FIELDS as FIELDS
+from xval.store.forms import HELD as HELD
 from xval.store.forms import Form as Form
 from xval.workflows.workspace import Workspace
 

@@ -10,7 +10,7 @@ from xval.core.log import Action, Step
 from xval.core.people import Person, Role
 from xval.core.settlement import ClaimState
 from xval.core.translation import to_say
-from xval.store import cases, checks, claims, erasing, facts, index, labels, log, questions, sources
+from xval.store import cases, checks, claims, erasing, facts, forms, index, labels, log, questions, sources
 from xval.store.database import Connection
 from xval.store.sources import Listing
 from xval.workflows.checking import unsent
@@ -25,6 +25,7 @@ class Loss(NamedTuple):
 
     labels: int
     signed_off_checks: int
+    forms: int  # that were never run
 
 
 class Expired(NamedTuple):
@@ -48,7 +49,8 @@ def deletable_sources(workspace: Workspace, search: str = "") -> list[Listing]:
 
 def loss_from_deleting(workspace: Workspace, hashes: list[str]) -> Loss:
     with workspace.database.read() as db:
-        return Loss(labels.resting_on(db, hashes), checks.signed_off_with(db, hashes))
+        unsent_forms = _forms_with(db, workspace.person, hashes)
+        return Loss(labels.resting_on(db, hashes), checks.signed_off_with(db, hashes), len(unsent_forms))
 
 
 def delete_sources(workspace: Workspace, hashes: list[str]) -> bool:
@@ -92,6 +94,8 @@ def past_retention(workspace: Workspace, days: int) -> Expired:
     start = now(ago=timedelta(days=days))
     with workspace.database.read() as db:
         old = sources.unused_since(db, start)
+        in_forms = {copy.source_hash for copy in forms.copies_of(db, old)}
+        old = [hash for hash in old if hash not in in_forms]
         spared = {hash for hash in old if checks.signed_off_with(db, [hash])}
         return Expired(
             [hash for hash in old if hash not in spared], sorted(spared), questions.untouched_since(db, start)
@@ -122,9 +126,17 @@ def _delete_some(person: Person, hash: str, db: Connection) -> bool:
     elif doomed := cases.resting_on(db, [hash], _CASES_AT_ONCE):
         _delete_cases(db, person, hash, doomed)
     else:
+        for owner, token in _forms_with(db, person, [hash]):
+            forms.discard(db, owner, token)
         sources.delete(db, hash)
         return False
     return True
+
+
+def _forms_with(db: Connection, person: Person, hashes: list[str]) -> set[tuple[str, str]]:
+    """By owner and token. Only an admin's deletion reaches a colleague's form."""
+    copies = forms.copies_of(db, hashes)
+    return {(c.owner, c.token) for c in copies if person.role == Role.ADMIN or c.owner == person.id}
 
 
 def _delete_cases(db: Connection, person: Person, hash: str, doomed: list[int]) -> None:
