@@ -22,7 +22,7 @@ from tests.support import (
 from tests.test_dataset import exported, imported, rows
 from xval.core.errors import InputError, NotAllowedError, StoreError
 from xval.core.log import Means
-from xval.workflows.reviewing import deciding, excusing, versions
+from xval.workflows.reviewing import deciding, excusing, report, versions
 
 OTHER = "The mayor of Oakley was born in Leeds."
 
@@ -79,6 +79,17 @@ def test_the_record_becomes_a_source_and_the_label_stays_on_the_sources_that_wer
     assert [source.name for source in later.sources] == ["Pasted text", "Call"]
     assert (later.gate, later.claims[1].checked_elsewhere, later.claims[1].reasons) == ("pass", "call", [])
     assert [(row["source"], row["label"]) for row in rows()] == [(SOURCE, "not_enough_information")]
+
+
+def test_who_confirmed_it_in_a_confidential_record_stays_out_of_the_open_version(local):
+    result = xval.check_draft(SOURCE, f"{TRUE} {UNKNOWN}")
+    record = xval.Source(f"Notes of the call. {UNKNOWN}", confidential=True)
+    receipt = excusing.check_elsewhere(
+        workspace_of("A"), desks("A", result, 1), Means.CALL, "Zebulon", record
+    )
+    assert finished(receipt.version_id, "A").claims[1].checked_elsewhere == "call"
+    assert "Zebulon" in report.report_html(workspace_of("A"), receipt.version_id)
+    assert "Zebulon" not in f"{rows()} {view(result, 'A').states}"
 
 
 def test_a_record_that_says_otherwise_clears_nothing(standin):

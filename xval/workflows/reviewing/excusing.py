@@ -33,6 +33,9 @@ def check_elsewhere(
     """
     if not (note.strip() or record):
         raise InputError("Nothing was saved. Say who or what confirmed it, or give your record of it.")
+    if any(source.confidential for source in record) and not all(desk.confidential for desk in seen):
+        # The steps are on open cases, which colleagues read and export. Who confirmed it stays with the record.
+        record, note = tuple(_confirmed_by(note, source) for source in record), ""
     steps = [(desk, [*_label(desk, note), step_on(desk, Action.WAIVE, note, how)]) for desk in seen]
     prepared = _with_source(workspace, seen[0], record) if record and seen else None
     if not prepared or prepared.unchanged:
@@ -46,6 +49,10 @@ def check_elsewhere(
     check.resume(workspace, version_id)
     remarks = [deciding.receipt_for(steps).message, say("Your record is now a source, in a new version.")]
     return Receipt(" ".join(remarks), version_id=version_id)
+
+
+def _confirmed_by(note: str, record: Source) -> Source:
+    return replace(record, publisher="; ".join(filter(None, [record.publisher, note.strip()])))
 
 
 def _label(seen: Desk, note: str) -> list[Step]:
