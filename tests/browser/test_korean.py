@@ -5,8 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser import library_story as story
-from tests.browser.harness import button, download, fill, idle, press, upload
-from tests.browser.test_story import shows
+from tests.browser.harness import button, download, fill, idle, press, shows, upload
 
 KOREAN = {"locale": "ko-KR", "timezone_id": "Asia/Seoul"}
 

@@ -15,6 +15,7 @@ def screens(page, url, standin):
     for part in (_form, _story, _review, _lists, _ask, _settings):
         for name in part(page, url, standin):
             idle(page)
+            expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
             yield name
 
 
@@ -121,15 +122,17 @@ def _lists(page, url, standin):
 
 
 def _ask(page, url, standin):
-    play(
-        standin, prefers("세종"), claude=said("서울", "그렇게 압니다."), gemini=said("세종", "그렇게 압니다.")
-    )
+    reason = "그렇게 압니다."
+    judge = prefers("세종")
+    answers = {"claude": said("서울", reason), "gemini": said("세종", reason)}
+    play(standin, lambda call: judge(call) | {"rationale": reason}, **answers)
     yield from _page(page, url + "/ask")
     yield from _popover(page, say("More options"))
     fill(page, say("Question"), "정부청사는 어느 도시에 있나요?")
     _press(page, "Ask both models")
     expect(button(page, say("Reject both"))).to_be_visible()
     yield "two answers"
+    del standin.respond
     _press(page, "Reject both")
     yield from _page(page, url + "/ask")
 

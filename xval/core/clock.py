@@ -3,9 +3,5 @@
 from datetime import UTC, datetime, timedelta
 
 
-def readable(moment: str) -> str:
-    return f"{moment[:16].replace('T', ' ')} UTC"
-
-
 def now(ago: timedelta = timedelta()) -> str:
     return (datetime.now(UTC) - ago).isoformat(timespec="seconds")

@@ -3,9 +3,10 @@
   const own = (...names) => names.map((name) => `[data-testid="${name}"]`).join();
   const controls = [
     own("stFileUploaderDropzone", "InputInstructions", "stMainMenuPopover", "stTopNavSection"),
-    own("stTooltipContent", "stTooltipErrorContent"),
+    own("stTooltipContent", "stTooltipErrorContent", "stSkipToContent", "stDateInputField"),
     `[role="listbox"], ${own("stDialog")} :is(h2, p)`,
   ].join();
+  const attributes = { "aria-label": "[aria-label]:not(input, textarea)", placeholder: "[placeholder]", title: "[title]" };
   const userText = `${own("stHtml", "stText", "stFileChipName")}`;
 
   const entries = Object.entries(WORDS).sort(([one], [other]) => other.length - one.length);
@@ -35,8 +36,10 @@
       const texts = document.createTreeWalker(control, NodeFilter.SHOW_TEXT);
       while (texts.nextNode()) if (!texts.currentNode.parentElement.closest(userText)) translate(texts.currentNode);
     }
-    for (const labelled of document.querySelectorAll("[aria-label]:not(input, textarea)")) {
-      if (!labelled.closest(userText)) translate(labelled.getAttributeNode("aria-label"));
+    for (const [name, elements] of Object.entries(attributes)) {
+      for (const element of document.querySelectorAll(elements)) {
+        if (!element.closest(userText)) translate(element.getAttributeNode(name));
+      }
     }
   };
 
@@ -44,7 +47,7 @@
   sweep();
   if (rules.length) {
     window.xvalTranslator = new MutationObserver(sweep);
-    const changes = { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-label"] };
+    const changes = { subtree: true, childList: true, characterData: true, attributeFilter: Object.keys(attributes) };
     window.xvalTranslator.observe(document.body, changes);
   }
 }

@@ -17,8 +17,6 @@ from xval.workflows.fetching import links
 from xval.workflows.reviewing import editing, excusing, overview
 from xval.workflows.reviewing.steps import Receipt
 
-_RECORD_TITLE = "Record of a check elsewhere"  # stored with the source, and so not translated
-
 
 def open_asked(sitting: Sitting) -> None:
     """The one that the desk's last event asked for, if any."""
@@ -73,7 +71,8 @@ def _record(asked: Dialog, sitting: Sitting) -> None:
             sitting.go(None)
         _close(sitting, receipt, sitting.answered)
 
-    _offer(say("Save as checked elsewhere"), key, save, Source(pasted, title=_RECORD_TITLE), uploaded)
+    typed = Source(pasted, title=say("Record of a check elsewhere"))
+    _offer(say("Save as checked elsewhere"), key, save, typed, uploaded)
 
 
 @text.errors_shown()
