@@ -35,11 +35,8 @@ WHAT_SHOWS = """() => {
 
 
 def pseudo(message):
-    return re.sub(
-        r"\{[^}]*\}|\]\([^)]*\)|([^{\]]+)",
-        lambda found: found[0].translate(LETTERS if found[1] else {}),
-        message,
-    )
+    pieces = re.split(r"(\{[^}]*\})", message)
+    return "".join(piece if piece.startswith("{") else piece.translate(LETTERS) for piece in pieces)
 
 
 def write_catalogue(path):

@@ -39,7 +39,7 @@ def judge(
         try:
             read = loading.reader(model.model_id, progress)
             closeness = loading.closeness(progress) if by_meaning else None
-        except loading.UnavailableError as error:
+        except loading.NotLoadedError as error:
             yield from ((i, Review(failure=Failure.UNAVAILABLE, failure_detail=str(error))) for i in group)
         else:
             yield from _answers(Examiner(model, read, library, closeness, reads_all), group)

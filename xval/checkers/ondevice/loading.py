@@ -14,7 +14,7 @@ from xval.core.notices import Code, Notice, Progress, notice
 Loaded = TypeVar("Loaded")
 
 
-class UnavailableError(Exception):
+class NotLoadedError(Exception):
     """Says which model, and why."""
 
 
@@ -44,7 +44,7 @@ class _Model(Generic[Loaded]):
             loaded = self._build(folder)
             self._tell(notice(Code.LOADED, model=self._id))
         except Exception as error:  # the hub, the disk and the weights each fail in their own way
-            raise UnavailableError(f"{self._id}: {' '.join(str(error).split())[:300]}") from error
+            raise NotLoadedError(f"{self._id}: {' '.join(str(error).split())[:300]}") from error
         finally:
             self._latest = None
         return loaded
