@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.ask_support import FACT, play, prefers, said
 from tests.browser.harness import button, download, fill, idle
 from tests.standin import Raw
+from tests.support import check_one
 
 
 def ask(page, question):
@@ -91,3 +92,19 @@ def test_a_question_goes_on_after_the_server_is_killed(visit, server, standin):
     page = visit("/ask?question=1")
     button(page, "Go on").click()
     expect(page.get_by_text("Recommendation only")).to_be_visible()
+
+
+def test_the_first_press_after_a_restart_is_saved(visit, server, standin):
+    respond = standin.respond
+    play(standin, prefers("Canberra"), claude=said("Sydney"), gemini=said("Canberra"))
+    ask(page := visit("/ask"), FACT)
+    expect(button(page, "Reject both")).to_be_visible()
+    idle(page)
+    server.stop()
+    standin.respond = respond
+    check_one(high_risk=True)
+    server.start()
+    expect(page.get_by_role("link", name="Review (1)")).to_be_visible(timeout=120_000)  # it has reconnected
+    idle(page)
+    button(page, "Reject both").click()
+    expect(button(page, "Undo")).to_be_visible()

@@ -5,7 +5,7 @@ from urllib.parse import quote
 import streamlit as st
 
 from xval.core.translation import say
-from xval.ui import access, language
+from xval.ui import access, language, reconnecting
 
 
 def show(admitted: bool) -> None:
@@ -13,6 +13,7 @@ def show(admitted: bool) -> None:
         if admitted:
             _account() if access.has_sign_in() else _name()
         language.switch()
+        reconnecting.watch()
 
 
 def _account() -> None:

@@ -23,6 +23,8 @@ def show(workspace: Workspace) -> None:
     state, fixed, is_admin = st.session_state, from_environment(), workspace.person.role == Role.ADMIN
     # A field follows the saved value whenever that changes, by this admin's hand or another's.
     saved, shown = workspace.settings.model_dump(), state.get("settings_shown", {})
+    if not is_admin:
+        text.minor(say(preferences.ONLY_AN_ADMIN))
     with st.form("settings", border=False):
         general, per_provider = st.columns([2, 3], gap="large")
         columns = dict(zip(preferences.key_variables_in_use(), per_provider.columns(3), strict=True))

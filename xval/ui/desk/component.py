@@ -10,7 +10,7 @@ import streamlit as st
 from xval.core.markup import escape
 from xval.core.translation import language
 from xval.ui import access, session
-from xval.ui.desk import decision_bar, events, originals, reconnecting, screens
+from xval.ui.desk import decision_bar, events, originals, screens
 from xval.ui.desk.sitting import Sitting
 from xval.ui.desk.source_pane import Browsing
 from xval.ui.desk.words import words
@@ -40,7 +40,6 @@ _component = st.components.v2.component(
 
 def prepare(sitting: Sitting) -> None:
     """What a page does once, outside the fragment that each key press runs."""
-    reconnecting.watch()
     if sitting.language not in ("", language()):
         sitting.message, sitting.close_ups = ("", "info"), ([], "")
     sitting.language = language()

@@ -15,6 +15,8 @@ from xval.store import preferences, spending
 from xval.store.vault import Vault
 from xval.workflows.workspace import Workspace
 
+ONLY_AN_ADMIN = to_say("Only an admin can change the settings.")
+
 
 class UnconfirmedError(InputError):
     """The change would have old work deleted, and has to be confirmed."""
@@ -25,7 +27,7 @@ def save_settings(workspace: Workspace, values: Mapping[str, object], *, confirm
 
     Only what differs is saved, so that an untouched setting follows its default in later releases.
     """
-    workspace.person.require(Role.ADMIN, to_say("Only an admin can change the settings."))
+    workspace.person.require(Role.ADMIN, ONLY_AN_ADMIN)
     current, fixed = workspace.settings.model_dump(), from_environment()
     changed = {name: value for name, value in values.items() if name not in fixed and value != current[name]}
     settings = load_settings(current | changed)

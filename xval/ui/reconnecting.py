@@ -1,6 +1,6 @@
 """Runs the page again when the connection comes back.
 
-A restarted server does not know the fragment that an open desk sends its events to, and would ignore them.
+A restarted server knows neither the callbacks nor the fragments of an open page, and would ignore the next press.
 """
 
 import streamlit as st
