@@ -14,8 +14,9 @@ LETTERS = str.maketrans(string.ascii_letters, GREEK + GREEK.upper())
 # Names of products, formats, keys and models, and addresses, are the same in each language.
 NAMES = re.compile(
     r"https?://\S+|\S*/\S*/\S+|\b(claude|gemini|openai|gpt|local)\b[\w.:-]*|\b[A-Z]+(_[A-Z]+)+\b|\.\w{2,8}\b"
-    r"|\b\d+[KM]B\b|• [A-Z, ]+|\b[0-9a-f]{8,}\b|\b(CSV|JSONL|Parquet|HTTP|UTC|Enter|Esc)\b"
-    r"|\b(xval|Claude|Gemini|GPT|OpenAI|Anthropic|Google|English)\b"
+    r"|\b\d+[KM]B\b|• [A-Z, ]+|\b[0-9a-f]{8,}\b|\b(CSV|JSONL|Parquet|HTTP|SHA|US|UTC|Enter|Esc)\b"
+    r"|\b(xval|Claude|Gemini|GPT|OpenAI|Anthropic|Google|English)\b",
+    re.ASCII,
 )
 # Fields and passages hold texts as they are, such as the instructions for the models.
 WHAT_SHOWS = """() => {

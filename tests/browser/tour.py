@@ -4,15 +4,15 @@ from playwright.sync_api import expect
 
 from tests.ask_support import play, prefers, said
 from tests.browser import library_story as story
-from tests.browser.harness import button, fill, idle, upload
+from tests.browser.harness import button, download, fill, idle, upload
 from tests.standin import Raw
-from xval.core.translation import say
+from xval.core.translation import say, say_count
 
 
 def screens(page, url, standin):
     """Stops at each screen, and yields its name. The caller is inside `in_language`."""
     standin.judge = story.judge
-    for part in (_form, _story, _review, _lists, _ask, _settings):
+    for part in (_form, _story, _review, _lists, _ask, _pause, _settings):
         for name in part(page, url, standin):
             idle(page)
             expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
@@ -69,8 +69,11 @@ def _form(page, url, standin):
     upload(page, say("Source files"), "결과 보고.hwp", story.SOURCE)
     page.get_by_test_id("stExpander").filter(has_text="1").locator("summary").first.click()
     page.get_by_role("radiogroup").get_by_text(say("Draft"), exact=True).click()
-    fill(page, say("Draft"), story.DRAFT + "[^1]\n\n[^1]: http://127.0.0.1/회의록")
+    fill(page, say("Draft"), f"{story.DRAFT}[^1]\n\n[^1]: {url}/회의록")
     yield "a full form"
+    button(page, say_count("Fetch {count:,} page", "Fetch {count:,} pages", 1)).click()
+    page.locator(".st-key-citations").wait_for()
+    yield "an address that is not fetched"
     yield from _popover(page, say("More options"))
     yield from _dialog(page, say("See what will be sent"))
     page.get_by_test_id("stMainMenuButton").click()
@@ -99,6 +102,12 @@ def _story(page, url, standin):
         page.get_by_test_id("stPopoverButton").filter(has_text=say("Report and more")).click()
         yield "the report's menu"
         yield from _dialog(page, say(label))
+    page.get_by_test_id("stPopoverButton").filter(has_text=say("Report and more")).click()
+    report = download(page, say("Download the report")).decode()
+    page.evaluate(
+        "report => document.body.appendChild(document.createElement('p')).setHTMLUnsafe(report)", report
+    )
+    yield "the report"
 
 
 def _review(page, url, standin):
@@ -135,6 +144,16 @@ def _ask(page, url, standin):
     del standin.respond
     _press(page, "Reject both")
     yield from _page(page, url + "/ask")
+
+
+def _pause(page, url, standin):
+    standin.script["claude"] = [Raw(status=401)]
+    yield from _page(page, url + "/")
+    fill(page, say("Source"), story.HOURS)
+    fill(page, say("Claims"), story.HOURS)
+    _press(page, "Run check")
+    expect(button(page, say("Resume"))).to_be_visible()
+    yield "a pause"
 
 
 def _settings(page, url, standin):
