@@ -43,13 +43,17 @@ class Gauge:
         left: float = self._origin[0] * style.cos + self._origin[1] * style.sin
         return left
 
+    def right(self, index: int) -> float:
+        """In text that is not turned."""
+        native.character_box(self._handle, index, self._floats.slots[0])
+        right: float = self._floats.values[2]
+        return right
+
     def gap(self, index: int, following: int, style: Style) -> float:
         """Between two characters, in font sizes. None is measured in text that is turned."""
         if abs(style.angle) > 0.001:
             return 0
-        native.character_box(self._handle, index, self._floats.slots[0])
-        right: float = self._floats.values[2]
-        return (self.left(following, style) - right) / style.size
+        return (self.left(following, style) - self.right(index)) / style.size
 
     def is_generated(self, index: int) -> bool:
         """Whether PDFium made the character up, as it does a space at a gap."""

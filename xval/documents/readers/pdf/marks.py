@@ -3,14 +3,60 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import groupby
 from operator import attrgetter
 from statistics import median_high
 
-from xval.documents.layout import lowered, raised
-from xval.documents.readers.pdf.page import Word
+from xval.documents.layout import raised, shifted
+from xval.documents.readers.pdf.gauge import SEAM, Gauge, Style
+from xval.documents.readers.pdf.page import Line, Word
 
+_FIGURES = re.compile(r"[-−]?\d(?:[\d.,−–-]*\d)?")
+_OPENING_NUMBER = re.compile(r"\d{1,3}(?=[^\W\d])")
 _NOTE_MARK = re.compile(r"[(\d,*†‡)/]{1,7}|[a-z](?:,[a-z])*")
 _RAISED_LETTERS = str.maketrans("abcdefghijklmnoprstuvwxyz()", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ⁽⁾")
+
+
+def shift_of(mark: Word | Style, base: Word | Style) -> str:
+    """It is "sup" or "sub" for smaller type off the line, and otherwise empty. A subscript hardly drops."""
+    rise = (mark.baseline - base.baseline) / base.size
+    if mark.size > 0.9 * base.size:
+        return ""
+    return "sup" if 0.12 < rise < 0.7 else "sub" if -0.35 < rise < -0.04 else ""
+
+
+def with_marked_figures(line: Line, gauge: Gauge) -> str:
+    """The line's text, with figures raised and lowered as printed. It has one character for each index."""
+    text, indexes = line.text, line.indexes
+
+    def style(at: int) -> Style:
+        return gauge.style(indexes[at])
+
+    def as_printed(figures: re.Match[str]) -> str:
+        start, end = figures.span()
+        if style(start) is style(end - 1) and style(start).size > 0.9 * line.size:
+            return figures[0]
+        before = len(text[:start].rstrip()) - 1
+        base = max(map(style, [*range(start, end), *([before] if start else [])]), key=attrgetter("size"))
+        return "".join(
+            shifted("".join(map(spaced, run)), shift)
+            for shift, run in groupby(range(start, end), lambda at: shift_of(style(at), base))
+        )
+
+    def spaced(at: int) -> str:
+        """A figure may be off the line, in the next cell of a tight table, or printed over the one before."""
+        if not at or not text[at - 1 : at + 1].isdecimal() or style(at) is style(at - 1):
+            return text[at]
+        before, own = style(at - 1), style(at)
+        is_level = abs(before.baseline - own.baseline) < 0.15 * own.size
+        goes_on = is_level and -0.3 < gauge.gap(indexes[at - 1], indexes[at], own) < SEAM
+        return text[at] if goes_on or shift_of(own, before) or shift_of(before, own) else f" {text[at]}"
+
+    marked = _FIGURES.sub(as_printed, text)
+    # The number of a footnote must not become part of its first word.
+    if (number := _OPENING_NUMBER.match(text)) and style(0).size < 0.9 * style(number.end()).size:
+        return f"{number[0]} {marked[number.end() :]}"
+    return marked
 
 
 def with_mark(word: Word, following: Word) -> Word | None:
@@ -24,12 +70,13 @@ def with_mark(word: Word, following: Word) -> Word | None:
         or word.turn != base.turn
     ):
         return None
-    is_raised = rise > 0.12
+    shift = shift_of(mark, base)
+    is_raised = shift == "sup"
     if gap > 0.15 and not (is_raised and _NOTE_MARK.fullmatch(mark.text)):
         return None
     text = "".join(map(raised, mark.text)) if is_raised else mark.text
-    if mark is following and rise < -0.04 and word.text[-1].isdigit():
-        text = lowered(text)
+    if mark is following and shift == "sub":
+        text = shifted(text, shift)
     if is_raised and _NOTE_MARK.fullmatch(mark.text):
         text = text.translate(_RAISED_LETTERS)
     return base._replace(

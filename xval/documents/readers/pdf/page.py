@@ -97,6 +97,7 @@ class Line(NamedTuple):
     bold: bool
     indexes: Sequence[int] = ()  # of its characters in the text layer
     bent: bool = False  # PDFium ran several lines into this one
+    in_one_go: bool = False  # it was drawn so, and holds no raised or lowered figure
     unsure: bool = False  # its figures stand apart as in a table, but no table was found for them
 
 

@@ -39,6 +39,8 @@ def with_cells_apart(words: Sequence[Word], glyphs: Glyphs, rules: Sequence[Rule
     }
     parted, edges = list(words), _Edges(words, seams, rules)
     for at, own in reversed(seams.items()):
+        # In a word that was drawn letter by letter, a gap shows where the other seams are none.
+        own = own if own[0].is_only else [seam for seam in own if seam.gap > _SLIGHT_GAP] or own
         if cuts := [seam for seam in own if seam.gap > _PLAIN_GAP or edges.part(words[at], seam, own)]:
             parted[at : at + 1] = _parts(words[at], cuts)
     return parted

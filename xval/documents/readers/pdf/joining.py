@@ -1,0 +1,110 @@
+"""Puts together the lines that PDFium gives in pieces. Their text keeps one character for each index."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from xval.documents.readers.pdf.gauge import Gauge
+from xval.documents.readers.pdf.page import Line
+
+# In font sizes.
+_LEVEL = 0.6
+_TOUCHING = 0.12
+_WIDEST_SPACE = 0.5
+_PRINTED_OVER = -0.3
+
+_WORD = re.compile(r"\S+")
+
+
+class _Part(NamedTuple):
+    """A word, and the piece that it is from."""
+
+    left: float
+    right: float
+    text: str
+    indexes: Sequence[int]
+    piece: Line
+
+
+def joined(pieces: Sequence[Line], text: str, gauge: Gauge) -> list[Line]:
+    """`text` is the page's. A space that is put in takes the index of any other."""
+    space = re.search(r"\s", text)
+    blank = [space.start()] if space else []
+    lines: list[Line] = []
+    for piece in pieces:
+        if lines and _side_by_side(lines[-1], piece):
+            piece = _in_a_row(lines.pop(), piece, blank, gauge)
+        lines.append(piece)
+    return _with_late_words(lines, blank, gauge)
+
+
+def _side_by_side(line: Line, following: Line) -> bool:
+    """PDFium starts a new line at some raised characters, and on a page with little text at every letter."""
+    size = max(line.size, following.size)
+    is_level = abs(line.baseline - following.baseline) < _LEVEL * size
+    return is_level and abs(following.left - line.right) < 1.5 * size
+
+
+def _in_a_row(line: Line, following: Line, blank: list[int], gauge: Gauge) -> Line:
+    end, start = line.indexes[-1], following.indexes[0]
+    style = gauge.style(start)
+    touches = abs(style.angle) < 0.001 and _PRINTED_OVER < gauge.gap(end, start, style) < _TOUCHING
+    between = [] if touches or line.text[-1].isspace() else blank
+    text = line.text + " " * len(between) + following.text
+    return _as_one(line, following, text, [*line.indexes, *between, *following.indexes])
+
+
+def _with_late_words(lines: Sequence[Line], blank: list[int], gauge: Gauge) -> list[Line]:
+    """A browser draws the words that a style has moved or faded last, and leaves gaps for them in their lines."""
+    kept = dict(enumerate(lines))
+    level: list[int] = []
+    for at in sorted(kept, key=lambda at: lines[at].baseline):
+        line = lines[at]
+        level = [one for one in level if line.baseline - kept[one].baseline < _LEVEL * kept[one].size]
+        for other in [one for one in level if _meet(kept[one], line)]:
+            first, later = sorted((at, other))
+            if filled := _interleaved(kept[first], kept[later], blank, gauge):
+                del kept[later]
+                level.remove(other)
+                at, kept[first] = first, filled
+        level.append(at)
+    return list(kept.values())
+
+
+def _meet(line: Line, other: Line) -> bool:
+    return line.left < other.right + line.size and other.left < line.right + line.size
+
+
+def _interleaved(line: Line, late: Line, blank: list[int], gauge: Gauge) -> Line | None:
+    """None unless the words of the one fit between those of the other, as in a sentence."""
+    if any(one.bent or abs(gauge.style(one.indexes[0]).angle) > 0.001 for one in (line, late)):
+        return None
+    parts = sorted([*_parts(line, gauge), *_parts(late, gauge)], key=lambda part: part.left)
+    text, indexes = parts[0].text, list(parts[0].indexes)
+    for part, following in pairwise(parts):
+        gap = (following.left - part.right) / max(line.size, late.size)
+        if gap < _PRINTED_OVER or (gap > _WIDEST_SPACE and part.piece is not following.piece):
+            return None
+        between = blank if gap > _TOUCHING else []
+        text += " " * len(between) + following.text
+        indexes += [*between, *following.indexes]
+    return _as_one(line, late, text, indexes)
+
+
+def _parts(line: Line, gauge: Gauge) -> Iterator[_Part]:
+    for word in _WORD.finditer(line.text):
+        indexes = line.indexes[word.start() : word.end()]
+        left = gauge.left(indexes[0], gauge.style(indexes[0]))
+        yield _Part(left, gauge.right(indexes[-1]), word[0], indexes, line)
+
+
+def _as_one(line: Line, other: Line, text: str, indexes: Sequence[int]) -> Line:
+    return max(line, other, key=lambda piece: piece.size)._replace(
+        text=text,
+        left=min(line.left, other.left),
+        right=max(line.right, other.right),
+        indexes=indexes,
+        bent=line.bent or other.bent,
+        in_one_go=False,
+    )
