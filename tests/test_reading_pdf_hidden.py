@@ -188,6 +188,18 @@ def test_text_under_a_highlight_or_a_clear_picture_is_read():
     assert source.text.count(line) == 2 and not source.left_out
 
 
+@pytest.mark.parametrize("font", ["Helvetica", "Times-Roman"])
+def test_each_white_character_on_a_dark_picture_is_read(font):
+    line = "Line 1:2 has x=-1.5 at file_7."
+
+    def draw(canvas):
+        picture(canvas, (60, 390, 300, 30), 30)
+        canvas.setFillColor("white")
+        write(canvas, 72, 400, [line], size=12, font=font)
+
+    assert read(drawn_pdf(draw)).text == line
+
+
 def test_white_headings_on_a_dark_row_are_read():
     rows = [["Depot", "Vans"], ["Marlow", "90"], ["Oakley", "17"]]
     dark = [("BACKGROUND", (0, 0), (-1, 0), "navy"), ("TEXTCOLOR", (0, 0), (-1, 0), "white")]

@@ -1,4 +1,10 @@
-"""Reads a PDF or a picture, and recognises the pages that need it."""
+"""Reads a PDF or a picture, and recognises the pages that need it.
+
+A picture is made into a PDF, and the PDF reader names the pages without text. For each of those, `ink` and
+`ground` isolate the letters, `regions` cuts them into lines and cells, and Tesseract reads each piece.
+`text_layer` writes the words invisibly onto the page, and the PDF is read again. That PDF is stored with the
+source, so highlighting needs no second recognition.
+"""
 
 import threading
 from collections.abc import Callable, Sequence

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from xval.documents.readers.pdf import native
+from xval.documents.readers.pdf.gauge import Gauge
 from xval.documents.readers.symbols import as_drawn
 
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at a line's end, after which it omits the line break
@@ -20,6 +21,8 @@ _DRAWN_HYPHEN = re.compile(r"\xad(?=\.?\d)")  # some fonts give a soft one, and 
 _BOXES_AND_BULLETS = "\uf0a7\uf0a8\uf0d8\uf0fb\uf0fc\uf0fd\uf0fe"
 _NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _COMMON_WORD = re.compile(r"\b(?:the|of|and|to|in|is|for|that|with|de|la|der|und)\b", re.IGNORECASE)
+_TWICE = re.compile(rf"([^\s{GONE}])\1")
+_ALL_TWICE = re.compile(rf"([^\s{GONE}])\1([^\s{GONE}])\2")
 _FEW = 40  # objects in such fonts; PDFium searches the whole page for the text of each
 _MICRO, _MU = "\xb5", "\u03bc"
 
@@ -56,6 +59,20 @@ def is_gibberish(textpage: Any, text: str) -> bool:
     unmapped = sum(pdfium.FPDFText_HasUnicodeMapError(textpage.raw, at) == 1 for at in sample)
     # Old TeX fonts have no map either, but their codes are ASCII and read well.
     return unmapped > 0.4 * len(sample) and len(_COMMON_WORD.findall(text)) * 150 < marks
+
+
+def without_copies(text: str, gauge: Gauge) -> str:
+    """A browser draws an outlined letter twice, in two fonts, so that 150 would read as 115500."""
+
+    def is_copy(at: int) -> bool:
+        style, other = gauge.style(at), gauge.style(at + 1)
+        return (
+            style is not other and abs(gauge.left(at, style) - gauge.left(at + 1, style)) < 0.05 * style.size
+        )
+
+    if not any(is_copy(run.start()) for run in _ALL_TWICE.finditer(text)):
+        return text
+    return _TWICE.sub(lambda pair: pair[1] + GONE if is_copy(pair.start()) else pair[0], text)
 
 
 def whole(text: str) -> str:

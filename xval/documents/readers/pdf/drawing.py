@@ -18,6 +18,7 @@ _MOST_PATHS = 30_000  # more make a map or a drawing
 _LARGEST_MARK = 26
 _ROUND = 9  # the fewest points of a circle, or of a box with round corners
 _MOST_SEGMENTS = 5_000
+_LONGEST_BAR = 16  # points around a filled shape that may still be a rule
 _CORNERS = 8  # the curves of a box's four round corners
 
 
@@ -66,8 +67,13 @@ class Drawing:
             native.stroke_colour if self._modes.values[1] else native.fill_colour, pointer(path)
         )
 
-    def outlines(self, shape: Shape, between: int = 0) -> Iterator[list[Point]]:
-        """Each unbroken run of the path's points. A curve gives its end, after so many points `between`."""
+    def outlines(
+        self, shape: Shape, between: int = 0, longest: int = _MOST_SEGMENTS
+    ) -> Iterator[list[Point]]:
+        """Each unbroken run of the path's points. A curve gives its end, after so many points `between`.
+
+        A run that is cut off at the `longest` is the last.
+        """
         path = pointer(shape.item)
         a, b, c, d, e, f = self.matrix(shape.item, shape.matrix).get()
         values, (x_slot, y_slot) = self._floats.values, self._floats.slots[:2]
@@ -91,6 +97,8 @@ class Drawing:
                 ]
                 points.append(curve[-1])
                 curve = []
+            if len(points) >= longest:
+                break
         if points:
             yield points
 
@@ -158,9 +166,9 @@ class Drawing:
         if count <= 5 and not stroked:
             return
         rules, bends = [], 0
-        for points in self.outlines(shape):
+        for points in self.outlines(shape, longest=_MOST_SEGMENTS if stroked else _LONGEST_BAR):
             edges = [_bar(Box.around([start, end]), _SLANT) for start, end in pairwise(points)]
-            bends += edges.count(None) if stroked else not all(edges)
+            bends += edges.count(None) if stroked else not all(edges) or len(points) == _LONGEST_BAR
             if bends > (_CORNERS if stroked else 0):
                 break
             rules += edges if stroked else [_bar(Box.around(points))]
@@ -179,9 +187,10 @@ def bounds(items: list[Pointer], matrix: Any) -> list[Box]:
 
 
 def _on_curve(points: list[Point], share: float) -> Point:
-    while len(points) > 1:
-        points = [(x + share * (u - x), y + share * (v - y)) for (x, y), (u, v) in pairwise(points)]
-    return points[0]
+    (x0, y0), (x1, y1), (x2, y2), (x3, y3) = points
+    rest = 1 - share
+    a, b, c, d = rest**3, 3 * rest * rest * share, 3 * rest * share * share, share**3
+    return a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3
 
 
 def is_dark(colour: Colour) -> bool:

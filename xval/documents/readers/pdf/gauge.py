@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from xval.documents.readers.pdf import native
@@ -58,6 +59,19 @@ class Gauge:
     def is_generated(self, index: int) -> bool:
         """Whether PDFium made the character up, as it does a space at a gap."""
         return native.is_generated(self._handle, index) == 1
+
+    def is_drawn(self, space: int) -> bool:
+        """Whether the file has that space. PDFium passes over one that is an object of its own."""
+        if not self.is_generated(space):
+            return True
+        before, after = (
+            self._order.get(native.character_object(self._handle, space + by), 0) for by in (-1, 1)
+        )
+        return after > before + 1
+
+    @cached_property
+    def _order(self) -> dict[int, int]:
+        return {item: at for at, item in enumerate(self._fonts)}
 
     def _measure(self, holder: int, index: int) -> Style:
         handle = self._handle

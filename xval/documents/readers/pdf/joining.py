@@ -10,7 +10,8 @@ from xval.documents.readers.pdf.page import Line
 
 # In font sizes.
 _LEVEL = 0.6
-_TOUCHING = 0.12
+_TOUCHING = 0.18
+_SPACED_OUT = 0.3
 _WIDEST_SPACE = 0.5
 _PRINTED_OVER = -0.3
 
@@ -49,7 +50,9 @@ def _side_by_side(line: Line, following: Line) -> bool:
 def _in_a_row(line: Line, following: Line, blank: list[int], gauge: Gauge) -> Line:
     end, start = line.indexes[-1], following.indexes[0]
     style = gauge.style(start)
-    touches = abs(style.angle) < 0.001 and _PRINTED_OVER < gauge.gap(end, start, style) < _TOUCHING
+    # A number may be spaced out. Whether it is one or two is told later, from the rows around it.
+    widest = _SPACED_OUT if (line.text[-1] + following.text[0]).isdecimal() else _TOUCHING
+    touches = abs(style.angle) < 0.001 and _PRINTED_OVER < gauge.gap(end, start, style) < widest
     between = [] if touches or line.text[-1].isspace() else blank
     text = line.text + " " * len(between) + following.text
     return _as_one(line, following, text, [*line.indexes, *between, *following.indexes])
@@ -73,7 +76,9 @@ def _with_late_words(lines: Sequence[Line], blank: list[int], gauge: Gauge) -> l
 
 
 def _meet(line: Line, other: Line) -> bool:
-    return line.left < other.right + line.size and other.left < line.right + line.size
+    """A drop capital belongs to none of the lines beside it."""
+    small, large = sorted((line.size, other.size))
+    return small > 0.5 * large and line.left < other.right + large and other.left < line.right + large
 
 
 def _interleaved(line: Line, late: Line, blank: list[int], gauge: Gauge) -> Line | None:

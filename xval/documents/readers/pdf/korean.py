@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from xval.documents.readers.pdf.characters import GONE
 from xval.documents.readers.pdf.gauge import Gauge
 
-_BEFORE_HANGUL = re.compile(r"[^가-힣\s] ?(?=[가-힣])")
+_BEFORE_KOREAN_FONT = re.compile(r"[^가-힣\s] ?(?=[가-힣]|[^ -~] ?[가-힣])")
 _BETWEEN_WORDS = re.compile(r" (?<=[가-힣] )(?=[가-힣])")
 _BETWEEN_SCRIPTS = re.compile(r" (?:(?<=[가-힣] )(?=[!-~])|(?<=[!-~] )(?=[가-힣]))")
 # In font sizes: LibreOffice leaves a fifth between Hangul and a figure, and Word a quarter.
@@ -44,7 +44,7 @@ def in_printed_order(text: str, indexes: Sequence[int], gauge: Gauge) -> tuple[s
     def left(at: int) -> float:
         return gauge.left(indexes[at], style)
 
-    changes = _BEFORE_HANGUL.finditer(text)
+    changes = _BEFORE_KOREAN_FONT.finditer(text)
     if abs(style.angle) > 0.01 or not any(
         left(change.start()) > left(change.end()) + 1 for change in changes
     ):
@@ -53,5 +53,7 @@ def in_printed_order(text: str, indexes: Sequence[int], gauge: Gauge) -> tuple[s
     kept = []
     for at, following in pairwise([*order, len(text)]):
         keeps_space = text[at + 1 : at + 2] == " " and (text[at].isalnum() or following == at + 2)
+        if keeps_space and following < len(text) and not gauge.is_drawn(indexes[at + 1]):
+            keeps_space = gauge.gap(indexes[at], indexes[following], style) > _NARROW
         kept += [at, at + 1] if keeps_space else [at]
     return "".join(text[at] for at in kept), [indexes[at] for at in kept]

@@ -81,6 +81,7 @@ class Word(NamedTuple):
     line: int  # the position of its line on the page
     places: Sequence[int | Box]  # of its characters: an index in the text layer, or a form field's box
     is_pieced: bool = False  # it was not drawn in one go, or not evenly, and may be two cells
+    is_set_off: bool = False  # by a gap that is no space, in a file that draws its spaces
 
     @property
     def indexes(self) -> list[int]:

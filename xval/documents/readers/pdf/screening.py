@@ -63,7 +63,7 @@ def _has_columns(lines: Sequence[Line], text: str, gauge: Gauge) -> bool:
             style = gauge.style(line.indexes[0])
             for space in _SPACE.finditer(text, line.indexes[0] + 4, line.indexes[-1] + 1):
                 left = gauge.left(space.end(), style)
-                if left - gauge.left(space.start() - 1, style) > 2 * line.size:
+                if left - gauge.left(space.start() - 1, style) > 1.4 * line.size:
                     places[round(left)] += 1
                     is_headed |= line.bold
     return sum(count > 2 for count in places.values()) > (0 if is_headed else 1)

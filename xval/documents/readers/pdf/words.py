@@ -5,7 +5,7 @@ PDFium's own spaces and line ends will not do for a table: it can run the digits
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import neg, sub
 from string import ascii_letters
 from typing import Any
@@ -15,11 +15,14 @@ from xval.documents.readers.pdf.characters import GONE, HYPHEN, whole
 from xval.documents.readers.pdf.gauge import SEAM, Gauge
 from xval.documents.readers.pdf.marks import with_mark
 from xval.documents.readers.pdf.page import Box, Line, Word
-from xval.documents.readers.pdf.tables.phrases import text_of
+from xval.documents.readers.pdf.tables.phrases import GAP, skipped, text_of
 
 _LEADER = re.compile(r"(?=[-.·‧․…⋯_=─])(?:(?:[.·‧․…⋯]| [.·…](?!\d)){4,}+|[…⋯]{2,}|[-_=─]{4,})")
 _WORD = re.compile(rf"[^\s{GONE}\x00-\x1f]+")
 _GAP = 0.3  # of the font's size
+_BETWEEN_WORDS = re.compile(r" (?<=[a-z가-힣] )(?=[a-z가-힣])")
+_SAMPLE = 30
+_LEAST_PADDING = 0.24
 _EVEN = 0.01
 _STRAIGHT = 0.04  # of a quarter turn
 
@@ -40,6 +43,7 @@ class Glyphs:
 
     def words(self, text: str, lines: Sequence[Line]) -> list[Word]:
         found: list[Word] = []
+        draws_spaces = self._draws_spaces(text)
         for number, line in enumerate(lines):
             indexes = line.indexes
             is_straight = isinstance(indexes, range)
@@ -51,9 +55,30 @@ class Glyphs:
                 for word in self._pieces(match[0], indexes[match.start() : match.end()], number):
                     if found and word.size != found[-1].size and (marked := with_mark(found[-1], word)):
                         found[-1] = marked
+                    elif draws_spaces and found and self._is_set_off(found[-1], word):
+                        found.append(word._replace(is_set_off=True))
                     else:
                         found.append(word)
         return found
+
+    def _draws_spaces(self, text: str) -> bool:
+        """TeX, for one, only leaves gaps between words."""
+        lefts, bottoms, rights, tops = self._sides[0]
+        spaces = [match.start() for match in islice(_BETWEEN_WORDS.finditer(text), _SAMPLE)]
+        narrow = [
+            at for at in spaces if lefts[at + 1] - rights[at - 1] < 0.5 * (tops[at + 1] - bottoms[at + 1])
+        ]
+        return 2 * sum(map(self.gauge.is_drawn, narrow)) > len(narrow)
+
+    def _is_set_off(self, word: Word, following: Word) -> bool:
+        """A Korean heading is often spread out syllable by syllable."""
+        if (
+            not _LEAST_PADDING < (following.left - word.right) / word.size < GAP
+            or skipped(word, following) != 1
+        ):
+            return False
+        is_spread = len(word.text) == len(following.text) == 1 and word.text.isalpha()
+        return not is_spread and not self.gauge.is_drawn(following.indexes[0] - 1)
 
     def _turned(self, turn: int) -> list[list[float]]:
         if turn not in self._sides:

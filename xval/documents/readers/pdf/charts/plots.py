@@ -63,7 +63,7 @@ def plots(drawing: Drawing) -> list[Plot]:
             lines += _lines(shape, drawing) if shape.box in curved else []
         elif shape.points <= 5 and not shape.is_stroked:
             bars.append((shape.box, shape))
-        elif shape.points < _MOST_POINTS:
+        elif shape.points < _MOST_POINTS and not _is_letter(shape):
             for outline in drawing.outlines(shape, between=7):
                 box, area = Box.around(outline), _area(outline)
                 if area > 0.9 * box.width * box.height:
@@ -72,6 +72,11 @@ def plots(drawing: Drawing) -> list[Plot]:
                     slices.append(Mark(box, shape.fill, area, outline))
     standing = [plot for turn in (0, LYING) for plot in _bar_plots(bars, turn, drawing)]
     return [*standing, *lines, *_pies(slices)]
+
+
+def _is_letter(shape: Shape) -> bool:
+    """Small and intricate, as in a logo."""
+    return shape.points > 20 and max(shape.box.width, shape.box.height) < _SMALLEST_PIE / 2
 
 
 def runs(items: Sequence[_T], goes_on: Callable[[list[_T], _T], bool]) -> list[list[_T]]:

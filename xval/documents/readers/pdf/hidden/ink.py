@@ -90,7 +90,9 @@ class _View:
             if self._part(change, Box.enclosing(boxes)).getextrema()[1] < _SEEN:
                 yield from word
             else:
-                yield from (at for at, box in zip(word, boxes, strict=True) if not self._spans(change, box))
+                faint = {at for at, box in zip(word, boxes, strict=True) if not self._spans(change, box)}
+                # Among letters that show, a point or a dash may only be too small to fill its box.
+                yield from (at for at in faint if faint & {at - 1, at + 1} or not self._marks(change, at))
 
     def is_blank(self, word: Sequence[int]) -> bool:
         """The places that a scan's layer gives are rough, so only the word's middle counts."""
@@ -105,11 +107,23 @@ class _View:
     def _spans(self, change: Any, box: Box) -> bool:
         """A sliver that sticks out from under a box, or from the next letter, is no character."""
         across, down = min(1, box.width / 5), 0.15 * box.height if box.height > 6 else 0
-        part = self._part(
-            change, Box(box.left + across, box.bottom + down, box.right - across, box.top - down)
-        )
-        left, top, right, bottom = part.getbbox() or (0, 0, 0, 0)
+        inner = Box(box.left + across, box.bottom, box.right - across, box.top)
+        part = self._part(change, inner._replace(bottom=box.bottom + down, top=box.top - down))
+        _, top, _, bottom = part.getbbox() or (0, 0, 0, 0)
+        left, _, right, _ = self._part(change, inner).getbbox() or (
+            0,
+            0,
+            0,
+            0,
+        )  # an L is wide only at its foot
         return bool(right - left > 0.3 * part.width and bottom - top > 0.4 * part.height - (part.height < 6))
+
+    def _marks(self, change: Any, index: int) -> bool:
+        left, top, right, bottom = self._pixels(index, loose=True)
+        across = 0.3 * (right - left)
+        return bool(
+            self._part(change, Box(left + across, top, right - across, bottom)).getextrema()[1] >= _SEEN
+        )
 
     def _pixels(self, index: int, loose: bool = False) -> Box:
         """Counted from the top, as in a picture."""

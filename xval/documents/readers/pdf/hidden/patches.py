@@ -72,9 +72,17 @@ def shown(
             continue
         if not blacked_out.isdisjoint(run):
             marks[run[0]] = BLACKED_OUT
-        elif run[0] and len(f"{text[run[0] - 1]}{text[run.stop : run.stop + 1]}".strip()) == 2:
+        elif _is_hole_in_word(run, text, textpage):
             marks[run[0]] = " "  # the two parts of a word must not close up
     return Shown("".join(marks), patches, len(re.findall(rf"{GONE}[{GONE}\s]*", masked)))
+
+
+def _is_hole_in_word(run: range, text: str, textpage: Any) -> bool:
+    """A letter's hidden copy, as in an outline, takes no room."""
+    if not run[0] or len(f"{text[run[0] - 1]}{text[run.stop : run.stop + 1]}".strip()) < 2:
+        return False
+    before, after = (Box(*textpage.get_charbox(at, loose=True)) for at in (run[0] - 1, run.stop))
+    return not before.widened(0.1 * before.height).overlaps(after)
 
 
 def _patches(

@@ -82,10 +82,10 @@ def white_strips(rows: Sequence[Band]) -> list[Border]:
         depth += change
         if following - x < 0.5:
             continue
-        if valley and depth > 3 * valley[0]:
+        if valley and depth >= max(1, 3 * valley[0]):
             gaps.append(valley[1])
             valley, peak = None, 0
         peak = max(peak, depth)
-        if 3 * depth < peak and (not valley or depth < valley[0]):
+        if 3 * depth <= peak and (not valley or depth < valley[0]):
             valley = depth, Border(x, following)
     return gaps

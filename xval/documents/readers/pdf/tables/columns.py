@@ -61,7 +61,7 @@ class Columns:
         entries = []
         for phrase in band:
             first, last = self._reach(phrase)
-            if first == last:
+            if first == last or (phrase.is_figure and not phrase.is_amount):  # a date is one cell
                 entries.append(Entry(phrase, first, last))
             else:
                 entries += [Entry(part, *self._reach(part)) for part in self._parts(phrase, first, last)]

@@ -16,11 +16,12 @@ _YEAR = (
 )
 _PERIOD = re.compile(
     rf"(?:\(?{_YEAR}(?: ?(?:to|[-–~∼]) ?{_YEAR})?|\d\d?[./]\d\d?[./]{_YEAR}|[’'‘]\d\d|\W+000)"
-    r"(?:\D{0,5}|\D*\(\d\))|\d{1,4} ?(?:년|월|분기|[QH]\d*|st|nd|rd|th).*|\(\W*1,?000\W*\)"
+    r"(?:\D{0,5}|\D*\(\d\))|\d{1,4} ?(?:년|월|분기|[QH]\d*|st|nd|rd|th).*|\(\W*1,?000\W*\)|[0-3]?\d,"
 )
 BEFORE_FIGURE = re.compile(rf"\(?{_CURRENCY}\(?|[(<>≤≥△▲▽▼]")
 AFTER_FIGURE = re.compile(r"\)%?|%\)?")
-GROUP = re.compile(r"\D{0,3}\d{1,3} \d{3}(?!\d)(?!,\d{3}).*")  # 1 649 692
+# A figure with a space in it: 1 649 692, or 2023. 5. 17.
+GROUP = re.compile(r"\D{0,3}(?:\d{1,3} \d{3}(?!\d)(?!,\d{3}).*|(?:\d\d){1,2}\. \d\d?\.?\D*|\d\. \d\d?\.\D*)")
 
 
 @lru_cache(maxsize=4096)

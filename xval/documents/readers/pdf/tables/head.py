@@ -1,6 +1,7 @@
 """Finds where a table's headings end and its body begins."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from xval.documents.readers.pdf.tables.columns import Columns, Entries, Entry
 from xval.documents.readers.pdf.tables.phrases import Ruling
@@ -31,7 +32,14 @@ def count_heading_bands(bands: Sequence[Entries], columns: Columns, ruling: Ruli
             count = at + 1
     else:
         return 0 if count == len(bands) and count > 1 else count
-    return count
+    return _drawn_before(bands[:count], band[0])
+
+
+def _drawn_before(headings: Sequence[Entries], label: Entry) -> int:
+    """A tall cell of the first row begins above that row's label, but is drawn after it."""
+    early = [[one.phrase.words[0].line < label.phrase.words[0].line for one in band] for band in headings]
+    count = len(list(takewhile(all, early)))
+    return count if count and not any(map(any, early[count:])) else len(headings)
 
 
 def _ruled_off(bands: Sequence[Entries], columns: Columns, ruling: Ruling) -> int:

@@ -9,6 +9,7 @@ from xval.documents.readers.pdf.tables.columns import Entries
 from xval.documents.readers.pdf.tables.wrapping import Lines
 
 _TOTAL = re.compile(r"(?:grand )?total\b|all\b|합 ?계|총 ?계|전 ?체", re.IGNORECASE)
+_LEVEL = 0.33  # in font sizes
 
 
 def merged_cells(
@@ -52,10 +53,11 @@ def with_shared_labels(rows: list[Lines], cuts: list[float]) -> list[Lines]:
     if len(divided) < 0.4 * len(rows) or all(_cell(row, 0) or _TOTAL.match(_name(row)) for row in divided):
         return rows
     ruled = [list(own) for _, own in groupby(divided, lambda row: bisect_left(cuts, row.height))]
-    groups = ruled if cuts and all(map(_has_one_label, ruled)) else _cycles(divided)
     loose = [
         row for row in rows if all(not one.last for one in row.entries) and not _is_section(row, divided)
     ]
+    is_ruled = cuts and all(map(_has_one_label, ruled))
+    groups = ruled if is_ruled else _cycles(divided) or _around_labels(divided, loose)
     labels = [[one for row in group for one in _cell(row, 0)] for group in groups]
     heights = [-(upper[-1].height + lower[0].height) / 2 for upper, lower in pairwise(groups)]
     for row in loose if groups else ():
@@ -110,9 +112,38 @@ def _cycles(rows: Sequence[Lines]) -> list[list[Lines]]:
     return groups if len(groups) > 1 and len(rounds[0]) > 1 and is_regular else []
 
 
+def _around_labels(rows: Sequence[Lines], loose: Sequence[Lines]) -> list[list[Lines]]:
+    """The groups, if each label stands at the middle of its own. Otherwise none."""
+    labels = [own for row in (*rows, *loose) if (own := _cell(row, 0))]
+    if _are_on_top(rows):
+        return []
+    groups, rest = [], list(rows)
+    for label in sorted(labels, key=_middle, reverse=True):
+        middles = [_middle(_cell(row, 1)) for row in rest]
+        offsets = [abs((middles[0] + last) / 2 - _middle(label)) for last in middles]
+        if not rest or min(offsets) > _LEVEL * label[0].phrase.size:
+            return []
+        count = offsets.index(min(offsets)) + 1
+        groups.append(rest[:count])
+        rest = rest[count:]
+    return [] if rest else groups
+
+
+def _middle(cell: Entries) -> float:
+    return (cell[0].phrase.words[0].baseline + cell[-1].phrase.words[-1].baseline) / 2
+
+
+def _are_on_top(rows: Sequence[Lines]) -> bool:
+    """Whether the first row has a label, and none stands below the row that it was given to."""
+    firsts = [(own[0].phrase.words[0], _cell(row, 1)) for row in rows if (own := _cell(row, 0))]
+    return bool(_cell(rows[0], 0)) and all(
+        _middle(beside) - word.baseline < _LEVEL * word.size for word, beside in firsts
+    )
+
+
 def _fill_down(rows: Sequence[Lines], divided: Sequence[Lines]) -> None:
     """Labels that do not stand at the top of their groups leave open where each group begins."""
-    is_sure, shared = bool(_cell(divided[0], 0)), set(map(id, divided))
+    is_sure, shared = _are_on_top(divided), set(map(id, divided))
     label: Entries = []
     for row in rows:
         if own := _cell(row, 0):

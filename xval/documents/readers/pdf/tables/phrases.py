@@ -8,7 +8,7 @@ from operator import attrgetter
 from xval.documents.readers.pdf.page import Box, Rule, Word
 from xval.documents.readers.pdf.tables.figures import AFTER_FIGURE, BEFORE_FIGURE, FIGURE, GROUP, kind_of
 
-_GAP = 0.8  # of the font's size
+GAP = 0.8  # of the font's size, which parts any two phrases
 NARROWEST_SPACE = 0.15
 
 
@@ -155,7 +155,7 @@ def text_of(words: Sequence[Word]) -> str:
 def _belong_together(word: Word, following: Word, ruling: Ruling) -> bool:
     size = max(word.size, following.size)
     gap = (following.left - word.right) / size
-    if not -0.3 < gap < _GAP or abs(word.baseline - following.baseline) > 0.4 * size:
+    if not -0.3 < gap < GAP or following.is_set_off or abs(word.baseline - following.baseline) > 0.4 * size:
         return False
     if ruling.uprights and ruling.uprights_between(
         word.right - 1, following.left + 1, word.baseline + 0.3 * size

@@ -1,0 +1,102 @@
+"""Web pages that Chromium printed, which draws letter by letter and not in the order of reading."""
+
+import pytest
+
+from xval.documents.readers.pdf import read
+
+STYLE = """
+<style>
+body { font: 11pt sans-serif }
+sup, sub { font-size: 75%; line-height: 0; position: relative; vertical-align: baseline }
+sup { top: -0.5em }
+sub { bottom: -0.25em }
+a { position: relative }
+td + td { text-align: right }
+</style>
+"""
+PROSE = "The committee met in spring and agreed that the budget for roads should rise. " * 4
+
+
+@pytest.fixture
+def printed(browser):
+    page = browser.new_page()
+
+    def source_of(html):
+        page.set_content(STYLE + html)
+        return read(page.pdf(print_background=True))
+
+    yield source_of
+    page.close()
+
+
+def table(rows, padding=4):
+    cells = ("".join(cell if cell.startswith("<") else f"<td>{cell}" for cell in row) for row in rows)
+    return f"<p>{PROSE}</p><table cellpadding={padding}><tr>{'<tr>'.join(cells)}</table>"
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        ("The plan was <a>not</a> approved.", "The plan was not approved."),
+        ("<a>Only</a> 5 came in <span style='opacity: .7'>May</span>.", "Only 5 came in May."),
+        ("It is 10<sup>6</sup> t of CO<sub>2</sub> on 84 m<sup>2</sup>.", "10⁶ t of CO₂ on 84 m²."),
+        ("It rose by 40%<sup>3</sup>, or 2<sup>10</sup> units.", "40%³, or 2¹⁰ units."),
+        (
+            "<span style='-webkit-text-stroke: .3px'>The fee is 150 for 5 days.</span>",
+            "fee is 150 for 5 days.",
+        ),
+        (f"<span style='float: left; font-size: 40pt; line-height: 36pt'>A</span>{PROSE}", PROSE.strip()),
+    ],
+    ids=["moved", "faded", "exponents", "marks", "outlined", "drop capital"],
+)
+def test_a_sentence_reads_as_it_shows(printed, html, shown):
+    assert shown in printed(f"<p>{html}</p>").text
+
+
+def test_headings_that_stand_as_close_as_words_keep_their_columns(printed):
+    rows = [["Country", "Gold", "Silver", "Bronze"], ["Norway", "16", "8", "13"], ["Spain", "2", "", "1"]]
+    source = printed(table([[f"<th>{cell}" for cell in rows[0]], *rows[1:]], padding=2))
+    assert "\n".join(map(" | ".join, rows)) in source.text and not source.unsure_tables
+
+
+@pytest.mark.parametrize("place", ["top", "middle"])
+def test_a_label_that_rows_share_without_a_rule_goes_to_its_own_rows(printed, place):
+    rows = [
+        ["<th>Area", "<th>Crop", "<th>2022", "<th>2023"],
+        [f"<td rowspan=2 valign={place}>North", "Rice", "1", "2"],
+        ["<td align=right>Oats", "3", "4"],
+        [f"<td rowspan=3 valign={place}>West", "Corn", "5", "6"],
+        ["<td align=right>Beans", "7", "8"],
+        ["<td align=right>Rye", "9", "10"],
+    ]
+    source = printed(table(rows))
+    assert "North | Oats | 3 | 4\nWest | Corn | 5 | 6\nWest | Beans | 7 | 8\nWest | Rye" in source.text
+    assert not source.unsure_tables
+
+
+def test_a_tall_cell_of_the_first_row_is_no_heading(printed):
+    remark = "Take twice a day with food, and never for more than two weeks"
+    rows = [
+        ["<th align=left>Drug", "<th align=right>Dose", "<th align=left>Remarks"],
+        ["Alpha", "5 mg", f"<td width=260 style='text-align: left'>{remark}"],
+        ["Beta", "10 mg", "<td style='text-align: left'>Withdrawn"],
+        ["Gamma", "20 mg", "<td style='text-align: left'>Under review"],
+    ]
+    assert f"Drug | Dose | Remarks\nAlpha | 5 mg | {remark}\n" in printed(table(rows, padding=8)).text
+
+
+@pytest.mark.parametrize("dates", [("2023. 5", "2024. 5"), ("Year to May 31,", "Year to June 30,")])
+def test_a_date_over_two_columns_is_one_heading(printed, dates):
+    rows = [
+        ["", *(f"<th colspan=2>{date}" for date in dates)],
+        ["<th>Kind", *["<th>Number", "<th>Change"] * 2],
+        ["Men", "28,835", "351", "28,915", "80"],
+        ["Women", "16,200", "-12", "16,150", "50"],
+    ]
+    assert f"{dates[0]} | {dates[0]} | {dates[1]} | {dates[1]}\n" in printed(table(rows)).text
+
+
+def test_numbers_are_not_cut_within_the_walls_of_a_tight_table(printed):
+    rows = [["Item", "2021", "2022"], ["Apples", "1234", "5678"], ["Plums", "12", "99"]]
+    html = table(rows, padding=0).replace("<table", "<table border=1 cellspacing=0")
+    assert "\n".join(map(" | ".join, rows)) in printed(html).text
