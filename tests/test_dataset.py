@@ -213,6 +213,7 @@ def test_a_correction_is_exported_with_the_case_that_it_fixed(standin, monkeypat
 
 
 def test_a_confidential_correction_stays_out_of_an_open_row(standin, local, monkeypatch):
+    monkeypatch.setenv("XVAL_USER", "A")
     theirs = xval.check(SOURCE, [FALSE])
     monkeypatch.setenv("XVAL_USER", "B")
     mine = xval.check(SOURCE, [FALSE])

@@ -9,7 +9,7 @@ from xval.core.markup import escape
 
 _JS = """
 export default function ({ parentElement, data, setTriggerValue }) {
-  const holder = parentElement.querySelector("div");
+  const holder = parentElement.querySelector(".xval-frame");
   holder.innerHTML = data;
   holder.onclick = (event) => {
     const button = event.target.closest("button[value]");
