@@ -21,15 +21,14 @@ with (
     kinds = ["csv", "tsv", "txt", "xlsx", "xls", "ods", "jsonl", "parquet"]
     upload = st.file_uploader(say("A file with source, claim and label"), kinds, key="import-file")
     if st.form_submit_button(say("Import these cases"), key="import-cases"):
-        with text.errors_shown():
+        with text.errors_shown(), st.spinner(say("Importing…")):
             if upload:
                 text.notice(str(importing.import_bytes(workspace, upload.name, upload.getvalue())), "success")
             else:
                 text.notice(say("Choose a file first."), "warning")
 
 wanted = filters.show()
-with st.container():
-    correcting.show_receipt()
+correcting.show_receipt()
 
 balance = exporting.balance(workspace, wanted)
 total = sum(cases for *_, cases in balance)

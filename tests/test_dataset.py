@@ -164,6 +164,20 @@ def test_a_later_file_changes_an_imported_label_also_back_again():
         assert [row["label"] for row in rows()] == [label]
 
 
+def test_an_export_imports_where_confidential_work_labels_a_case_otherwise(
+    standin, local, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("XVAL_USER", "B")
+    decide("A", check_one(), "supported")
+    monkeypatch.setenv("XVAL_USER", "A")
+    decide("A", check_one(confidential=True), "contradicted")
+    data, labels = exported(with_confidential=True), ["supported", "contradicted"]
+    assert [row["label"] for row in rows(with_confidential=True)] == labels
+    monkeypatch.setenv("XVAL_HOME", str(tmp_path / "elsewhere"))
+    imported(data)
+    assert [row["label"] for row in rows(with_confidential=True)] == labels
+
+
 def test_an_old_export_undoes_nothing_and_says_so(standin):
     decide("A", check_one(), "supported")
     old = exported()

@@ -26,12 +26,21 @@ def elsewhere(monkeypatch, tmp_path):
 
 
 def cells_after_saving(data, true="TRUE", false="FALSE"):
-    """As LibreOffice was seen to change them: one kind of line end, no NUL, and flags in its own words."""
+    """As LibreOffice was seen to change them: one kind of line end, no other controls, its own flags and numbers."""
+
+    def saved(cell):
+        if re.fullmatch(r"\d+\.\d+", cell):
+            return str(float(cell))
+        return re.sub(r"[\0-\t\v-\x1f]", "", re.sub(r"\r\n|\n\r|\r", "\n", cell))
+
     flags = {"true": true, "false": false}
     table = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""))
-    return [
-        [flags.get(c) or re.sub(r"\r\n|\n\r|\r", "\n", c.replace("\0", "")) for c in row] for row in table
-    ]
+    return [[flags.get(cell) or saved(cell) for cell in row] for row in table]
+
+
+def opened_as_windows_1252(data):
+    """Like Windows, LibreOffice keeps the five bytes that this encoding leaves out."""
+    return "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in data).encode()
 
 
 def as_csv(data, encoding="utf-8", delimiter=",", **flags):
@@ -56,11 +65,29 @@ SAVERS = {
     "German Excel": lambda data: as_csv(data, "utf-8-sig", ";", true="WAHR", false="FALSCH"),
     "Excel's Unicode text": lambda data: as_csv(data, "utf-16", "\t"),
     "workbook": as_workbook,
+    "misread workbook": lambda data: as_workbook(opened_as_windows_1252(data)),
 }
 
 
 def label_awkward_cases(chance):
-    pieces = ["\r\n", "\n", "\r", "\n\r", "\0", " ", "'", '"', ",", "=", "-", "😀", "한글", "word", "\t"]
+    pieces = [
+        "\r\n",
+        "\n",
+        "\r",
+        "\n\r",
+        "\0",
+        " ",
+        "'",
+        '"',
+        ",",
+        "=",
+        "-",
+        "😀",
+        "한글",
+        "word",
+        "\t",
+        "\f",
+    ]
 
     def awkward(number):
         return (
@@ -75,6 +102,7 @@ def label_awkward_cases(chance):
         at = chance.randrange(len(texts))
         start = texts[at].text.index("Source")
         claim = chance.choice(["", "=", "'", "-"]) + f"It has {number} lanes and {number} towers."
+        claim = claim if number else "3.50"
         marks, second = [Excerpt(at, start, start + 6, texts[at].hash)], claim.rindex(str(number))
         decide("A", check_one(claim, texts), "contradicted", marks=marks, disputed=[Span(second, second + 1)])
 

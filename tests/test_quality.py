@@ -139,3 +139,13 @@ def test_a_provider_that_fails_stops_the_evaluation_which_is_no_baseline(standin
     assert not stopped.finished and cause in stopped.progress
     standin.script["claude"].clear()
     assert evaluated().baseline == 0
+
+
+def test_a_provider_that_rejects_many_cases_stops_it_and_a_models_own_failure_is_named(standin, golden):
+    answer = standin.respond
+    standin.respond = lambda call: Raw(status=400) if FALSE in call.claims else answer(call)
+    with pytest.raises(HaltedError, match="rejected the request"):
+        evaluated(checkers="claude", claims_per_request=1)
+    standin.respond = lambda call: Raw(stop="refusal") if FALSE in call.claims else answer(call)
+    (score,) = evaluated(checkers="claude", claims_per_request=1).comparison.scores
+    assert score.accuracy == (1, 2) and score.failures_in_words.startswith("1 (The model refused")

@@ -83,7 +83,7 @@ def evaluation(report: EvaluationReport, as_json: bool) -> None:
         lines = [
             say("accuracy: {rate}", rate=score.accuracy),
             say("earlier:  {rate}", rate=score.earlier_in_words),
-            say("failures: {count:,}", count=score.failures),
+            say("failures: {count}", count=score.failures_in_words),
         ]
         show("\n  ".join([score.model, *lines]))
     show("\n".join([*comparison.in_words, f"{report.usage.in_words}."]))

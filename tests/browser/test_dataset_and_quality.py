@@ -28,23 +28,25 @@ def test_the_dataset_page_imports_filters_pages_and_keeps_its_view_on_reload(vis
     button(page, "Import these cases").click()
     expect(page.get_by_text("Imported 31 cases")).to_be_visible()
     page.keyboard.press("Escape")
-    expect(page.locator("tr", has_text="Korean")).to_contain_text("30 · 97%")
+    expect(page.locator(".xval-balance")).to_contain_text("Korean: 30 · 97%")
 
     fill(page, "Search claims", "주장")
     expect(page.get_by_text("30 labelled cases")).to_be_visible()
-    page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
+    button(page, "Page 2").click()
     expect(page.locator(CASES)).to_have_count(5)
     page.reload()
     expect(page.get_by_role("textbox", name="Search claims")).to_have_value("주장")
     expect(page.locator(CASES)).to_have_count(5)
     expect(page.locator(CASES).last).to_contain_text("<b>주장</b> 0")
     assert len(pd.read_parquet(io.BytesIO(download(page, "Download Parquet")))) == 30
+    fill(page, "Search claims", "")
+    expect(page.locator(CASES)).to_have_count(25)
 
 
 def test_a_label_is_corrected_on_the_spot_and_taken_back(visit):
     decide("A", check_one(FALSE), "supported")
     page = visit("/dataset")
-    button(page, "Correct").click()
+    button(page, "Change").click()
     dialog = page.get_by_role("dialog")
     dialog.get_by_text("contradicted", exact=True).click()
     expect(dialog).to_contain_text("saved as your ruling")
@@ -57,7 +59,7 @@ def test_a_label_is_corrected_on_the_spot_and_taken_back(visit):
     ]
     button(page, "Undo").click()
     expect(page.locator(CASES)).to_contain_text("supported")
-    button(page, "Correct").click()
+    button(page, "Change").click()
     expect(dialog.get_by_role("radio", name="supported")).to_be_checked()
 
 

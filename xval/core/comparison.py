@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from xval.core.metrics import Rate
 from xval.core.review import Review
 from xval.core.translation import say, say_list
-from xval.core.verdicts import Verdict
+from xval.core.verdicts import Failure, Verdict
 
 
 class Verdicts(BaseModel):
@@ -19,6 +19,7 @@ class Verdicts(BaseModel):
     verdicts: list[Verdict | None]
     agreed: Verdict | None = None
     checkers: list[str] = []
+    failures: dict[int, Failure] = {}  # by seat
 
     @classmethod
     def of(cls, reviews: Sequence[Review], agreed: Verdict | None = None) -> "Verdicts":
@@ -27,6 +28,11 @@ class Verdicts(BaseModel):
             checkers=[review.checker for review in reviews],
             verdicts=[review.verdict for review in reviews],
             agreed=agreed,
+            failures={
+                seat: review.failure
+                for seat, review in enumerate(reviews)
+                if review.failure and not review.verdict
+            },
         )
 
     def counterparts(self, earlier: "Verdicts") -> dict[int, int]:
@@ -73,9 +79,15 @@ class Score(BaseModel):
     model: str
     accuracy: Rate = Rate()
     failures: int = 0
+    causes: list[Failure] = []  # of the failures
     earlier: Rate = Rate()
     now_on_earlier: Rate = Rate()
     earlier_models: list[str] = []
+
+    @property
+    def failures_in_words(self) -> str:
+        causes = "; ".join(cause.words for cause in self.causes)
+        return f"{self.failures:,} ({causes})" if causes else f"{self.failures:,}"
 
     @property
     def earlier_in_words(self) -> str:
@@ -145,6 +157,8 @@ def compare(cases: Sequence[JudgedCase]) -> Comparison:
         for score, now in zip(scores, case.now.verdicts, strict=True):
             score.accuracy = score.accuracy.plus(now == case.label)
             score.failures += now is None
+        for seat, cause in case.now.failures.items():
+            scores[seat].causes = sorted({*scores[seat].causes, cause})
         for model, then in zip(before.models, before.verdicts, strict=True):
             earlier[model] = earlier[model].plus(then == case.label)
         for seat, old_seat in sorted(case.now.counterparts(before).items()):

@@ -97,7 +97,7 @@ class Step(BaseModel):
     check_id: int | None = None  # with `version_id`, where it was taken; None outside any check
     version_id: int | None = None
     private: bool = False  # taken on confidential work
-    lifts: list[int] = []  # the steps that it undoes, replaces or sets aside
+    lifts: list[int] = Field(default_factory=list)  # the steps that it undoes, replaces or sets aside
     gesture: str | None = None  # shared by the steps that one Undo takes back; None where none can
     note: str = ""
     shared_with: str = ""  # also the expert that a referral names
@@ -106,10 +106,10 @@ class Step(BaseModel):
     revision: int | None = None  # the latest step that its screen showed; None where that is not known
 
     verdict: Verdict | None = None
-    marks: list[Excerpt] = []
+    marks: list[Excerpt] = Field(default_factory=list)
     marked_by_person: bool = False  # otherwise the marks are the quotes of the checkers that agreed
-    disputed: list[Span] = []  # the words that fail, in the text of its case
-    reviews: list[Review] = []  # what the checkers had said
+    disputed: list[Span] = Field(default_factory=list)  # the words that fail, in the text of its case
+    reviews: list[Review] = Field(default_factory=list)  # what the checkers had said
     queued_for: str = ""
     blind: bool = False
     imported: bool = False

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, computed_field
+from pydantic import BaseModel, Field, computed_field
 
 from xval.core.citations import Cite
 from xval.core.ledger.models import Figure
@@ -20,19 +20,21 @@ class ClaimResult(BaseModel):
     context: str = ""
     draft_span: NamedSpan | None = None
     part_of: int | None = None  # the id of the sentence under which this claim was added
-    cites: list[Cite] = []
+    cites: list[Cite] = Field(default_factory=list)
     status: Status = Status.PENDING
     final_verdict: Verdict | None = None
     settled_by: Literal["person", "bulk_approval", "agreement"] | None = None
-    reasons: list[Reason] = []
-    reason_details: dict[Reason, str] = {}
+    reasons: list[Reason] = Field(default_factory=list)
+    reason_details: dict[Reason, str] = Field(default_factory=dict)
     high_risk: bool = False
     waived: bool = False
     checked_elsewhere: Means | None = None
     covered: bool = False  # a part whose whole sentence a person has decided or waived
-    reviews: list[Review] = []
-    figures: list[Figure] = []  # the ledger
-    disputed_spans: list[NamedSpan] = []  # in `claim`, as the person who rejected it saved them
+    reviews: list[Review] = Field(default_factory=list)
+    figures: list[Figure] = Field(default_factory=list)  # the ledger
+    disputed_spans: list[NamedSpan] = Field(
+        default_factory=list
+    )  # in `claim`, as the person who rejected it saved them
 
     @property
     def is_sentence(self) -> bool:

@@ -92,7 +92,7 @@ def _report(report: reports.EvaluationReport) -> None:
     comparison = report.comparison
     baseline = say("Baseline: {baseline}", baseline=reports.baseline_in_words(report.baseline))
     text.minor(f"{baseline} · {report.usage.in_words}")
-    scores = ((s.model, str(s.accuracy), s.earlier_in_words, s.failures) for s in comparison.scores)
+    scores = ((s.model, str(s.accuracy), s.earlier_in_words, s.failures_in_words) for s in comparison.scores)
     frames.show(frames.of([say("Model"), say("Accuracy now"), say("Earlier"), say("Failures")], scores))
     flipped = say("Verdicts that flipped: {count:,}", count=len(comparison.flips))
     st.text("\n".join([*comparison.in_words, flipped]))

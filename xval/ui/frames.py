@@ -21,6 +21,7 @@ _CSS = """
 .xval-frame { overflow-x: auto; }
 .xval-frame button { font: inherit; color: inherit; background: none; cursor: pointer; white-space: nowrap;
                      padding: 0.1rem 0.6rem; border: 1px solid rgb(128 128 128 / 0.4); border-radius: 0.5rem; }
+.xval-frame a:not(:hover) { text-decoration: none; }
 .xval-frame button:hover { background: rgb(128 128 128 / 0.14); }
 """
 _with_buttons = st.components.v2.component(

@@ -23,7 +23,7 @@ def show_receipt() -> None:
     if not (last := st.session_state.get(_LAST)):
         return
     claim, (receipt, steps) = last
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.bottom, st.container(horizontal=True, vertical_alignment="center"):
         text.notice(f"“{claim[:80]}” {receipt.message}", "warning" if receipt.attention else "success")
         undo = steps and st.button(say("Undo"), key="dataset-undo")
     if undo:
@@ -41,7 +41,9 @@ def _ask(seen: Desk) -> None:
         text.passage(" … ".join(quotes))
     text.minor("\n".join(map(state.step_in_words, state.labels)))
     link = f"/review?case={seen.case.id}&amp;list=decided"
-    st.html(f'<a href="{link}" target="_blank">{escape(say("Open with its sources"))}</a>')
+    st.html(
+        f'<a class="xval-button" href="{link}" target="_blank">{escape(say("Open with its sources"))}</a>'
+    )
     verdicts, kinds = list(Verdict), list(ErrorKind)
     verdict = st.radio(
         say("Label"),

@@ -45,14 +45,18 @@ def page(pages: int) -> int:
     """Counted from 1."""
     if pages == 1:
         return 1
-    st.session_state["dataset-page"] = min(session.number_in_link("page") or 1, pages)
-    return st.pagination(pages, **_kept_in_link("page"))
+    return st.pagination(
+        pages, default=min(session.number_in_link("page") or 1, pages), **_kept_in_link("page")
+    )
 
 
 def _kept_in_link(name: str) -> dict[str, Any]:
     def changed() -> None:
         value = st.session_state[f"dataset-{name}"]
         st.query_params.pop("page", None)
-        st.query_params.update({name: str(value)}) if value else st.query_params.pop(name, None)
+        st.session_state.pop("dataset-page", None)
+        st.query_params.pop(name, None)
+        if value:
+            st.query_params[name] = str(value)
 
     return {"key": f"dataset-{name}", "on_change": changed}

@@ -23,13 +23,12 @@ def balance(counts: Sequence[tuple[str, str, str | None, int]]) -> None:
     cases = pd.DataFrame(counts, columns=["label", "language", "error_kind", "cases"]).fillna("")
     rejected = cases[cases["label"] != Verdict.SUPPORTED]
     kinds = {"": say("Not given")} | {kind: kind.words for kind in ErrorKind}
-    labels, languages, errors = st.columns(3, gap="large")
-    with labels:
-        _shares(say("Label"), cases, "label", {verdict: verdict.words for verdict in Verdict})
-    with languages:
-        _shares(say("Language"), cases, "language", terms.languages())
-    with errors:
-        _shares(say("Kind of error, among rejections"), rejected, "error_kind", kinds)
+    lines = [
+        _shares(say("Label"), cases, "label", {verdict: verdict.words for verdict in Verdict}),
+        _shares(say("Language"), cases, "language", terms.languages()),
+        _shares(say("Kind of error, among rejections"), rejected, "error_kind", kinds),
+    ]
+    st.html(f'<dl class="xval-balance">{"".join(lines)}</dl>')
 
 
 def cases(records: Sequence[Record]) -> int | None:
@@ -39,14 +38,13 @@ def cases(records: Sequence[Record]) -> int | None:
     return int(pressed) if pressed else None
 
 
-def _shares(title: str, cases: pd.DataFrame, column: str, words: Mapping[Any, str]) -> None:
+def _shares(title: str, cases: pd.DataFrame, column: str, words: Mapping[Any, str]) -> str:
     counts = cases.groupby(column)["cases"].sum().sort_values(ascending=False)
     shares = counts / counts.sum()
-    rows = (
-        (words[code], frames.bar(share, f"{counts[code]:,} · {share:.0%}")) for code, share in shares.items()
+    bars = "".join(
+        frames.bar(share, f"{words[code]}: {counts[code]:,} · {share:.0%}") for code, share in shares.items()
     )
-    if len(counts):
-        frames.show(frames.of([title, say("Cases")], rows))
+    return bars and f"<dt>{escape(title)}</dt><dd>{bars}</dd>"
 
 
 def _row(record: Record) -> list[str]:
@@ -73,7 +71,7 @@ def _row(record: Record) -> list[str]:
             f'<span style="white-space: nowrap">{say_date(day)}</span>'
             + _minor(" · ".join(filter(marks.get, marks)))
         ),
-        frames.button(say_as("button", "Correct"), record.case_id),
+        frames.button(say_as("button", "Change"), record.case_id),
     ]
 
 

@@ -10,7 +10,6 @@ from xval.core.errors import InputError
 from xval.core.limits import require_within
 from xval.core.translation import to_say
 from xval.store import questions
-from xval.workflows.dataset.exporting import checked_suffix
 from xval.workflows.workspace import Workspace
 
 _LONGEST_TEXT = 15_000
@@ -61,7 +60,9 @@ def count(workspace: Workspace) -> int:
 
 def export_lines(workspace: Workspace, suffix: str) -> Iterator[str]:
     """Every decision, also those taken back. `current` marks the one that stands."""
-    if checked_suffix(suffix) == ".csv":
+    if suffix.lower() not in (".csv", ".jsonl"):
+        raise InputError("The file's name must end in .csv or .jsonl.")
+    if suffix.lower() == ".csv":
         return csv_lines(_COLUMNS, _rows(workspace))
     records = (dict(zip(_COLUMNS, row, strict=True)) for row in _rows(workspace))
     return (json.dumps(record, ensure_ascii=False) + "\n" for record in records)

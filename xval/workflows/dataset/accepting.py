@@ -22,6 +22,7 @@ from xval.core.clock import now
 from xval.core.errors import InputError, StoreError
 from xval.core.log import Action, Step
 from xval.core.people import Person
+from xval.core.source import Source
 from xval.core.splits import OVERLAP
 from xval.core.standing import standing_of
 from xval.core.translation import say
@@ -46,16 +47,23 @@ class Imported(NamedTuple):
 
     def __str__(self) -> str:
         counts = self._asdict()
-        sentences = {
-            say("Imported {added:,} cases; {already_there:,} were there already.", **counts): True,
-            say(
-                "{disputed:,} differ from a label given here, and wait for an expert.", **counts
-            ): self.disputed,
-            say(
-                "{outdated:,} have been changed or reopened here since, and stay so.", **counts
-            ): self.outdated,
-        }
-        return " ".join(filter(sentences.get, sentences))
+        said = [say("Imported {added:,} cases; {already_there:,} were there already.", **counts)]
+        if self.disputed:
+            said.append(say("{disputed:,} differ from a label given here, and wait for an expert.", **counts))
+        if self.outdated:
+            said.append(say("{outdated:,} have been changed or reopened here since, and stay so.", **counts))
+        return " ".join(said)
+
+
+class _Sources(NamedTuple):
+    """All that a row says about its sources. Neighbouring rows mostly say the same."""
+
+    texts: list[Source]
+    splits: list[str]
+    mask_terms: list[str]
+    private: bool
+    example: bool
+    cut: bool
 
 
 class _Row(NamedTuple):
@@ -74,7 +82,10 @@ def accept(workspace: Workspace, records: Iterable[Record]) -> Imported:
             with as_store_error(unfinished, OSError), unfinished.open("w", encoding="utf-8") as file:
                 unfinished.chmod(0o600)
                 print(json.dumps(asdict(workspace.person)), file=file)
-                rows = sum(bool(file.write(r.model_dump_json(exclude_defaults=True) + "\n")) for r in records)
+                rows = 0
+                for record in records:
+                    print(record.model_dump_json(exclude_defaults=True), file=file)
+                    rows += 1
                 file.flush()
                 os.fsync(file.fileno())
             if shutil.disk_usage(unfinished).free < unfinished.stat().st_size + rows * _BYTES_A_ROW:
@@ -122,7 +133,7 @@ def _finish(database: Database) -> Imported:
 def _add_short(database: Database, person: Person, lines: Iterator[str], counts: Counter[str]) -> None:
     def add_some(db: Connection) -> bool:
         some = list(islice(lines, _ROWS_AT_ONCE))
-        _refresh(db, [_add(db, person, row, counts) for line in some if (row := _read(db, person, line))])
+        _add_rows(db, person, filter(None, (_read(db, person, line) for line in some)), counts)
         return bool(some)
 
     database.write_in_turns(add_some)
@@ -141,7 +152,7 @@ def _add_long(database: Database, person: Person, lines: Iterator[str], counts: 
             ]
         mark_in_turns(database, to_mark)
         with database.write() as db:
-            _refresh(db, [_add(db, person, row, counts)])
+            _add_rows(db, person, [row], counts)
 
 
 def _read(db: Connection, person: Person, line: str) -> _Row | None:
@@ -154,13 +165,18 @@ def _read(db: Connection, person: Person, line: str) -> _Row | None:
     return _Row(record, found, record.confidential or not secrets.may_leave(db, words, found.texts))
 
 
-def _refresh(db: Connection, case_ids: list[int]) -> None:
+def _add_rows(db: Connection, person: Person, rows: Iterable[_Row], counts: Counter[str]) -> None:
+    case_ids = []
+    for sources, neighbours in groupby(rows, _sources_of):
+        origin = _save(db, person, sources)
+        for row in neighbours:
+            case_ids.append(_case(db, person, row, origin))
+            _add_steps(db, person, row, case_ids[-1], counts)
     index.refresh_cases(db, index.with_same_words_if_rejected(db, case_ids))
 
 
-def _add(db: Connection, person: Person, row: _Row, counts: Counter[str]) -> int:
-    record, case_id = row.record, _case(db, person, row)
-    history = log.on_cases(db, [case_id])[case_id]
+def _add_steps(db: Connection, person: Person, row: _Row, case_id: int, counts: Counter[str]) -> None:
+    record, history = row.record, log.on_cases(db, [case_id])[case_id]
     who = {
         "person": record.author,
         "name": record.reviewer.strip() or UNNAMED,
@@ -182,7 +198,8 @@ def _add(db: Connection, person: Person, row: _Row, counts: Counter[str]) -> int
         log.append(db, mark.model_copy(update={"case_id": case_id, "private": row.private}))
     if _is_news(step, history, named=bool(record.reviewer)):
         step.id = log.append(db, step)
-        counts.update(added=1, disputed=standing_of([*history, step]).disputed)
+        counts["added"] += 1
+        counts["disputed"] += bool(history) and standing_of([*history, step]).disputed
     else:
         standing = standing_of(history)
         stands = any(vote.verdict == step.verdict for vote in standing.counted)
@@ -195,28 +212,36 @@ def _add(db: Connection, person: Person, row: _Row, counts: Counter[str]) -> int
         and (not kinds or (kinds[-1].imported and kinds[-1].error_kind != record.error_kind))
     ):
         log.append(db, Step(action=Action.CLASSIFY, error_kind=record.error_kind, **about))
-    return case_id
 
 
-def _case(db: Connection, person: Person, row: _Row) -> int:
+def _sources_of(row: _Row) -> _Sources:
     record, found, private = row
-    texts = list({source.hash: source for source in found.texts}.values())
-    claim, hashes = Claim(record.claim.strip(), record.context), [source.hash for source in texts]
-    private_to = person.id if private else None
-    source_set = save_sources(db, texts, person.id, private_to, record.mask_terms)
-    own = (
+    parts = (
         [entry.split for entry in record.sources]
         if record.split == OVERLAP
         else [values.split(record.split)] * len(found.texts)
     )
-    splits.keep(db, [(text.hash, split) for text, split in zip(found.texts, own, strict=False) if split])
+    return _Sources(found.texts, parts, record.mask_terms, private, record.example, found.cut)
+
+
+def _save(db: Connection, person: Person, given: _Sources) -> cases.Origin:
+    texts = {source.hash: source for source in given.texts}
+    private_to = person.id if given.private else None
+    source_set = save_sources(db, list(texts.values()), person.id, private_to, given.mask_terms)
+    splits.keep(db, [(s.hash, split) for s, split in zip(given.texts, given.splits, strict=False) if split])
+    return cases.Origin(source_set, list(texts), person.id, private_to, given.example, cut=given.cut)
+
+
+def _case(db: Connection, person: Person, row: _Row, origin: cases.Origin) -> int:
+    record, texts = row.record, row.found.texts
+    claim = Claim(record.claim.strip(), record.context)
     if record.confidential or any(source.confidential for source in texts):
         secrets.keep_claims(db, list(filter(None, [claim.text, record.correction])), texts)
     # A case that became confidential after it was checked is the one that was exported.
-    visible = cases.visible_among(db, [cases.find(db, claim, hashes, None)], person) if private else {}
-    return next((id for id, confidential in visible.items() if confidential), None) or cases.ensure(
-        db, claim, cases.Origin(source_set, hashes, person.id, private_to, record.example, cut=found.cut)
-    )
+    was_open = row.private and cases.find(db, claim, origin.source_hashes, None)
+    if was_open and cases.visible_among(db, [was_open], person).get(was_open):
+        return was_open
+    return cases.ensure(db, claim, origin)
 
 
 def _is_news(step: Step, history: list[Step], named: bool) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from xval.core.errors import InputError
 from xval.store import labels, seen, splits
 from xval.store.labels import Selection as Selection
 from xval.workflows.dataset import formats, rows, spreadsheet
@@ -11,7 +10,6 @@ from xval.workflows.dataset.record import Record
 from xval.workflows.workspace import Workspace
 
 _CASES_PER_READ = 200
-_CHARACTERS_PER_READ = 5_000_000
 
 
 def count(workspace: Workspace, wanted: Selection) -> int:
@@ -45,27 +43,18 @@ def records(workspace: Workspace, wanted: Selection) -> Iterator[Record]:
     while True:
         with database.read() as db:
             ids = labels.ids_after(db, workspace.person, wanted, after, _CASES_PER_READ)
+            if not ids:
+                return
             new_splits = splits.proposed(db) if splits.lacking(db, ids) else []
-            found, characters = [], 0
-            for record in rows.labelled(db, workspace.person, ids) if not new_splits else ():
-                found.append(record)
-                after, characters = record.case_id or 0, characters + len(record.source)
-                if characters > _CHARACTERS_PER_READ:
-                    break
-        if not ids:
-            return
+            found = [] if new_splits else next(formats.groups(rows.labelled(db, workspace.person, ids)))
         if new_splits:
             with database.write() as db:
                 splits.keep(db, new_splits)
-        yield from found
+        else:
+            yield from found
+            after = ids[len(found) - 1]
 
 
 def export_lines(workspace: Workspace, wanted: Selection, suffix: str) -> Iterator[str | bytes]:
     """Lines of text, or for Parquet, pieces of the file."""
     return formats.written(Record, records(workspace, wanted), suffix, spreadsheet.cells_of)
-
-
-def checked_suffix(suffix: str) -> str:
-    if suffix.lower() not in (".csv", ".jsonl"):
-        raise InputError("The file's name must end in .csv or .jsonl.")
-    return suffix.lower()

@@ -12,8 +12,8 @@ from xval.core.errors import InputError
 
 SUFFIXES = (".csv", ".jsonl", ".parquet")
 
-_ROWS_A_GROUP = 5_000
-_CHARACTERS_A_GROUP = 10_000_000
+_ROWS_A_GROUP = 1_000
+_CHARACTERS_A_GROUP = 5_000_000
 
 Row = TypeVar("Row", bound=BaseModel)
 
@@ -29,6 +29,19 @@ def written(
         case ".parquet":
             return _parquet(kind, rows)
     raise InputError("The file's name must end in .csv, .jsonl or .parquet.")
+
+
+def groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """As many rows at a time as may be held in memory."""
+    group, characters = [], 0
+    for row in rows:
+        group.append(row)
+        characters += len(getattr(row, "source", ""))
+        if len(group) == _ROWS_A_GROUP or characters > _CHARACTERS_A_GROUP:
+            yield group
+            group, characters = [], 0
+    if group:
+        yield group
 
 
 def parquet_rows(file: Any) -> Iterator[dict[str, Any]]:
@@ -73,10 +86,10 @@ def _parquet(kind: type[Row], rows: Iterable[Row]) -> Iterator[bytes]:
         list[str]: pyarrow.list_(pyarrow.string()),
     }
     typed = {name: types.get(field.annotation) for name, field in kind.model_fields.items()}
-    schema, sink = (
-        pyarrow.schema((name, pyarrow.string() if type_ is None else type_) for name, type_ in typed.items()),
-        _Sink(),
+    schema = pyarrow.schema(
+        (name, pyarrow.string() if type_ is None else type_) for name, type_ in typed.items()
     )
+    sink = _Sink()
 
     def cells(row: Row) -> dict[str, Any]:
         return {
@@ -87,19 +100,7 @@ def _parquet(kind: type[Row], rows: Iterable[Row]) -> Iterator[bytes]:
         }
 
     with parquet.ParquetWriter(sink, schema, compression="zstd", write_statistics=False) as writer:
-        for group in _groups(map(cells, rows)):
-            writer.write_table(pyarrow.Table.from_pylist(group, schema))
+        for group in groups(rows):
+            writer.write_table(pyarrow.Table.from_pylist(list(map(cells, group)), schema))
             yield sink.take()
     yield sink.take()
-
-
-def _groups(rows: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
-    group, characters = [], 0
-    for row in rows:
-        group.append(row)
-        characters += len(row.get("source", ""))
-        if len(group) == _ROWS_A_GROUP or characters > _CHARACTERS_A_GROUP:
-            yield group
-            group, characters = [], 0
-    if group:
-        yield group

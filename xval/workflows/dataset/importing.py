@@ -28,7 +28,7 @@ from xval.workflows.workspace import Workspace
 
 _REQUIRED = ("source", "claim", "label")
 _OTHER_HEADERS = {
-    "source": ["source text", "출처", "원문"],
+    "source": ["source text", "출처", "원문", spreadsheet.MISREAD_HEADER],
     "claim": ["주장"],
     "label": ["verdict", "판정", "라벨", "레이블"],
     "reviewer": ["검토자"],
@@ -77,7 +77,9 @@ def import_bytes(workspace: Workspace, name: str, data: bytes) -> Imported:
         for field in Record.model_fields
         if field not in DERIVED
     }
-    table = list(table_rows(name, data, columns, _REQUIRED))
+    table = list(table_rows(name, data, columns | {"misread": [spreadsheet.MISREAD_HEADER]}, _REQUIRED))
+    if table and "misread" in table[0][1]:
+        table = [(n, {name: spreadsheet.as_utf8(cell) for name, cell in row.items()}) for n, row in table]
     dates = values.with_year_first([row.get("decided_at", "") for _, row in table])
     return _import(
         workspace, ((n, _Cells(row, decided_at=at)) for (n, row), at in zip(table, dates, strict=True))
@@ -121,7 +123,10 @@ def _valid(workspace: Workspace, rows: Rows) -> Iterator[Record]:
             with workspace.database.read() as db:
                 texts = resolve(db, workspace.person, record).texts
             record.disputed_in(record.claim)
-            key = case_key(Claim(checked_claim(record.claim), record.context), (s.hash for s in texts), None)
+            # Two sources may be cut to one excerpt, and confidential work has cases of its own.
+            hashes = [source.hash for source in record.sources or texts]
+            claim = Claim(checked_claim(record.claim), record.context)
+            key = case_key(claim, hashes, "" if record.confidential else None)
             first, label = labelled.setdefault((key, record.author), (number, record.label))
             if label != record.label:
                 raise InputError("Row {row} gives the same case the label {label}.", row=first, label=label)

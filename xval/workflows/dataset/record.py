@@ -111,18 +111,18 @@ class Record(BaseModel, coerce_numbers_to_str=True):
     checker_2_prompt_version: str = ""
     source_name: str = ""
     source_cut: Flag = False
-    sources: Annotated[list[SourceEntry], InJson] = []
-    mask_terms: Annotated[list[str], InJson] = []
-    evidence_spans: Annotated[list[Excerpt], BeforeValidator(_spans)] = []
-    disputed_words: Annotated[list[str], BeforeValidator(values.phrases)] = []
-    disputed_spans: Annotated[list[NamedSpan], InJson] = []
+    sources: Annotated[list[SourceEntry], InJson] = Field(default_factory=list)
+    mask_terms: Annotated[list[str], InJson] = Field(default_factory=list)
+    evidence_spans: Annotated[list[Excerpt], BeforeValidator(_spans)] = Field(default_factory=list)
+    disputed_words: Annotated[list[str], BeforeValidator(values.phrases)] = Field(default_factory=list)
+    disputed_spans: Annotated[list[NamedSpan], InJson] = Field(default_factory=list)
     error_kind: Annotated[ErrorKind, BeforeValidator(values.error_kind)] | None = None
     correction: str = ""
     case_id: int | None = None
     check_id: int | None = None
     language: str = ""
     split: str = ""
-    line_ends: str = ""  # of a CSV's `source`, which a spreadsheet changes when it saves
+    control_characters: str = ""  # of a CSV's `source`, which a spreadsheet changes when it saves
 
     @field_serializer("evidence_spans")
     def _by_position(self, spans: list[Excerpt], info: SerializationInfo) -> list[dict[str, int | None]]:

@@ -1,65 +1,87 @@
-"""A record as the cells of a CSV row and back. Every offset counts in its cell as a CSV reader gives it."""
+"""A record as the cells of a CSV row and back. Every offset counts in its cell as a CSV reader gives it.
+
+When a spreadsheet saves the file, it changes line ends, drops tabs and other control characters, and rewrites
+what it takes for a number. All of that is prevented here, or undone.
+"""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import groupby, repeat
 
 from xval.core.cells import CELL_UNITS, escape, fits, unescape
 from xval.core.source import Span
 from xval.workflows.dataset.cutting import cut
 from xval.workflows.dataset.record import Record
 
+MISREAD_HEADER = "\ufeffsource".encode().decode("cp1252")
+
 _LISTS = {"sources", "evidence_spans", "mask_terms", "disputed_words", "disputed_spans"}
 _DETAILS = {"name", "title", "publisher", "date", "url", "page_starts", "unread_pages"}
-_LINE_ENDS = re.compile(r"[\r\n]+")
-_NUL, _NUL_SHOWN = "\0", "␀"  # spreadsheets drop the character, and pandas ends the cell at it
+_NUMBER_OR_DATE = re.compile(r"'*\d[\d .,:/%-]*")
+_CONTROLS = re.compile(r"([\x00-\x1f]+)")
+_AS_LETTERS = {code: code + 64 for code in range(32)}  # as in ^M for a carriage return
+_FROM_LETTERS = {letter: code for code, letter in _AS_LETTERS.items()}
+_AS_BYTES = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(128, 160)}
 
 
 def cells_of(record: Record) -> Iterator[object]:
-    """In the order of the fields. `csv_lines` adds the apostrophes that the offsets allow for."""
+    """In the order of the fields. `csv_lines` adds the apostrophes before formulas, which the offsets allow for."""
     record = record if fits(record.source) else cut(record)
     if escape(record.source) != record.source:
         record = _with_source_moved(record, 1)
-    if escape(record.claim) != record.claim:
+    claim = f"'{record.claim}" if _NUMBER_OR_DATE.fullmatch(record.claim) else record.claim
+    if escape(claim) != record.claim:
         record = _with_claim_moved(record, 1)
-    source, line_ends = _source_cells(record.source)
-    for name, value in (vars(record) | _lists(record) | {"source": source, "line_ends": line_ends}).items():
+    cells = vars(record) | _lists(record) | _source_cells(record.source) | {"claim": claim}
+    for name, value in cells.items():
         is_too_long = isinstance(value, str) and name not in _LISTS and not fits(value)
         yield value[: CELL_UNITS // 2] if is_too_long else value
 
 
 def as_meant(record: Record, cells: Mapping[str, str]) -> Record:
-    """The record that was read from these cells, with offsets that leave the apostrophes out again."""
-    source, start, end = cells["source"], record.evidence_start, record.evidence_end
-    if record.sources:
-        is_moved = record.sources[0].escaped
-    else:
-        is_moved = unescape(source) != source and record.evidence in ("", source[start:end])
-    claim = cells["claim"]
-    if unescape(claim) != claim and [claim[a:b] for a, b in record.disputed_spans] == record.disputed_words:
+    """The record that was read from these cells, with texts and offsets that leave the apostrophes out."""
+    source, claim, start, end = cells["source"], cells["claim"], record.evidence_start, record.evidence_end
+    if _NUMBER_OR_DATE.fullmatch(claim):
+        record.claim = claim.removeprefix("'")
+    if record.claim != claim and [claim[a:b] for a, b in record.disputed_spans] == record.disputed_words:
         record = _with_claim_moved(record, -1)
-    return _with_source_moved(record, -1) if is_moved else record
+    if record.sources and record.sources[0].escaped:
+        record.source = source.removeprefix("'")
+        return _with_source_moved(record, -1)
+    if not record.sources and unescape(source) != source and record.evidence in ("", source[start:end]):
+        return _with_source_moved(record, -1)
+    return record
+
+
+def as_utf8(cell: str) -> str:
+    """Of a file that was opened as Windows-1252, which `MISREAD_HEADER` shows. What was typed since stays."""
+    with suppress(UnicodeError):
+        return cell.translate(_AS_BYTES).encode("latin-1").decode()
+    return cell
 
 
 def originals_of(record: Record) -> Iterator[str]:
     """What `source` may have been before a spreadsheet or an editor saved it. The hashes tell which it was."""
     yield record.source
-    unix = record.source.replace("\r\n", "\n").replace("\r", "\n")
-    named = re.findall(r"([\r\n]{1,99})(\d{1,5})", record.line_ends.translate(str.maketrans("rn", "\r\n")))
-    runs = (run for ends, count in named for run in repeat(ends, int(count)))
-    restored = _LINE_ENDS.sub(lambda found: next(runs, found[0]), unix)
-    yield from (restored, restored.replace(_NUL_SHOWN, _NUL), unix.replace("\n", "\r\n"))
+    bare, pieces, at = _CONTROLS.sub("", record.source), [], 0
+    for length, letters in re.findall(r"(\d{1,5})([@-_]+)", record.control_characters):
+        pieces += [bare[at : (at := at + int(length))], letters.translate(_FROM_LETTERS)]
+    yield "".join(pieces) + bare[at:]
+    yield from (re.sub(r"\r\n?|\n", line_end, record.source) for line_end in ("\n", "\r\n", "\r"))
 
 
 @lru_cache(maxsize=1)  # neighbouring rows share their source
-def _source_cells(source: str) -> tuple[str, str]:
-    """The line ends are named only if some are not plain, as in "rn12 n1" for twelve CR LF and then one LF."""
-    runs = _LINE_ENDS.findall(source) if "\r" in source else []
-    counted = (f"{run}{len(list(same))}" for run, same in groupby(runs))
-    return source.replace(_NUL, _NUL_SHOWN), " ".join(counted).translate(str.maketrans("\r\n", "rn"))
+def _source_cells(source: str) -> dict[str, str]:
+    """Unless all are plain line ends, each run of controls follows the length of the text before it: "57MJ 12I"."""
+    parts = _CONTROLS.split(source)
+    runs = zip(parts[::2], parts[1::2], strict=False) if "".join(parts[1::2]).strip("\n") else ()
+    return {
+        "source": source.replace("\0", "\x1f"),  # pandas would end the cell there
+        "control_characters": " ".join(f"{len(text)}{run.translate(_AS_LETTERS)}" for text, run in runs),
+    }
 
 
 def _lists(record: Record) -> dict[str, str]:

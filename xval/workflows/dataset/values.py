@@ -14,34 +14,41 @@ from xval.core.log import VERDICT_ACTIONS, Action, ErrorKind
 from xval.core.splits import SPLITS, VALIDATION
 from xval.core.verdicts import Verdict
 
-_LABELS = {
-    "supported|supports|entailment|뒷받침됨?|지지됨?|근거있음": Verdict.SUPPORTED,
-    "contradicted|contradiction|refuted|refutes|모순됨?|반박됨?|원문과다름": Verdict.CONTRADICTED,
-    "notenoughinfo(rmation)?|nei|neutral|정보부족|근거부족": Verdict.NOT_ENOUGH_INFORMATION,
+_SPELLINGS = {
+    Verdict.SUPPORTED: "supported supports entailment 뒷받침 뒷받침됨 지지 지지됨 근거있음",
+    Verdict.CONTRADICTED: "contradicted contradiction refuted refutes 모순 모순됨 반박 반박됨 원문과다름",
+    Verdict.NOT_ENOUGH_INFORMATION: "notenoughinformation notenoughinfo nei neutral 정보부족 근거부족",
 }
+_LABELS = {word: verdict for verdict, words in _SPELLINGS.items() for word in words.split()}
 # A spreadsheet saves TRUE and FALSE in its own language.
-_FLAGS = {
-    "true|t|yes|y|on|1|참|예|wahr|vrai|verdadero|verdadeiro|vero|waar|sant|sand|sann|tosi|prawda|истина": True,
-    "false|f|no|n|off|0|거짓|아니[오요]|falsch|faux|falso|onwaar|falskt?|usann|epätosi|fałsz|ложь": False,
-}
+_TRUE = re.compile(
+    "true|t|yes|y|on|1|참|예|wahr|vrai|verdadero|verdadeiro|vero|waar|sant|sand|sann|tosi|prawda|истина"
+)
+_FALSE = re.compile(
+    "false|f|no|n|off|0|거짓|아니[오요]|falsch|faux|falso|onwaar|falskt?|usann|epätosi|fałsz|ложь"
+)
 _YEAR_FIRST = re.compile(r"(\d{4})\D{1,2}(\d{1,2})\D{1,2}(\d{1,2})[.일]?(?=\s|$)")
 _YEAR_LAST = re.compile(r"\s*(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d)\b")
+_PUNCTUATION = re.compile(r"[\W_]")
 _YEARS = range(1970, 2200)
 _LONGEST_DATE = 60
 
 
 def label(value: Any) -> Verdict:
-    if verdict := _spelled(value, _LABELS):
-        return Verdict(verdict)
+    if verdict := _LABELS.get(_bare(value)):
+        return verdict
     raise InputError(
         "{value} is none of supported, contradicted and not_enough_information.", value=_quoted(value)
     )
 
 
 def flag(value: Any) -> bool:
-    if (found := _spelled(str(value).removesuffix(".0"), _FLAGS)) is None:
+    if isinstance(value, bool):
+        return value
+    word = _bare(str(value).removesuffix(".0"))
+    if not (_TRUE.fullmatch(word) or _FALSE.fullmatch(word)):
         raise InputError("{value} is neither true nor false.", value=_quoted(value))
-    return bool(found)
+    return bool(_TRUE.fullmatch(word))
 
 
 def how(value: Any) -> Action:
@@ -120,18 +127,14 @@ def _readings(text: str) -> set[datetime]:
 
 
 def _code(value: Any, codes: Iterable[str]) -> str:
-    if code := _spelled(value, {_bare(code): code for code in codes}):
-        return str(code)
+    word = _bare(value)
+    if code := next((code for code in codes if code.replace("_", "") == word), None):
+        return code
     raise InputError("{value} is none of {codes}.", value=_quoted(value), codes=", ".join(codes))
 
 
-def _spelled(value: Any, meanings: dict[str, Any]) -> Any:
-    word = _bare(value)
-    return next((meaning for pattern, meaning in meanings.items() if re.fullmatch(pattern, word)), None)
-
-
 def _bare(value: Any) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(value)[:100]).casefold())
+    return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", str(value)[:100]).casefold())
 
 
 def _quoted(value: Any) -> str:

@@ -1,7 +1,7 @@
 """Runs the golden set afresh with another model, prompt or request size, and compares with before."""
 
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,6 +17,7 @@ from xval.core.comparison import Verdicts
 from xval.core.errors import HaltedError, InputError
 from xval.core.notices import Code, Notice, Progress, notice, notice_of
 from xval.core.review import Review
+from xval.core.verdicts import Failure
 from xval.store import cases, evaluations, labels, secrets, sources
 from xval.store.database import Connection
 from xval.workflows.engine.choice import with_views
@@ -26,6 +27,9 @@ from xval.workflows.threads import in_background, in_parallel
 from xval.workflows.workspace import Workspace
 
 _SECONDS_TO_BEGIN = 5
+# An outage or a refused key halts any run. These may be a few cases' own, which must not bar every evaluation.
+_NEVER_READ = (Failure.BAD_REQUEST, Failure.SMALL_CONTEXT, Failure.UNAVAILABLE)
+_MOST_UNREAD = 0.1
 
 
 class Setup(BaseModel):
@@ -91,18 +95,16 @@ class Evaluation:
             gateway.renderer.number_placeholders(finders[key].sources, [case.claim for case in group])
             tasks += with_views([Task(case.id, case.id, case.claim, finders[key]) for case in group])
         reviews: dict[Task, dict[int, Review]] = defaultdict(dict)
-        lock, finished, failures = threading.Lock(), set(), [0] * len(self.checkers)
+        lock, finished = threading.Lock(), set()
+        failures: defaultdict[int, Counter[Failure | None]] = defaultdict(Counter)
 
         def deliver(seat: int, new: dict[Task, Review]) -> None:
-            for review in (review for review in new.values() if not review.verdict):
-                failures[seat] += 1
-                # A failure on some cases is the model's mistake. On all, it is one of the set-up.
-                if failures[seat] == len(tasks):
-                    with gateway.watch.sharing_halts():
-                        raise HaltedError(_why_stopped(review))
-            with lock:
+            with lock, gateway.watch.sharing_halts():
                 for task, review in new.items():
                     reviews[task][seat] = review
+                    if not review.verdict:
+                        failures[seat][review.failure] += 1
+                        _require_measurable(failures[seat], len(tasks), review)
                 complete = [task for task in new if len(reviews[task]) == len(self.checkers)]
                 finished.update(complete)
             for task in complete:
@@ -132,12 +134,16 @@ def is_running(workspace: Workspace, id: int) -> bool:
 
 
 def _lock(workspace: Workspace, id: int) -> FileLock:
-    return FileLock(workspace.database.path.parent / "locks" / f"evaluation-{id % 10}")
+    return FileLock(workspace.database.path.parent / "locks" / f"evaluation-{id}")
 
 
-def _why_stopped(review: Review) -> Notice:
-    code = Code.NOT_MEASURED_BECAUSE if review.failure_detail else Code.NOT_MEASURED
-    return notice(code, model=review.model, failure=str(review.failure), detail=review.failure_detail)
+def _require_measurable(failures: Counter[Failure | None], cases: int, last: Review) -> None:
+    """Raises `HaltedError` once a checker's figure would say more of the set-up than of the model."""
+    if failures.total() == cases or sum(failures[kind] for kind in _NEVER_READ) > cases * _MOST_UNREAD:
+        code = Code.NOT_MEASURED_BECAUSE if last.failure_detail else Code.NOT_MEASURED
+        raise HaltedError(
+            notice(code, model=last.model, failure=str(last.failure), detail=last.failure_detail)
+        )
 
 
 def plan_evaluation(workspace: Workspace, setup: Setup) -> Evaluation:
