@@ -39,8 +39,8 @@ def cells_after_saving(data, true="TRUE", false="FALSE"):
 
 
 def opened_as_windows_1252(data):
-    """Like Windows, LibreOffice keeps the five bytes that this encoding leaves out."""
-    return "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in data).encode()
+    """As LibreOffice does, with private code points for the five bytes that this encoding leaves out."""
+    return "".join(bytes([byte]).decode("cp1252", "ignore") or chr(0xF100 + byte) for byte in data).encode()
 
 
 def as_csv(data, encoding="utf-8", delimiter=",", **flags):

@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import xval
-from tests.browser.harness import button, download, fill, idle
+from tests.browser.harness import button, download, fill, idle, pick
 from tests.standin import Raw
 from tests.support import FALSE, SOURCE, TRUE, UNKNOWN, check_one, decide
 from tests.test_dataset import rows
@@ -32,14 +32,14 @@ def test_the_dataset_page_imports_filters_pages_and_keeps_its_view_on_reload(vis
 
     fill(page, "Search claims", "주장")
     expect(page.get_by_text("30 labelled cases")).to_be_visible()
-    button(page, "Page 2").click()
+    button(page, "Next page").click()
     expect(page.locator(CASES)).to_have_count(5)
     page.reload()
     expect(page.get_by_role("textbox", name="Search claims")).to_have_value("주장")
     expect(page.locator(CASES)).to_have_count(5)
     expect(page.locator(CASES).last).to_contain_text("<b>주장</b> 0")
     assert len(pd.read_parquet(io.BytesIO(download(page, "Download Parquet")))) == 30
-    fill(page, "Search claims", "")
+    pick(page.get_by_role("combobox", name="Label"), "contradicted")
     expect(page.locator(CASES)).to_have_count(25)
 
 
@@ -77,9 +77,13 @@ def test_quality_opens_with_the_desks_questions_and_an_evaluation_names_its_caus
     expect(page.locator('[data-testid="stVegaLiteChart"] svg').first).to_be_visible()
 
     standin.script["claude"] = [Raw(status=401)] * 9
+    for checker in ("Gemini", "claude:claude-haiku-4-5"):
+        pick(page.locator(".st-key-eval-checkers input"), checker)
+    page.keyboard.press("Escape")
     button(page, "Run evaluation").click()
     expect(page.get_by_role("alert")).to_contain_text("did not accept the API key")
     standin.script["claude"].clear()
     button(page, "Resume").click()
     expect(page.get_by_text("False claims cleared: 50% (1 of 2")).to_be_visible()
+    expect(page.locator("tr", has_text="claude-sonnet-5: 50%")).to_contain_text("claude-haiku-4-5")
     expect(page.get_by_text("Baseline: the verdicts recorded with each label")).to_be_visible()

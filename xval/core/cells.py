@@ -9,7 +9,7 @@ from functools import lru_cache
 CELL_UNITS = 32_000  # Excel holds 32,767 UTF-16 units in a cell
 
 # Apostrophes already in front count as risky too, which is what makes the escape exactly reversible.
-_RISKY = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+_RISKY = re.compile(r"'*(?:[\t\r\n]|[\s\x00-\x1f]*[=+\-@＝＋－＠])")
 
 
 def escape(cell: str) -> str:

@@ -62,7 +62,7 @@ def confusion_matrix(confusion: Confusion) -> None:
         tone = "40 160 80" if label == verdict else "225 60 50"
         shade = (0.1 + 0.35 * cases / most) if cases else 0
         return frames.Html(
-            f'<div style="background: rgb({tone} / {shade:.2f}); text-align: center">{cases:,}</div>'
+            f'<div style="background: rgb({tone} / {shade:.2f}); padding-left: 0.3rem">{cases:,}</div>'
         )
 
     columns = {verdict.words: [shaded(label, verdict) for label in Verdict] for verdict in Verdict}

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from xval.core.translation import say, say_time
-from xval.ui import frames, session, text
+from xval.ui import checker_picker, choices, frames, session, text
 from xval.workflows.measuring import evaluation_reports as reports
 from xval.workflows.measuring.evaluate import Setup, is_running, plan_evaluation
 from xval.workflows.workspace import Workspace
@@ -12,6 +12,7 @@ _FLIPS_SHOWN = 200
 
 
 def show(workspace: Workspace) -> None:
+    choices.relabel("eval-checkers")
     text.minor(
         say(
             "Runs the labelled cases afresh, ignoring the cache and all decisions. Providers charge for this."
@@ -19,9 +20,7 @@ def show(workspace: Workspace) -> None:
     )
     with st.form("evaluation", border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            checkers = st.text_input(
-                say("Checkers"), placeholder="gemini,claude:claude-opus-5", key="eval-checkers"
-            )
+            checkers = checker_picker.show("eval-checkers")
             size = st.number_input(
                 say("Claims a request"), 1, 8, None, placeholder=say("As in the settings"), key="eval-size"
             )
@@ -39,13 +38,13 @@ def show(workspace: Workspace) -> None:
     if not evaluations:
         return
     names = {id: _name(evaluation) for id, evaluation in evaluations.items()}
-    choices = st.container(horizontal=True)
-    chosen = choices.selectbox(say("Evaluation"), names, format_func=names.__getitem__, key="eval-shown")
+    pickers = st.container(horizontal=True)
+    chosen = pickers.selectbox(say("Evaluation"), names, format_func=names.__getitem__, key="eval-shown")
     if not evaluations[chosen].finished:
         return _progress(chosen)
     baselines = {reports.RECORDED: say("The verdicts recorded with each label")}
     baselines |= {id: name for id, name in names.items() if id != chosen and evaluations[id].finished}
-    baseline = choices.selectbox(
+    baseline = pickers.selectbox(
         say("Compare with"),
         baselines,
         None,

@@ -4,16 +4,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from xval.checkers import ondevice
-from xval.checkers.providers import PROVIDERS
 from xval.core.checks import Author
 from xval.core.translation import language, say
-from xval.ui import held_files, visits
+from xval.ui import checker_picker, held_files, visits
 from xval.ui.check_form import rich_paste
 from xval.ui.check_form.contents import CLAIMS, DRAFT, add_pasted_text, pasted_keys
 from xval.ui.check_form.state import Base
 from xval.ui.choices import relabel
-from xval.ui.desk.cards import name_of
 from xval.workflows.upkeep import library
 from xval.workflows.workspace import Workspace
 
@@ -115,17 +112,7 @@ def _options(base: Base | None) -> None:
             help=say("Separated by commas."),
             persist_state="session",
         )
-        st.multiselect(
-            say("Checkers"),
-            dict.fromkeys([*PROVIDERS, *ondevice.MODELS, *st.session_state["checkers"]]),
-            format_func=name_of,
-            key="checkers",
-            max_selections=2,
-            accept_new_options=True,
-            placeholder=say("The usual two"),
-            help=say("For another model, type it as in claude:claude-haiku-4-5."),
-            persist_state="session",
-        )
+        checker_picker.show("checkers")
         st.selectbox(
             say("Who wrote the draft"),
             list(Author),

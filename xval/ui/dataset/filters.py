@@ -8,7 +8,7 @@ import streamlit as st
 from xval.core.log import ErrorKind
 from xval.core.translation import say, say_as
 from xval.core.verdicts import Verdict
-from xval.ui import session
+from xval.ui import choices, session
 from xval.ui.dataset import terms
 from xval.workflows.dataset.exporting import Selection
 
@@ -17,16 +17,13 @@ def show() -> Selection:
     link = st.query_params
 
     def words(name: str, label: str) -> str:
-        return st.text_input(label, link.get(name, ""), **_kept_in_link(name)) or ""
+        return st.text_input(label, link.get(name, ""), **_in_link(name)) or ""
 
     def choice(name: str, label: str, options: Mapping[Any, str]) -> str | None:
-        codes = list(map(str, options))
-        index = codes.index(link[name]) if link.get(name) in codes else None
-        any_ = say_as("filter", "Any")
-        return st.selectbox(label, codes, index, options.__getitem__, placeholder=any_, **_kept_in_link(name))
+        return choices.in_link(name, label, options, _first_page, placeholder=say_as("filter", "Any"))
 
     def switch(name: str, label: str) -> bool:
-        return st.checkbox(label, name in link, **_kept_in_link(name))
+        return st.checkbox(label, name in link, **_in_link(name))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         return Selection(
@@ -45,18 +42,14 @@ def page(pages: int) -> int:
     """Counted from 1."""
     if pages == 1:
         return 1
-    return st.pagination(
-        pages, default=min(session.number_in_link("page") or 1, pages), **_kept_in_link("page")
-    )
+    return st.pagination(pages, default=min(session.number_in_link("page") or 1, pages), **_in_link("page"))
 
 
-def _kept_in_link(name: str) -> dict[str, Any]:
-    def changed() -> None:
-        value = st.session_state[f"dataset-{name}"]
-        st.query_params.pop("page", None)
-        st.session_state.pop("dataset-page", None)
-        st.query_params.pop(name, None)
-        if value:
-            st.query_params[name] = str(value)
+def _in_link(name: str) -> dict[str, Any]:
+    then = (lambda: None) if name == "page" else _first_page
+    return {"key": f"filter-{name}", "on_change": choices.put_in_link, "args": [name, then]}
 
-    return {"key": f"dataset-{name}", "on_change": changed}
+
+def _first_page() -> None:
+    st.query_params.pop("page", None)
+    st.session_state.pop("filter-page", None)

@@ -33,7 +33,15 @@ def balance(counts: Sequence[tuple[str, str, str | None, int]]) -> None:
 
 def cases(records: Sequence[Record]) -> int | None:
     """The id of the case whose button has just been pressed, if any."""
-    header = [say("Claim"), say("Label"), say("Evidence"), say("Reviewer"), say("Note"), say("Decided"), ""]
+    header = [
+        say("Claim"),
+        say("Label"),
+        say("Evidence"),
+        say("Reviewer"),
+        say("Note"),
+        say_as("column", "Decided"),
+        "",
+    ]
     pressed = frames.show_with_buttons(frames.of(header, map(_row, records)), "dataset-cases")
     return int(pressed) if pressed else None
 
@@ -66,7 +74,7 @@ def _row(record: Record) -> list[str]:
         frames.Html(label + _minor(record.error_kind.words if record.error_kind else "")),
         _shortened(record.evidence),
         record.reviewer,
-        _shortened(record.note),
+        _shortened(" · ".join(record.note.splitlines())),
         frames.Html(
             f'<span style="white-space: nowrap">{say_date(day)}</span>'
             + _minor(" · ".join(filter(marks.get, marks)))

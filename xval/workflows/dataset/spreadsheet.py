@@ -24,7 +24,8 @@ _NUMBER_OR_DATE = re.compile(r"'*\d[\d .,:/%-]*")
 _CONTROLS = re.compile(r"([\x00-\x1f]+)")
 _AS_LETTERS = {code: code + 64 for code in range(32)}  # as in ^M for a carriage return
 _FROM_LETTERS = {letter: code for code, letter in _AS_LETTERS.items()}
-_AS_BYTES = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(128, 160)}
+# LibreOffice gives private code points to the five bytes that Windows-1252 leaves out.
+_AS_BYTES = {ord(bytes([at]).decode("cp1252", "ignore") or chr(0xF100 + at)): at for at in range(128, 160)}
 
 
 def cells_of(record: Record) -> Iterator[object]:
