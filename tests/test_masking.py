@@ -120,6 +120,15 @@ def test_different_values_never_share_a_placeholder():
         ("01012345678@example.com", "[EMAIL_1]"),
         ("kim@example.com.\nNext", "[EMAIL_1].\nNext"),
         ("110123456789, that is 계좌 110123456789", "[ACCOUNT_1], that is 계좌 [ACCOUNT_1]"),
+        (
+            "Name | Work phone | Sales\nKim | 1012345678 | 2012345678\n\nIt is 1012345678.",
+            "Name | Work phone | Sales\nKim | [PHONE_1] | 2012345678\n\nIt is [PHONE_1].",
+        ),
+        ("계좌번호\t잔액\r\n31926819\t12000000\r\n", "계좌번호\t잔액\r\n[ACCOUNT_1]\t12000000\r\n"),
+        (
+            "Year | Mobile | Card\n2024 | 12345678 | 23456789",
+            "Year | Mobile | Card\n2024 | 12345678 | 23456789",
+        ),
     ],
 )
 def test_labels_and_neighbours(text, expected):

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 
+from xval.checkers.personal_columns import find_in_columns
 from xval.checkers.personal_numbers import WRAP, Found, Value, find_numbers
 from xval.core.folding import DASHES, INVISIBLE
 
@@ -26,9 +27,11 @@ def find_personal_data(text: str, known: Mapping[str, Value]) -> list[Found]:
     """The finds may overlap. `known` holds the numbers found earlier, by their digits."""
     dropped = [match.start() - count for count, match in enumerate(_INVISIBLE.finditer(text))]
     plain = _VARIANT.sub(_plain_character, _INVISIBLE.sub("", text))
+    in_columns = list(find_in_columns(plain))
+    numbers = find_numbers(plain, {**{find.value.key: find.value for find in in_columns}, **known})
     return [
         Found(start + bisect_right(dropped, start), end + bisect_right(dropped, end - 1), value)
-        for start, end, value in [*_emails(plain), *find_numbers(plain, known)]
+        for start, end, value in [*_emails(plain), *numbers, *in_columns]
     ]
 
 
