@@ -2,6 +2,9 @@
 
 A text is read as its letters and digits alone. Lengths are in UTF-8 bytes, so a Korean syllable counts as three
 letters, which is about what it tells.
+
+In English, a sentence under five words is known only where it stands apart, a clause from about seven words on, and a
+long sentence by any 13 to 26 words. A source is a copy if it mostly repeats a text, or five sentences in a row.
 """
 
 import hashlib
