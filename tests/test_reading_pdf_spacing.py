@@ -155,3 +155,24 @@ def test_a_short_sentence_between_two_tables_is_in_neither():
         read(drawn_pdf(draw)).text
         == f"{lines_of(DEPOTS)}\n\nTwo more opened later.\n\n{lines_of(DEPOTS[1:])}"
     )
+
+
+def test_a_dash_for_a_missing_figure_is_no_sign_of_the_next():
+    rows = [["Depot", "A", "B"], ["Marlow", "-", "4,341"], ["Oakley", "7", "5,536"], ["Eton", "5", "1,200"]]
+
+    def draw(canvas):
+        for y, (name, first, second) in zip(range(700, 0, -14), rows, strict=False):
+            write(canvas, 72, y, [name])
+            canvas.drawRightString(200, y, first)
+            canvas.drawRightString(231, y, second)
+
+    assert lines_of(rows) in read(drawn_pdf(draw)).text
+
+
+@pytest.mark.parametrize(
+    "broken", [[["", "-", ""], ["Eton", "10.5", "9"]], [["Eton", "25,44", "9"], ["", "5", ""]]]
+)
+def test_a_figure_that_is_broken_over_two_lines_is_unsure(broken):
+    rows = [["Depot", "A", "B"], ["Marlow", "12", "34"], *broken, ["Oakley", "56", "78"]]
+    unsure = unsure_text(read(drawn_pdf(lambda canvas: place(canvas, rows, [72, 190, 260]))))
+    assert "Eton" in unsure

@@ -85,6 +85,15 @@ def test_a_tall_cell_of_the_first_row_is_no_heading(printed):
     assert f"Drug | Dose | Remarks\nAlpha | 5 mg | {remark}\n" in printed(table(rows, padding=8)).text
 
 
+def test_a_heading_does_not_reach_over_the_wrapped_one_beside_it(printed):
+    rows = [
+        ["<th>Item", "<th>Number", "<th>Share<br>(%)", "<th>Change on year"],
+        *([name, "5.0", "8", "2"] for name in ("Tax", "Exports", "Wages")),
+    ]
+    html = table(rows, padding=3) + "<style>td + td { text-align: left }</style>"
+    assert "Item | Number | Share (%) | Change on year\nTax" in printed(html).text
+
+
 @pytest.mark.parametrize("dates", [("2023. 5", "2024. 5"), ("Year to May 31,", "Year to June 30,")])
 def test_a_date_over_two_columns_is_one_heading(printed, dates):
     rows = [

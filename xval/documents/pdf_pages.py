@@ -69,10 +69,10 @@ def _draw(pdf: bytes, pages: list[tuple[int, str, list[Mark]]]) -> list[Page]:
             hide_unread(page)
         picture = page.render(scale=scale).to_pil().convert("RGB")
         boxes = [
-            (_box(page, map(reader.box, places), picture.size), colour)
+            (_box(page, stretch, picture.size), colour)
             for span, colour in marks
             for line in lines
-            if (places := [place for place, offset in line if span.start <= offset < span.end])
+            for stretch in reader.stretches(place for place, at in line if span.start <= at < span.end)
         ]
         picture = _marked(picture, boxes)
         drawn.append(Page(number, _png(picture), _png(_close_up(picture, [box for box, _ in boxes]))))
@@ -148,14 +148,13 @@ def _letters(text: str, positions: Sequence[_Place]) -> tuple[str, list[_Place]]
     return "".join(letter for letter, _ in pairs), [at for _, at in pairs]
 
 
-def _box(page: Any, boxes: Iterable[Sequence[float]], size: tuple[int, int]) -> _Box:
+def _box(page: Any, box: Sequence[float], size: tuple[int, int]) -> _Box:
     import pypdfium2.raw as pdfium
 
     x, y = ctypes.c_int(), ctypes.c_int()
     xs, ys = [], []
-    for left, bottom, right, top in boxes:
-        for corner in ((left, bottom), (right, top)):
-            pdfium.FPDF_PageToDevice(page.raw, 0, 0, *size, 0, *corner, x, y)
-            xs.append(x.value)
-            ys.append(y.value)
+    for corner in (box[:2], box[2:]):
+        pdfium.FPDF_PageToDevice(page.raw, 0, 0, *size, 0, *corner, x, y)
+        xs.append(x.value)
+        ys.append(y.value)
     return min(xs) - 2, min(ys) - 2, max(xs) + 2, max(ys) + 2

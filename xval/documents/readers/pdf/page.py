@@ -59,6 +59,11 @@ class Box(NamedTuple):
             and other.bottom < self.top
         )
 
+    def is_in_line_with(self, other: "Box") -> bool:
+        """Side by side, or one above the other."""
+        is_level = self.bottom < other.top and other.bottom < self.top
+        return is_level or (self.left < other.right and other.left < self.right)
+
     def widened(self, margin: float) -> "Box":
         return Box(self.left - margin, self.bottom - margin, self.right + margin, self.top + margin)
 

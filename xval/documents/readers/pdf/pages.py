@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise, starmap
 from typing import Any
 
@@ -102,6 +102,14 @@ class PageReader:
 
     def box(self, place: int | Box) -> Box:
         return place if isinstance(place, Box) else Box(*self.textpage.get_charbox(place))
+
+    def stretches(self, places: Iterable[int | Box]) -> list[Box]:
+        """Around the places that are in line, across or down. A label that rows share stands apart from most."""
+        found: list[Box] = []
+        for box in map(self.box, places):
+            is_in_line = found and found[-1].is_in_line_with(box)
+            found.append(Box.enclosing([found.pop(), box]) if is_in_line else box)
+        return found
 
     def _lines_and_words(self) -> tuple[list[Line], list[Word]]:
         """No words for a page of plain prose."""

@@ -78,11 +78,11 @@ def _widened(
     """A heading over several columns is seldom as wide as they are."""
     lower = [one for own in below for one in own]
     widened = []
-    for at, entry in enumerate(band):
-        low = max(
-            [0 if not entry.first else 1, *(one.last + 1 for one in band[:at] if one.last < entry.first)]
-        )
-        high = min([len(columns) - 1, *(one.first - 1 for one in band[at + 1 :] if one.first > entry.last)])
+    for entry in band:
+        taken = [column for one in band for column in (one.first, one.last)]
+        taken += [column for column, stack in enumerate(stacks) if _is_begun(stack, entry, ruling)]
+        low = max([min(entry.first, 1), *(column + 1 for column in taken if column < entry.first)])
+        high = min([len(columns) - 1, *(column - 1 for column in taken if column > entry.last)])
         first, last = entry.first, entry.last
         walled = columns.between_walls(entry)
         is_alone = not any(walled[0] <= one.first <= walled[1] for one in band if one is not entry)

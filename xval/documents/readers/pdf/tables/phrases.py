@@ -9,7 +9,7 @@ from xval.documents.readers.pdf.page import Box, Rule, Word
 from xval.documents.readers.pdf.tables.figures import AFTER_FIGURE, BEFORE_FIGURE, FIGURE, GROUP, kind_of
 
 GAP = 0.8  # of the font's size, which parts any two phrases
-NARROWEST_SPACE = 0.15
+NARROWEST_SPACE, _WIDEST_SPACE = 0.15, 0.45
 
 
 class Phrase:
@@ -161,13 +161,13 @@ def _belong_together(word: Word, following: Word, ruling: Ruling) -> bool:
         word.right - 1, following.left + 1, word.baseline + 0.3 * size
     ):
         return False
+    if gap > _WIDEST_SPACE and kind_of(word.text)[0] and kind_of(following.text)[0]:
+        return False  # also where one is a dash for a missing figure
     if word.text.isalpha() or not FIGURE.fullmatch(word.text) or word.text[-1] in ",;-–":
         return True
     if FIGURE.fullmatch(following.text):
         remark = following.text[0] in "([±" and word.text[-1] not in ")]"
-        return NARROWEST_SPACE < gap < 0.45 and (
-            remark or bool(GROUP.fullmatch(f"{word.text} {following.text}"))
-        )
+        return gap > NARROWEST_SPACE and (remark or bool(GROUP.fullmatch(f"{word.text} {following.text}")))
     return not BEFORE_FIGURE.fullmatch(following.text)
 
 

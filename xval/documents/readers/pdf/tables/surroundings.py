@@ -7,7 +7,7 @@ from itertools import pairwise
 from xval.documents.readers.pdf.tables.captions import CAPTION, NOTE, UNIT
 from xval.documents.readers.pdf.tables.phrases import Band, Phrase, Ruling, box_of, has_amounts, step
 
-WIDEST_STEP = 3.6  # between a table's lines, in font sizes
+WIDEST_STEP = 4.5  # between a table's lines, in font sizes
 MOST_LINES_BETWEEN = 6  # two rows
 _MOST_HEADING_LINES = 10
 _ENDS_SENTENCE = re.compile(

@@ -73,9 +73,8 @@ class Joiner:
                     joined.append(row)
             rows = joined
         for upper, lower in pairwise(rows):
-            if self._is_main(upper.entries) != self._is_main(lower.entries) and self._is_full(
-                upper, lower, 0.7
-            ):
+            has_one_main = self._is_main(upper.entries) != self._is_main(lower.entries)
+            if (has_one_main and self._is_full(upper, lower, 0.7)) or _is_broken_figure(upper, lower):
                 upper.guessed = lower.guessed = True
         return rows
 
@@ -136,6 +135,18 @@ def _closes_bracket(upper: Lines, lower: Lines) -> bool:
         return False
     opened = {one.first for one in upper.bands[-1] if one.phrase.text.count("(") > one.phrase.text.count(")")}
     return all(one.first in opened for one in lower.bands[0])
+
+
+def _is_broken_figure(upper: Lines, lower: Lines) -> bool:
+    """In a cell that is too narrow, a figure's sign or last digit gets a line of its own."""
+    rest, row = sorted((upper.entries, lower.entries), key=len)
+    is_scrap = all(one.first and len(one.phrase.text) < 3 and one.phrase.is_figure for one in rest)
+    return (
+        is_scrap
+        and 2 * len(rest) <= len(row)
+        and figure_columns(rest) <= figure_columns(row)
+        and _step(upper.bands[-1], lower.bands[0]) < 1.5
+    )
 
 
 def _may_wrap(above: Phrase, below: Phrase) -> bool:
