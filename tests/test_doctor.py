@@ -34,7 +34,8 @@ def test_an_answer_is_not_enough(standin):
     found = diagnoses()
     assert not any(found[name].ok for name in ("gemini", "claude", "openai"))
     assert "20 requests per day" in found["gemini"].message
-    assert "quote was not found" in found["claude"].message and "plainly true" in found["openai"].message
+    assert found["claude"].message.startswith("claude-sonnet-5 could not show")
+    assert "plainly true" in found["openai"].message
 
 
 def test_both_models_of_a_pair_are_tried(standin, monkeypatch):

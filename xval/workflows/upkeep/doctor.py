@@ -118,12 +118,12 @@ def _try(workspace: Workspace, checker: Checker) -> Diagnosis:
         (outcomes,) = obtain(gateway, checker, exchange, [1])
     except XvalError as error:
         return Diagnosis(checker.name, False, str(error))
-    if problem := outcomes[1].problem:
+    if (problem := outcomes[1].problem) and not outcomes[1].value:
         return Diagnosis(checker.name, False, _explained(checker, problem))
     review = review_of(task, checker, [as_given(outcomes[1])], "")
     found = Adjudicator(finder.sources, finder.facts, heed_doubts=False).adjudicate(task.claim, [review])
     model = review.model_served or checker.model
-    if review.verdict != Verdict.SUPPORTED or not all(figure.way for figure in found.figures):
+    if problem or review.verdict != Verdict.SUPPORTED or not all(figure.way for figure in found.figures):
         return Diagnosis(
             checker.name, False, say("{model} could not show that a plainly true claim is true.", model=model)
         )
