@@ -67,8 +67,8 @@ def test_a_pool_holds_all_that_each_of_its_claims_would_get_alone(seed):
         :40
     ]
     index = PassageIndex([source])
-    for claim, pool in zip(claims, index.pooled(claims, [()] * len(claims), ()), strict=True):
-        (alone,) = index.pooled([claim], [()], ())
+    for claim, pool in zip(claims, index.pooled(claims, [()] * len(claims), [()] * len(claims)), strict=True):
+        (alone,) = index.pooled([claim], [()], [()])
         assert sum(map(cost, pool)) <= BUDGET
         assert all(any(e.start <= own.start and own.end <= e.end for e in pool) for own in alone)
 

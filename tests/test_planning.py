@@ -115,6 +115,34 @@ def test_an_edits_excerpts_hold_the_evidence_that_search_would_miss(standin):
     assert [call.texts for call in standin.calls] == texts and len(texts[0][0]) < 40_000
 
 
+def test_an_edit_beside_a_claim_does_not_hide_what_conflicts_with_it(standin):
+    facts, claim = list(map(fact, range(30))), "It also stores barley."
+    shown, against = [claim, *(f"Malt came in week {n}." for n in range(5))], "Only wheat was ever found."
+    sources, usual = pages(15, [*facts, *shown, against]), standin.judge
+    standin.judge = lambda call, asked: (
+        review(
+            "supported",
+            [quote for quote in shown if quote in call.source],
+            conflicting_quote=against if against in call.source else "",
+        )
+        if asked == claim
+        else usual(call, asked)
+    )
+
+    def after(verb):
+        standin.calls.clear()
+        draft = [*facts[:-1], facts[-1].replace("stores", verb), "It is old.", "It is large.", claim]
+        return xval.check_draft(sources, " ".join(draft), name="story").claims[-1]
+
+    assert "sources_conflict" in after("stores").reasons
+    assert "sources_conflict" in after("keeps").reasons
+    standin.respond, respond = lambda _: Raw(status=401), standin.respond
+    assert after("holds").status == "pending"
+    standin.respond = respond
+    assert "sources_conflict" in after("has").reasons
+    assert len(read_for(standin, claim)[0]) < 40_000
+
+
 def test_no_evidence_in_the_excerpts_of_a_long_added_source_goes_to_a_person(standin):
     old = pages(1, [TRUE])
     checked(standin, old, [UNKNOWN])

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import merge, nlargest
 from itertools import chain, count, zip_longest
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class PassageIndex:
     """Selects from a run's sources. Safe to use from several threads.
 
     `cited` has for each claim the parts of the sources that it cites, whose best passages come first.
-    The short sources at the positions `in_full` are sent unsearched.
+    `required` has for each claim what is sent unsearched, and on top of what the claim needs.
     """
 
     def __init__(self, sources: Sequence[Source]) -> None:
@@ -46,7 +46,7 @@ class PassageIndex:
         self,
         claims: Sequence[Claim],
         cited: Sequence[Sequence[Excerpt]] = (),
-        in_full: Container[int] = (),
+        required: Sequence[Sequence[Excerpt]] = (),
         *,
         room: float = 1,
         needs: Sequence[int] = (),
@@ -59,7 +59,7 @@ class PassageIndex:
             return [
                 Excerpt(at, 0, len(source.text)) for at, source in enumerate(self._sources) if source.text
             ]
-        selection = self._unsearched(claims, in_full)
+        selection = self._unsearched(claims, chain(*required))
         wants = list(map(self._wants, claims, cited or [()] * len(claims)))
         shares = needs or [want.need for want in wants]
         budget = min(BUDGET, selection.spent + (sum(needs) or max(_LEAST_A_REQUEST, sum(shares) * room)))
@@ -71,13 +71,16 @@ class PassageIndex:
         return selection.excerpts()
 
     def pooled(
-        self, claims: Sequence[Claim], cited: Sequence[Sequence[Excerpt]], in_full: Container[int]
+        self,
+        claims: Sequence[Claim],
+        cited: Sequence[Sequence[Excerpt]],
+        required: Sequence[Sequence[Excerpt]],
     ) -> list[list[Excerpt]]:
         """Each claim's excerpts: the first of a few shared selections that has room for all that it needs."""
         pools: list[Selection] = []
         homes = []
-        for claim, parts in zip(claims, cited, strict=True):
-            own, wants = self._unsearched([claim], in_full), self._wants(claim, parts)
+        for claim, parts, musts in zip(claims, cited, required, strict=True):
+            own, wants = self._unsearched([claim], musts), self._wants(claim, parts)
             for index in wants.first:
                 own.add(index)
             budget = min(BUDGET, own.spent + wants.need)
@@ -95,12 +98,12 @@ class PassageIndex:
         views = [pool.excerpts() for pool in pools]
         return [views[at] for at in homes]
 
-    def _unsearched(self, claims: Sequence[Claim], in_full: Container[int]) -> Selection:
-        """The sources to be sent in full, and what is in another language than one of the claims."""
+    def _unsearched(self, claims: Sequence[Claim], required: Iterable[Excerpt]) -> Selection:
+        """What is required, and what is in another language than one of the claims."""
         selection = self._empty.copy()
         languages = dict.fromkeys(map(self._search.language_for, claims))
-        added = (at for at, passage in enumerate(self._passages) if passage.source in in_full)
-        for index in chain(added, *(self._search.foreign(language) or () for language in languages)):
+        foreign = (self._search.foreign(language) or () for language in languages)
+        for index in chain(*map(self._within, required), *foreign):
             selection.add(index, BUDGET - _MOST_NEED)
         return selection
 
@@ -126,12 +129,16 @@ class PassageIndex:
 
     def _best_within(self, hits: Sequence[Hit], cited: Sequence[Excerpt]) -> Iterator[int]:
         """Of each part in turn: its best matches, and where few match, how it opens."""
-        scores, best = dict(hits), []
-        for part in cited:
-            first = bisect_right(self._passages, (part.source, part.start), key=lambda p: (p.source, p.end))
-            last = bisect_left(self._passages, (part.source, part.end), key=lambda p: (p.source, p.start))
-            best.append(nlargest(_FROM_A_CITED_PART, range(first, last), key=lambda at: scores.get(at, 0)))
-        return _in_turn(*best)
+        scores = defaultdict(float, hits)
+        return _in_turn(
+            *(nlargest(_FROM_A_CITED_PART, self._within(part), key=scores.__getitem__) for part in cited)
+        )
+
+    def _within(self, part: Excerpt) -> range:
+        """The passages that overlap it."""
+        first = bisect_right(self._passages, (part.source, part.start), key=lambda p: (p.source, p.end))
+        last = bisect_left(self._passages, (part.source, part.end), key=lambda p: (p.source, p.start))
+        return range(first, last)
 
 
 def _in_turn(*queues: Iterable[int]) -> Iterator[int]:

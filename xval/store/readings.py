@@ -28,6 +28,12 @@ class Kept(NamedTuple):
     went_to_a_person: bool
 
 
+class Judged(NamedTuple):
+    version_id: int
+    words: str
+    quoted: list[Excerpt]  # by either checker
+
+
 def find(db: Connection, claims: Iterable[str], sources: Iterable[str]) -> dict[tuple[str, str], Kept]:
     """By the digests of the claim and of the sources."""
     sql = """SELECT claim, sources, reading, (
@@ -61,15 +67,18 @@ def source_history(db: Connection, check_id: int, before_version: int) -> dict[i
     return {id: json.loads(hashes) for id, hashes in db.execute(sql, [check_id, before_version])}
 
 
-def evidence_in(
-    db: Connection, version_id: int, claim_ids: Iterable[int]
-) -> dict[int, tuple[str, list[Excerpt]]]:
-    """The words of each claim that was judged in that version, and the passages that either checker quoted."""
-    sql = """SELECT claims.id, text, review FROM claims JOIN reviews ON reviews.version_id = claims.version_id
-             AND claim_id = claims.id WHERE claims.version_id = ? AND claims.id IN (SELECT value FROM json_each(?))
-             ORDER BY seat"""
-    found: dict[int, tuple[str, list[Excerpt]]] = {}
-    for id, words, body in db.execute(sql, [version_id, as_list(claim_ids)]):
+def last_judged(db: Connection, version_ids: Iterable[int], claim_ids: Iterable[int]) -> dict[int, Judged]:
+    """By claim, from the latest of those versions in which its check was finished."""
+    sql = """SELECT id, version_id, text, review FROM (
+                 SELECT id, max(version_id) AS version_id, text FROM claims
+                 WHERE version_id IN (SELECT value FROM json_each(?)) AND id IN (SELECT value FROM json_each(?))
+                 AND status != ? GROUP BY id)
+             JOIN reviews USING (version_id) WHERE claim_id = id ORDER BY seat"""
+    found: dict[int, Judged] = {}
+    for id, version_id, words, body in db.execute(
+        sql, [as_list(version_ids), as_list(claim_ids), Status.PENDING]
+    ):
         if (review := Review.model_validate_json(body)).verdict:
-            found.setdefault(id, (words, []))[1].extend([*review.spans, *review.conflicting_spans])
+            judged = found.setdefault(id, Judged(version_id, words, []))
+            judged.quoted.extend([*review.spans, *review.conflicting_spans])
     return found

@@ -19,7 +19,6 @@ from xval.workflows.engine.tasks import Task, View
 # The whole is worth this much more: it misses nothing, and "no evidence" in it needs no person.
 _NEAR = 2
 _NEAR_IN_PARTS = 1.1  # parts can separate passages that are needed together
-_POOLED_CHARACTERS = 500_000  # in longer sources, claims have too few passages in common to gain by a cache
 _ROOM_IN_A_SMALL_CHECK = 3  # it costs a small check little, but edits would pay for it time after time
 _EDITED = 8  # two sentences, and those whose context they are
 _DOLLARS_AN_EDIT = 0.045  # for each changed sentence, at the usual pair's prices, whatever their caches do
@@ -44,7 +43,7 @@ class Chooser:
         if self.is_revision and len(tasks) <= _EDITED:
             return self._for_an_edit(tasks, searchable, shelf)
         ways = [dict(self.in_groups(searchable, shelf))]
-        if len(shelf.whole) > 1 and shelf.length <= _POOLED_CHARACTERS:
+        if len(shelf.whole) > 1:
             ways.append(dict(zip(searchable, shelf.pooled(searchable), strict=True)))
         searched = min((_with_excerpts(tasks, views, shelf) for views in ways), key=self._price)
         whole = _with_excerpts(tasks, {}, shelf)

@@ -120,19 +120,18 @@ class Planner:
         )
 
     def _with_leads(self, tasks: Sequence[Task]) -> list[Task]:
-        if not self._history:
-            return list(tasks)
-        version_id, sources = max(self._history), self._finder.sources
         with self._judging.workspace.database.read() as db:
-            judged = readings.evidence_in(db, version_id, (task.id for task in tasks))
-        hashes, positions = self._history[version_id], {source.hash: at for at, source in enumerate(sources)}
-        none_new = all(source.hash in hashes or self._finder.renderer.is_late(source) for source in sources)
-        led = []
-        for task in tasks:
-            words, spans = judged.get(task.id, ("", []))
-            leads = [Excerpt(positions[e.source_hash], *e.span) for e in spans if e.source_hash in positions]
-            led.append(replace(task, leads=leads, read_before=none_new and words == task.claim.text))
-        return led
+            judged = readings.last_judged(db, self._history, (task.id for task in tasks))
+        sources, is_late = self._finder.sources, self._finder.renderer.is_late
+        positions = {source.hash: at for at, source in enumerate(sources)}
+        searched = {source.hash for source in sources if not is_late(source)}
+
+        def led(task: Task, version_id: int, words: str, quoted: list[Excerpt]) -> Task:
+            leads = [Excerpt(positions[e.source_hash], *e.span) for e in quoted if e.source_hash in positions]
+            read_before = words == task.claim.text and searched.issubset(self._history[version_id])
+            return replace(task, leads=leads, read_before=read_before)
+
+        return [led(task, *judged[task.id]) if task.id in judged else task for task in tasks]
 
     def _recall(self, task: Task, past: dict[int, Kept], recalled: Recalled) -> None:
         """`past` has the claim's readings, by the count of the oldest sources that each covers."""

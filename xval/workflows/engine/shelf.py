@@ -37,7 +37,7 @@ class Shelf:
         return _index_of(self._sources).can_search(task.claim, self._strays.get(task.claim))
 
     def excerpts(self, tasks: Sequence[Task], *, room: float = 1, needs: Sequence[int] = ()) -> View:
-        """For one request. Short sources that were added lately are among them in full."""
+        """For one request."""
         return self._view(_index_of(self._sources).select(*self._wishes(tasks), room=room, needs=needs))
 
     def pooled(self, tasks: Sequence[Task]) -> list[View]:
@@ -55,18 +55,28 @@ class Shelf:
             return {}
         return dict.fromkeys(strays, max(rest, key=lambda claim: len(claim.text)))
 
-    def _wishes(self, tasks: Sequence[Task]) -> tuple[list[Claim], list[list[Excerpt]], set[int]]:
-        added = {rank for rank, source in enumerate(self._sources) if self._finder.renderer.is_late(source)}
-        return [task.claim for task in tasks], list(map(self._cited_parts, tasks)), added
+    def _wishes(self, tasks: Sequence[Task]) -> tuple[list[Claim], list[list[Excerpt]], list[list[Excerpt]]]:
+        """The claims, what each cites, and what each must be sent.
+
+        That is all that was quoted for it before, since a conflict that is left out would let it clear, and the
+        short sources that were added lately.
+        """
+        is_late = self._finder.renderer.is_late
+        added = self._in_full(at for at in self._positions if is_late(self._finder.sources[at]))
+        return (
+            [task.claim for task in tasks],
+            [self._on_the_shelf([*task.cited_places, *self._in_full(task.cited)]) for task in tasks],
+            [self._on_the_shelf([*task.leads, *added]) for task in tasks],
+        )
+
+    def _in_full(self, positions: Iterable[int]) -> list[Excerpt]:
+        return [Excerpt(at, 0, len(self._finder.sources[at].text)) for at in positions]
+
+    def _on_the_shelf(self, parts: Iterable[Excerpt]) -> list[Excerpt]:
+        return [Excerpt(self._ranks[part.source], *part.span) for part in parts if part.source in self._ranks]
 
     def _view(self, excerpts: Iterable[Excerpt]) -> View:
         return tuple(Excerpt(self._positions[excerpt.source], *excerpt.span) for excerpt in excerpts)
-
-    def _cited_parts(self, task: Task) -> list[Excerpt]:
-        """The claim's earlier evidence, what its links point at, and then each cited source as a whole."""
-        in_full = (Excerpt(at, 0, len(self._finder.sources[at].text)) for at in task.cited)
-        cited = [*task.leads, *task.cited_places, *in_full]
-        return [Excerpt(self._ranks[part.source], *part.span) for part in cited if part.source in self._ranks]
 
 
 @lru_cache(maxsize=1)

@@ -20,8 +20,8 @@ class Task:
     finder: QuoteFinder
     read_whole: bool = False
     cites: Sequence[Cite] = ()
-    leads: Sequence[Excerpt] = ()  # its evidence in the version before
-    read_before: bool = False  # these words were judged there, on all the sources that would be searched
+    leads: Sequence[Excerpt] = ()  # what was quoted for it when it was last judged
+    read_before: bool = False  # these words were judged then, on all the sources that would be searched
     views: tuple[View, ...] = ()  # each is answered on its own, and the answers are joined
     excerpts_only: bool = False
     earlier: int = 0  # so many of the views were answered before the other sources were added
