@@ -24,8 +24,10 @@ from tests.support import (
 from xval.core.cells import escape, unescape
 from xval.core.log import Action
 from xval.core.source import Excerpt
+from xval.store import cases
 from xval.workflows.dataset.exporting import Selection, balance, browse, export_lines
 from xval.workflows.dataset.importing import import_bytes
+from xval.workflows.upkeep import deleting
 
 
 def exported(suffix=".csv", name="A", **selection):
@@ -211,6 +213,25 @@ def test_a_claim_is_one_row_however_many_versions_it_lived_through(standin):
     assert len(rows(reviewer="b")) == 1
     decide("A", check_one(TRUE, f"{TRUE} Another story's source."), "supported")
     assert [row["claim"] for row in rows()] == [TRUE, FALSE, TRUE]
+
+
+def test_a_claim_stays_one_row_when_another_check_holds_it_and_gets_it_back_after_a_deletion(standin):
+    first = xval.check(SOURCE, [TRUE])
+    decide("A", first.claims[0], "supported")
+    later = first
+    for extra in ("One.", "Two.", "Three."):
+        later = edit("A", later, sources=[SOURCE, extra])
+    decide("B", later.claims[0], "supported")
+    check_one(TRUE, [SOURCE, "Three."])
+    assert [row["reviewer"] for row in rows()] == ["B"]
+    deleting.delete_sources(workspace_of("A"), [xval.Source("Three.").hash])
+    assert [row["reviewer"] for row in rows()] == ["A"]
+
+
+def test_a_rejection_brings_up_no_case_on_unrelated_sources():
+    imported("\n".join(["source,claim,label", *(f"{text},{TRUE},nei" for text in ("A b.", "A  b.", "C."))]))
+    with workspace_of("A").database.read() as db:
+        assert sorted(cases.with_same_words(db, [1], rejected=True)) == [1, 2]
 
 
 def test_a_correction_is_exported_with_the_case_that_it_fixed(standin, monkeypatch, tmp_path):

@@ -53,7 +53,7 @@ def assert_index_is_as_rebuilt():
     copy.executescript(
         """UPDATE cases SET queue = 'expert', urgency = 9, reasons = '?', viewers = '["?"]', not_for = '[]',
                             people = '', label = '?', decided_by = '?', scorecard = '?', calls = '?',
-                            decided = '?', labellers = '?', language = '?', error_kind = '?', claim_id = -1,
+                            decided = '?', labellers = '?', language = '?', error_kind = '?',
                             precedence = -1, repeats = 1;
            UPDATE versions SET viewers = '["?"]';
            UPDATE claims SET scorecard = '?';

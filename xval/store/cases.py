@@ -105,9 +105,25 @@ def successors(db: Connection, case_id: int) -> list[int]:
 
 
 def with_same_words(db: Connection, ids: Iterable[int], *, rejected: bool = False) -> list[int]:
-    """The cases themselves among them. With `rejected`, only those that someone has ever rejected."""
-    sql = """SELECT twin.id FROM cases twin
-             WHERE words IN (SELECT words FROM json_each(?) JOIN cases ON cases.id = value)
+    """Those that a rejection could pass between: in one check, or on versions of one source.
+
+    The cases themselves are among them. With `rejected`, only those that someone has ever rejected.
+    The others are left out, since a desk may put the same claims to thousands of sources.
+    """
+    sql = """WITH given AS (SELECT cases.id, words, source_set FROM json_each(?) JOIN cases ON cases.id = value),
+             texts AS (SELECT hash FROM set_members WHERE source_set IN (SELECT source_set FROM given)),
+             versions_of_texts AS (
+                 SELECT copy.hash FROM texts JOIN sources USING (hash) JOIN sources copy USING (wording) UNION
+                 SELECT other.hash FROM texts JOIN source_origins USING (hash) JOIN source_origins other USING (sign)),
+             their_checks AS (
+                 SELECT check_id FROM given JOIN claims ON case_id = given.id JOIN versions ON versions.id = version_id
+                 UNION SELECT check_id FROM given JOIN steps ON case_id = given.id)
+             SELECT twin.id FROM cases twin WHERE words IN (SELECT words FROM given)
+             AND (+twin.id IN (SELECT id FROM given)
+                  OR +source_set IN (SELECT source_set FROM set_members WHERE hash IN versions_of_texts)
+                  OR +twin.id IN (
+                      SELECT case_id FROM versions JOIN claims ON version_id = versions.id
+                      WHERE check_id IN their_checks UNION SELECT case_id FROM steps WHERE check_id IN their_checks))
              AND (NOT ? OR EXISTS (SELECT 1 FROM steps WHERE case_id = twin.id AND verdict != 'supported'))"""
     return [row[0] for row in db.execute(sql, [as_list(ids), rejected])]
 

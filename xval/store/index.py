@@ -54,13 +54,15 @@ def refresh_claims(db: Connection, version_id: int, claim_ids: Iterable[int]) ->
     refresh_cases(db, (row["case_id"] for row in rows))
 
 
-def refresh_check(db: Connection, check_id: int, also: Iterable[int] = ()) -> None:
+def refresh_check(db: Connection, check_id: int, also: Sequence[int] = ()) -> None:
     """After the check has gained or lost a version, or become confidential. `also` are cases that it lost."""
     changed = _write_versions(db, check_id)
     _drop_summaries(db, check_id)
     sql = "SELECT id FROM versions WHERE check_id = ? ORDER BY id DESC LIMIT 2"
     last_two = [row[0] for row in db.execute(sql, [check_id])]
     refresh_cases(db, [*claims.case_ids(db, [*changed, *last_two]), *also])
+    if also:  # they may have stood for a claim of any earlier version
+        _write_repeats(db, (row["case_id"] for row in claims.past_of(db, check_id)))
 
 
 def refresh_source(db: Connection, wording: str) -> None:
@@ -134,36 +136,43 @@ def _in_batches(case_ids: Sequence[int]) -> list[Sequence[int]]:
 
 def _write_cases(db: Connection, case_ids: Sequence[int]) -> list[ClaimState]:
     holders = defaultdict(list)
-    sql = """SELECT case_id, person, viewers, max(claims.id) AS claim_id, max(version_id) AS version_id
-             FROM json_each(?) JOIN claims ON case_id = value JOIN versions ON versions.id = version_id
-             GROUP BY case_id, person, viewers"""
+    sql = """SELECT DISTINCT case_id, person, viewers
+             FROM json_each(?) JOIN claims ON case_id = value JOIN versions ON versions.id = version_id"""
     for row in db.execute(sql, [as_list(case_ids)]):
         holders[row["case_id"]].append(row)
     sql = """SELECT cases.*, EXISTS (SELECT 1 FROM secret_sets s WHERE s.source_set = cases.source_set) AS secret
              FROM json_each(?) JOIN cases ON cases.id = value"""
-    states, moved = facts.of_cases(db, case_ids), set()
+    states = facts.of_cases(db, case_ids)
     for row in db.execute(sql, [as_list(case_ids)]).fetchall():
         columns = _case_columns(states[row["id"]], holders[row["id"]], row["secret"])
         changed = {name: value for name, value in columns.items() if value != row[name]}
         update(db, "cases", row["id"], changed | {"stamp": _STAMPS.getrandbits(62)})
-        if changed.keys() & {"claim_id", "precedence"}:
-            moved |= {row["claim_id"], columns["claim_id"]}
-    _write_repeats(db, moved, case_ids)
+    _write_repeats(db, case_ids)
     sql = """DELETE FROM summaries
              WHERE version_id IN (SELECT version_id FROM json_each(?) JOIN claims ON case_id = value)"""
     db.execute(sql, [as_list(case_ids)])
     return [state for of_one_case in states.values() for state in of_one_case]
 
 
-def _write_repeats(db: Connection, claim_ids: Iterable[int | None], case_ids: Sequence[int]) -> None:
-    """Of the cases that one claim has been in the same words, all but the foremost are repeats."""
+def _write_repeats(db: Connection, case_ids: Iterable[int]) -> None:
+    """A claim's foremost case in each wording stands for it: by precedence, and then by version.
+
+    A case that stands for none of its claims is a repeat.
+    """
     db.execute(
-        """UPDATE cases SET repeats = NOT repeats
-           WHERE (claim_id IN (SELECT value FROM json_each(?)) OR id IN (SELECT value FROM json_each(?)))
-           AND repeats != EXISTS (
-               SELECT 1 FROM cases other WHERE other.claim_id = cases.claim_id AND +other.words = cases.words
-               AND other.private_to IS cases.private_to AND other.precedence > cases.precedence)""",
-        [as_list(claim_ids), as_list(case_ids)],
+        """WITH given AS (
+               SELECT cases.id FROM json_each(?) JOIN cases ON cases.id = value WHERE repeats
+               OR EXISTS (SELECT 1 FROM cases twin WHERE twin.words = cases.words AND twin.id != cases.id))
+           UPDATE cases SET repeats = NOT repeats
+           WHERE id IN (SELECT id FROM given UNION
+                        SELECT case_id FROM claims WHERE id IN (SELECT id FROM claims WHERE case_id IN given))
+           AND repeats != (
+               SELECT coalesce(min(EXISTS (
+                   SELECT 1 FROM claims same CROSS JOIN cases other ON other.id = same.case_id
+                   WHERE same.id = held.id AND other.words = cases.words AND other.private_to IS cases.private_to
+                   AND (other.precedence, same.version_id) > (cases.precedence, held.last))), 0)
+               FROM (SELECT id, max(version_id) AS last FROM claims WHERE case_id = cases.id GROUP BY id) held)""",
+        [as_list(case_ids)],
     )
 
 
@@ -190,16 +199,15 @@ def _case_columns(
         "viewers": viewers,
         "not_for": _names(standing.voters) if state.blind_for == Reason.SECOND_OPINION else None,
         "people": _names(makers | {step.person for step in own}),
-        **_dataset_columns(state, holders),
+        **_dataset_columns(state),
         "scorecard": case_scorecard(state),
         "calls": as_list(calls) if calls else None,
     }
 
 
-def _dataset_columns(state: ClaimState, holders: Sequence[sqlite3.Row]) -> dict[str, Any]:
-    """A label from reading takes precedence over any other label, that over none, and then the later version."""
+def _dataset_columns(state: ClaimState) -> dict[str, Any]:
+    """A label from reading takes precedence over any other, that over answers alone, and those over nothing."""
     label = state.labels[0] if state.labels else None
-    worth = 3 if is_read(state) else 2 if label else int(state.claim.status != Status.PENDING)
     return {
         "label": state.label,
         "decided_by": label and label.action,
@@ -207,8 +215,7 @@ def _dataset_columns(state: ClaimState, holders: Sequence[sqlite3.Row]) -> dict[
         "labellers": label and "\n".join(step.name for step in state.labels),
         "language": label and language_of(state.case.claim.text),
         "error_kind": label and state.error_kind,
-        "claim_id": max((holder["claim_id"] for holder in holders), default=None),
-        "precedence": (worth << 40) + max((holder["version_id"] for holder in holders), default=0),
+        "precedence": 3 if is_read(state) else 2 if label else int(state.claim.status != Status.PENDING),
     }
 
 

@@ -62,6 +62,7 @@ CREATE TABLE source_origins (
     sign TEXT NOT NULL,
     PRIMARY KEY (hash, sign)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX source_origins_by_sign ON source_origins (sign);
 
 -- The part of the dataset that a source belongs to, from its first export on.
 CREATE TABLE source_splits (hash TEXT PRIMARY KEY REFERENCES sources ON DELETE CASCADE, split TEXT NOT NULL) STRICT;
@@ -184,21 +185,19 @@ CREATE TABLE cases (
     labellers TEXT,  -- the names of all who gave that label
     language TEXT,
     error_kind TEXT,
-    claim_id INTEGER,  -- the newest claim that has been this case
-    precedence INTEGER NOT NULL DEFAULT 0,  -- among the cases that this claim has been in the same words
+    precedence INTEGER NOT NULL DEFAULT 0,  -- among the cases that a claim has been in the same words
     repeats INTEGER NOT NULL DEFAULT 0,  -- another of those stands for it, in the dataset and in Quality
     scorecard TEXT,
     calls TEXT,  -- on particular people
     stamp INTEGER NOT NULL DEFAULT 0  -- new whenever its state may have changed
 ) STRICT;
-CREATE INDEX cases_by_words ON cases (words);
+CREATE INDEX cases_by_words ON cases (words, source_set);
 CREATE INDEX cases_by_sources ON cases (source_set);
 -- It holds what the filters read, so that a search does not visit each row.
 CREATE INDEX cases_in_order ON cases (queue, urgency, id, viewers, not_for, people, reasons, claim);
 CREATE INDEX cases_personal ON cases (queue, viewers, not_for) WHERE viewers IS NOT NULL OR not_for IS NOT NULL;
 CREATE INDEX cases_labelled ON cases (decided, label, decided_by, viewers, example, language, error_kind, labellers)
     WHERE label IS NOT NULL AND NOT repeats;
-CREATE INDEX cases_by_claim ON cases (claim_id) WHERE claim_id IS NOT NULL;
 CREATE INDEX cases_calling ON cases (calls, viewers) WHERE calls IS NOT NULL;
 CREATE INDEX cases_by_scorecard ON cases (scorecard, repeats, viewers) WHERE scorecard IS NOT NULL;
 
