@@ -93,6 +93,11 @@ def test_a_wall_that_is_missed_gives_no_verdict_against_a_sentence(standin, site
     assert outcomes(whole) == ["supported", "contradicted", "not_enough_information"]
 
 
+def test_a_page_that_one_sentence_cites_casts_no_doubt_on_an_uncited_one(standin, site):
+    draft = f"[{TRUE}]({site.serve('/short', article(TRUE))}) {UNKNOWN}"
+    assert xval.check_draft(draft, fetch_links=True).claims[1].final_verdict == "not_enough_information"
+
+
 def test_a_refused_page_can_be_read_anyway_and_is_then_in_doubt_as_is_a_copy_of_a_wall(site):
     paid, gone = site.serve("/paid", article(TRUE, "Subscribe to continue reading.")), f"{site.url}/gone"
     assert fetch_all([paid])[paid] == "paywall"

@@ -289,9 +289,9 @@ def test_a_new_file_keeps_headings_lists_tables_and_links_and_text_stays_text(st
     decide("A", result.claims[1], "contradicted", "Not </w:t> so\x00\x1b[0m.", disputed=[Span(7, 10)])
     data = with_queries(result).data
     assert with_brackets(data) == [
-        *("Bridge <w:p> & co", "It has ⟦900⟧ bolts, and the line was wrapped.[a]"),
+        *("Bridge <w:p> & co", "It has ⟦900⟧ bolts, and the line was wrapped.[1]"),
         *("Third\ufffd", "Fourth", "Inner ⟦900⟧", "Kind", "Count", "A | B", "⟦900⟧", ""),
-        *("# of users rose.", "[a] https://example.org/note"),
+        *("# of users rose.", "[1] https://example.org/note"),
     ]
     document = docx.Document(io.BytesIO(data))
     styles = ["Heading 1", "Normal", "List Number", "List Number", "List Bullet 2"]
@@ -301,6 +301,17 @@ def test_a_new_file_keeps_headings_lists_tables_and_links_and_text_stays_text(st
     ]
     assert "Not </w:t> so\ufffd\ufffd[0m." in next(iter(document.comments)).text
     assert "3. Third" in read_draft("again.docx", data).text
+
+
+def test_a_new_file_that_comes_back_cites_what_the_draft_did(standin):
+    result = version(
+        f"{TRUE}[^opening] {FALSE}[1]\n\n[^opening]: https://example.org/a\n\n## References\n1. https://example.org/b"
+    )
+    again = xval.check_draft(SOURCE, read_draft("again.docx", with_queries(result).data))
+    assert [(claim.claim, [cite.url for cite in claim.cites]) for claim in again.claims] == [
+        (TRUE, ["https://example.org/a"]),
+        (FALSE, ["https://example.org/b"]),
+    ]
 
 
 def test_a_list_of_claims_gets_a_word_file_too(standin):

@@ -1,12 +1,12 @@
 """What the models came to on one claim, once code has tested their quotes and their sums."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from xval.core.cases import Claim
 from xval.core.citation_guard import citation_trips
-from xval.core.citations import Cite
+from xval.core.citations import Cite, cited_sources
 from xval.core.guards import SourceFacts, Trip, holds_figure_or_quotation, tripped_guards
 from xval.core.ledger.accounting import account_for
 from xval.core.ledger.models import Figure
@@ -31,10 +31,16 @@ class Adjudication(NamedTuple):
 
 
 class Adjudicator:
-    """For claims that share their sources. With `heed_doubts`, a doubt stated with `supported` goes to a person."""
+    """For claims that share their sources, and that together have these `cites`.
 
-    def __init__(self, sources: Sequence[Source], facts: SourceFacts, *, heed_doubts: bool) -> None:
+    With `heed_doubts`, a doubt stated with `supported` goes to a person.
+    """
+
+    def __init__(
+        self, sources: Sequence[Source], facts: SourceFacts, cites: Iterable[Cite] = (), *, heed_doubts: bool
+    ) -> None:
         self._sources, self._facts, self._heed_doubts = sources, facts, heed_doubts
+        self._general = set(range(len(sources))).difference(cited_sources(cites))
 
     def adjudicate(
         self, claim: Claim, reviews: Sequence[Review], kind: Kind = Kind.CLAIM, cites: Sequence[Cite] = ()
@@ -98,7 +104,7 @@ class Adjudicator:
             Trip(Reason.FIGURE_MISSING, unaccounted): bool(quotes and unaccounted),
         }
         guards = tripped_guards(claim, quotes, self._facts) if quotes else []
-        guards += citation_trips(claim, cites, answered, self._sources)
+        guards += citation_trips(claim, cites, answered, self._sources, self._general)
         return [trip for trip, holds in applies.items() if holds] + guards
 
     def _any_within(self, excerpts: Sequence[Excerpt], parts: Callable[[Source], Sequence[Span]]) -> bool:

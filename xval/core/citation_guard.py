@@ -15,9 +15,16 @@ _SLIGHT_WORD = 4  # bytes. Words up to this length are mostly "with", "that" and
 
 
 def citation_trips(
-    claim: str, cites: Sequence[Cite], answered: Sequence[Review], sources: Sequence[Source]
+    claim: str,
+    cites: Sequence[Cite],
+    answered: Sequence[Review],
+    sources: Sequence[Source],
+    general: Collection[int],
 ) -> list[Trip]:
-    """A sentence whose citations all went unread may clear on other sources, since nothing speaks against them."""
+    """A sentence whose citations all went unread may clear on other sources, since nothing speaks against them.
+
+    One without citations is taken to rest on the `general` sources: those that no sentence cites.
+    """
     verdicts, cited = {review.verdict for review in answered}, cited_sources(cites)
     supporting = [review for review in answered if review.verdict == Verdict.SUPPORTED and review.spans]
     found_nothing, unread = Verdict.NOT_ENOUGH_INFORMATION in verdicts, [c for c in cites if c.source is None]
@@ -34,7 +41,7 @@ def citation_trips(
         trips.append(Trip(Reason.CITATION_NOT_SUPPORTING, _names(others, sources)))
 
     # A wall that was not recognised must not pass for a source that was read and found wanting.
-    silent = (cited if cites else range(len(sources))) if found_nothing else cited if elsewhere else []
+    silent = (cited if cites else general) if found_nothing else cited if elsewhere else []
     against = [span.source for r in answered if r.verdict == Verdict.CONTRADICTED for span in r.spans]
     doubtful = {at for at in (*silent, *against) if sources[at].maybe_partial}
     doubtful |= {at for at in silent if found_nothing and _is_a_short_page(sources[at])}

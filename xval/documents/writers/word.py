@@ -1,10 +1,11 @@
 """A new Word file from a draft's stored text, or from a list of claims."""
 
 import io
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from itertools import groupby, pairwise
+from itertools import count, groupby, pairwise
 from typing import Any
 
 import docx
@@ -25,6 +26,7 @@ _MOST_COLUMNS = 63  # Word's limit
 
 
 def from_draft(title: str, stored: str) -> bytes:
+    stored = _with_numbered_notes(stored)
     writer = _Writer(_blank(title), read(stored))
     for blocks in _grouped(outline(stored)):
         writer.write(blocks)
@@ -127,6 +129,15 @@ class _Writer:
         spans = self._stretches[kind]
         at = bisect_right(spans, part.start, key=lambda span: span.start)
         return spans[at - 1] if at and part.start < spans[at - 1].end else None
+
+
+def _with_numbered_notes(stored: str) -> str:
+    """A name such as [^budget] is the writer's own. Readers, xval among them, know a note's mark by its number."""
+    taken = set(re.findall(r"(?<=\[)\d+|(?<=\[\^)\d+|^\d+(?=[.)])", stored, re.MULTILINE))
+    free = (number for number in map(str, count(1)) if number not in taken)
+    names = dict.fromkeys(name for name in NOTE_MARK.findall(stored) if not name.isdecimal())
+    numbers = dict(zip(names, free, strict=False))
+    return NOTE_MARK.sub(lambda mark: mark[0].replace(mark[1], numbers.get(mark[1], mark[1])), stored)
 
 
 def _grouped(blocks: list[Block]) -> Iterator[list[Block]]:

@@ -88,7 +88,10 @@ class _Pass:
         self.gateway = workspace.gateway(version.purpose, terms, self._raise_if_halted)
         self.gateway.renderer.arrange(texts, list(history.values()))
         self.finder = QuoteFinder(texts, self.gateway.renderer)
-        self.adjudicator = Adjudicator(texts, self.finder.facts, heed_doubts=workspace.settings.heed_doubts)
+        cites = [cite for state in self.states for cite in state.claim.cites]
+        self.adjudicator = Adjudicator(
+            texts, self.finder.facts, cites, heed_doubts=workspace.settings.heed_doubts
+        )
         self.headers = table_headers(version.draft_text or "")
         self.judging = Judging(
             workspace, self.gateway, version.purpose, self._say, batch=version.options.batch
