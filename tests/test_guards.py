@@ -106,6 +106,8 @@ def test_an_explanations_figures_are_looked_for_in_the_sources_and_the_claim():
     assert facts.missing_figures(
         "It has 1,200 workers, not 900, in 2 sheds since 1998.", "900 work there."
     ) == ["1998"]
+    table = SourceFacts(["Spending (in thousands of pounds)\nClinics | 12,480"])
+    assert table.missing_figures("It is 12,480 thousand or £12.48 million, not 14 million.") == ["14 million"]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from xval.core.anchoring import anchor_among, fold
 from xval.core.figures import figures_in, values_in
 from xval.core.folding import Folded
+from xval.core.ledger.scales import scales_in
 from xval.core.speech import quotations, quoted_speech
 from xval.core.terms import overlap, terms
 from xval.core.verdicts import Reason
@@ -36,7 +37,9 @@ class SourceFacts:
 
     @cached_property
     def values(self) -> frozenset[Decimal]:
-        return frozenset().union(*map(values_in, self.texts))
+        """Also at each scale that the source states, so that 4,213 "in thousands" is 4,213 thousand."""
+        stated = ((values_in(text), {1, *scales_in(text.lower())}) for text in self.texts)
+        return frozenset(value * scale for values, scales in stated for value in values for scale in scales)
 
     def missing_figures(self, text: str, also_known: str = "") -> list[str]:
         """The figures of `text` that stand neither in the sources nor in `also_known`."""
