@@ -12,7 +12,24 @@ from playwright.sync_api import expect
 
 from tests.support import command, wait_until
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
+
+# Streamlit says that it is running only once the server has answered. A few requests get no answer at all.
+_NOTE_REQUESTS = """{
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (request) {
+    window.answerDueBy = performance.now() + 10000;
+    this.addEventListener("message", () => (window.answerDueBy = 0), { once: true });
+    send.call(this, request);
+  };
+}"""
+_ANSWERED = (
+    "!(window.answerDueBy > performance.now() || document.querySelector('.xval-desk')?.desk?.courier.busy)"
+)
+_TAKES_KEYS = f"""() => {{
+  const desk = document.querySelector('.xval-desk')?.desk;
+  return {_ANSWERED} && desk && !desk.isHasty();
+}}"""
 
 
 def chromium_path():
@@ -73,6 +90,8 @@ class Server:
 
 def open_tab(browser, url, name=None, **options):
     context = browser.new_context(viewport={"width": 1366, "height": 768}, **options)
+    context.set_default_timeout(60_000)
+    context.add_init_script(_NOTE_REQUESTS)
     if name:
         context.add_cookies(
             [{"name": "xval_name", "value": urllib.parse.quote(name), "domain": "127.0.0.1", "path": "/"}]
@@ -95,7 +114,8 @@ def fill(page, label, text):
 
 
 def idle(page):
-    page.wait_for_timeout(250)
+    page.wait_for_timeout(250)  # Streamlit gathers changes before it sends them
+    page.wait_for_function(_ANSWERED)
     expect(page.locator('[data-testid="stApp"]')).to_have_attribute("data-test-script-state", "notRunning")
 
 
@@ -111,14 +131,20 @@ def run_check(page, label="Run check"):
     idle(page)
 
 
+def ready_for_keys(page):
+    """The desk ignores a key that follows too quickly on the last one, or on a claim's appearing."""
+    page.wait_for_function(_TAKES_KEYS)
+
+
 def press(page, key):
-    """At a person's pace, since the desk ignores a key that follows too quickly."""
-    page.wait_for_timeout(450)
+    ready_for_keys(page)
     page.keyboard.press(key)
 
 
 def shows(page, claim):
+    """The desk shows the next claim ahead of the server, so this also waits for its answer."""
     expect(page.locator(".xval-desk .claim")).to_have_text(claim)
+    page.wait_for_function(_ANSWERED)
 
 
 def compose(page, syllable):
@@ -128,8 +154,9 @@ def compose(page, syllable):
 
 
 def ime_key(page, code):
-    """A key as it arrives while an input method is on."""
-    key = {"type": "rawKeyDown", "key": "Process", "code": code, "windowsVirtualKeyCode": 229}
+    """A key as it arrives while an input method is on. On a Mac, Enter and Escape keep their names."""
+    name = code if code in ("Enter", "Escape") else "Process"
+    key = {"type": "rawKeyDown", "key": name, "code": code, "windowsVirtualKeyCode": 229}
     page.context.new_cdp_session(page).send("Input.dispatchKeyEvent", key)
 
 

@@ -110,8 +110,14 @@ def test_failures_and_a_cancelled_run_are_told_as_what_they_are(visit, standin):
     standin.respond = lambda call: released.wait(60) and usual(call)
     button(page, "Retry failed claims").click()
     expect(page.get_by_text("Waiting for an answer")).to_be_visible()
+    while_running = page.evaluate("document.querySelector('.xval-desk').desk.data")
     button(page, "Cancel").click()
     expect(page.get_by_text("The check stopped before this answer came")).to_be_visible()
     released.set()
     button(page, "Resume").click()
     expect(button(page, "Sign off this text")).to_be_visible(timeout=300_000)
+    # A screen that Streamlit delivers late must not bring the run back.
+    page.locator(".xval-desk").evaluate(
+        "(e, late) => e.desk.render(late, e.desk.courier.send)", while_running
+    )
+    assert "Waiting" not in page.locator(".reading").inner_text()

@@ -1,20 +1,14 @@
 """Korean input, touch, and what a reload or another language must leave in place."""
 
-import pytest
 from playwright.sync_api import expect
 
 import xval
 from tests.browser import ferry_story as story
-from tests.browser.harness import button, compose, fill, idle, ime_key, press, shows, upload
+from tests.browser.harness import button, compose, fill, idle, ime_key, press, ready_for_keys, shows, upload
 from tests.browser.test_form_keeping import field, stored
 from tests.browser.test_reply import box_of
 from tests.browser.test_review_page import actions
 from tests.support import FALSE, SOURCE, TRUE, UNKNOWN, latest_views, wait_until, workspace_of
-
-
-@pytest.fixture(autouse=True)
-def no_spot_checks(monkeypatch):
-    monkeypatch.setenv("XVAL_SPOT_CHECK_RATE", "0")
 
 
 def enter_while_composing(page, syllable):
@@ -41,7 +35,7 @@ def test_korean_input_decides_nothing_and_loses_no_syllable(visit, home):
     idle(page)
     shows(page, FALSE)
 
-    page.wait_for_timeout(450)
+    ready_for_keys(page)
     ime_key(page, "KeyE")
     expect(page.locator(".prompt")).to_contain_text("What should the expert look at?")
     page.keyboard.insert_text("확인 바")
@@ -59,6 +53,8 @@ def test_korean_input_decides_nothing_and_loses_no_syllable(visit, home):
     page.keyboard.insert_text("김민")
     enter_while_composing(page, "아")
     field(page, "Title").fill("다리 기")
+    compose(page, "삭")
+    ime_key(page, "Escape")  # which would close the dialog
     enter_while_composing(page, "사")
     expect(page.locator(".name button")).to_have_text("다리 기사")
     assert "김민아" in stored("value FROM check_details")

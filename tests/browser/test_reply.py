@@ -72,7 +72,6 @@ def test_a_reviewer_corrects_the_checkers_words(visit, standin):
 
     drag_over(page, "나른다")
     button(page, "Clear").click()
-    page.wait_for_timeout(200)
     expect(page.locator(".words")).to_be_empty()
     drag_over(page, "한강 ")
     drag_over(page, " 버스")

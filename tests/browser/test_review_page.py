@@ -3,7 +3,7 @@ import sqlite3
 from playwright.sync_api import expect
 
 import xval
-from tests.browser.harness import button, download, idle, press
+from tests.browser.harness import button, download, idle, press, ready_for_keys, shows
 from tests.support import SOURCE, TRUE, check_one, numbered
 from tests.test_dataset import rows
 
@@ -15,6 +15,11 @@ def actions(home):
             "SELECT action FROM steps WHERE gesture IS NOT NULL OR action = 'undone'"
         )
     ]
+
+
+def key_down(key, code):
+    event = f"new KeyboardEvent('keydown', {{key: '{key}', code: '{code}', bubbles: true}})"
+    return f"document.body.dispatchEvent({event})"
 
 
 def test_two_browsers_dispute_a_claim_and_an_expert_rules(visit):
@@ -44,35 +49,29 @@ def test_the_keyboard_does_it_all_and_never_decides_unseen(visit, home):
     claims = numbered(6)
     xval.check(" ".join(claims), claims, high_risk=True)
     page = visit("/review")
-
-    def shows(index):
-        expect(page.locator(".claim")).to_have_text(claims[index])
-
-    shows(0)
-    page.wait_for_timeout(450)
+    shows(page, claims[0])
+    ready_for_keys(page)
     for _ in range(25):  # a held key
         page.keyboard.down("a")
         page.wait_for_timeout(30)
     page.keyboard.up("a")
-    shows(1)
-    press(page, "1")
-    page.keyboard.press("1")
-    shows(2)
+    shows(page, claims[1])
+    ready_for_keys(page)
+    page.evaluate(f"{key_down('1', 'Digit1')}; {key_down('1', 'Digit1')}")
+    shows(page, claims[2])
     button(page, "Not enough information").dblclick(delay=60)
-    shows(3)
+    shows(page, claims[3])
     press(page, "s")
-    shows(4)
+    shows(page, claims[4])
     press(page, "b")
-    shows(3)
-    page.wait_for_timeout(450)
-    page.evaluate(
-        "document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'ㅕ', code: 'KeyU', bubbles: true}))"
-    )
-    shows(2)
+    shows(page, claims[3])
+    ready_for_keys(page)
+    page.evaluate(key_down("ㅕ", "KeyU"))
+    shows(page, claims[2])
     press(page, "e")
     page.keyboard.type("a 1 2 3?")
     page.keyboard.press("Enter")
-    shows(3)
+    shows(page, claims[3])
     assert actions(home) == ["approved", "approved", "overridden", "undone", "referred"]
     expect(visit(page.url[page.url.index("/review") :]).locator(".claim")).to_have_text(claims[3])
 

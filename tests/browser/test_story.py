@@ -2,20 +2,14 @@
 
 import time
 
-import pytest
 from playwright.sync_api import expect
 
 import xval
 from tests.browser import ferry_story as story
-from tests.browser.harness import button, fill, idle, press, run_check, shows, upload
+from tests.browser.harness import button, fill, idle, press, ready_for_keys, run_check, shows, upload
 from tests.browser.test_review_page import actions
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN, latest_views, version, workspace_of
 from xval.workflows.reviewing.queries import queries_text
-
-
-@pytest.fixture(autouse=True)
-def no_spot_checks(monkeypatch):
-    monkeypatch.setenv("XVAL_SPOT_CHECK_RATE", "0")
 
 
 def checked(page, number):
@@ -150,7 +144,7 @@ def test_a_key_after_a_rejection_gives_its_kind_and_the_next_claim_does_not_wait
         press(page, key)
     shows(page, UNKNOWN)
     expect(kinds).to_contain_text(FALSE)
-    page.wait_for_timeout(450)
+    ready_for_keys(page)
     for key in "4a":  # without a pause
         page.keyboard.press(key)
     expect(kinds).to_contain_text(UNKNOWN)
@@ -201,7 +195,7 @@ def test_the_next_claim_shows_at_once_but_nothing_is_saved_unseen_or_unanswered(
 
     page.get_by_label("Note", exact=True).fill("Not in the plan")
     server.stop()
-    page.wait_for_timeout(450)
+    ready_for_keys(page)
     at_once = """() => {
       document.querySelector('[data-do="approve"]').click();
       return ['.claim', '.message'].map((part) => document.querySelector(part).textContent);

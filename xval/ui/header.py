@@ -1,11 +1,14 @@
 """The top right of every page: who is there, and the language that they read."""
 
+from pathlib import Path
 from urllib.parse import quote
 
 import streamlit as st
 
 from xval.core.translation import say
 from xval.ui import access, language, reconnecting
+
+_COMPOSING = Path(__file__).with_name("composing.js").read_text(encoding="utf-8")
 
 
 def show(admitted: bool) -> None:
@@ -14,6 +17,7 @@ def show(admitted: bool) -> None:
             _account() if access.has_sign_in() else _name()
         language.switch()
         reconnecting.watch()
+        st.html(f"<script>{_COMPOSING}</script>", unsafe_allow_javascript=True, width="content")
 
 
 def _account() -> None:

@@ -47,6 +47,7 @@ def source_pane(desk: Desk, browsing: Browsing) -> tuple[str, str]:
     legend = [
         f'<mark class="seat{seat}">{escape(name_of(r.checker))}</mark>'
         for seat, r in enumerate(desk.claim.reviews)
+        if r.spans or r.conflicting_spans
     ]
     return "".join(sections), "" if desk.blind else " ".join(legend)
 

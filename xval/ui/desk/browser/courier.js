@@ -1,6 +1,7 @@
 // Carries events to the server one at a time, since Streamlit keeps only the last of several.
 
 const ANSWER_MS = 6000;
+const AT_WORK = '[data-test-connection-state="CONNECTED"][data-test-script-state="running"]';
 
 class Courier {
   constructor(onSilence, onDropped) {
@@ -18,7 +19,13 @@ class Courier {
     this.sent = { ...event, id: `${Date.now()}-${Math.random()}` };
     this.busy = true;
     this.send(this.sent);
+    this.awaitAnswer();
+  }
+
+  // A server that is still at work on the event is slow, and not silent.
+  awaitAnswer() {
     this.timer = setTimeout(() => {
+      if (document.querySelector(AT_WORK)) return this.awaitAnswer();
       const lost = this.waiting[0] ?? this.sent;
       [this.busy, this.waiting] = [false, []];
       this.onSilence(lost);

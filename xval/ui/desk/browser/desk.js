@@ -89,15 +89,19 @@ class Desk {
       return this.act({ do: "skip", leads: "skipping" });
     }
     if (action.decides) {
-      const now = performance.now();
-      const hasty = !aimed && (now - this.pressedAt < PAUSE_MS || now - this.shownAt < SEEN_MS);
-      if (!action.fields) this.pressedAt = now;
+      const hasty = !aimed && this.isHasty();
+      if (!action.fields) this.pressedAt = performance.now();
       if (hasty && (!action.fields || this.isComplete(action))) return;
     }
     if (fields.action?.do === action.do) return this.confirm();
     if (!action.ask || this.isComplete(action)) return this.submit(action);
     if (!action.fields) this.pane.enlarge(); // it asks for evidence
     fields.ask({ ...action });
+  }
+
+  isHasty() {
+    const now = performance.now();
+    return now - this.pressedAt < PAUSE_MS || now - this.shownAt < SEEN_MS;
   }
 
   // Whether all that the action would ask for is there already.

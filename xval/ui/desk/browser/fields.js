@@ -43,6 +43,7 @@ class Fields {
     Object.assign(this, { action, question });
     this.reveal([...names, "confirm", "cancel"], question.ask);
     if (names.includes("wording")) this.offerWording(action);
+    if (action.do === "reword") this.root.querySelector('[data-part="evidence"]').scrollIntoView({ block: "nearest" });
     (this.missing(question) ?? this.all[names[0]] ?? this.root).focus();
   }
 
@@ -67,6 +68,7 @@ class Fields {
     if (document.activeElement?.closest(".xval-desk .fields")) this.root.focus({ preventScroll: true });
     this.action = this.question = null;
     this.all.colleague.value = "";
+    this.all.how.selectedIndex = 0;
     this.reveal(AT_REST, "");
   }
 

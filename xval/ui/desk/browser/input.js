@@ -1,7 +1,6 @@
-// Turns keys, clicks and selections into the desk's actions.
+// Turns keys, clicks and selections into the desk's actions. Keys of an input method never arrive: see composing.js.
 
 const STEPS = { ArrowDown: 1, KeyJ: 1, ArrowUp: -1, KeyK: -1 };
-const TAKEN_BY_IME = 229;
 const DIALOG = '[role="dialog"], dialog[open]';
 
 class Input {
@@ -22,7 +21,7 @@ class Input {
   }
 
   key(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.querySelector(DIALOG)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector(DIALOG)) return;
     const field = event.target.closest?.("input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]");
     const handled = field ? this.keyInField(event, field) : this.keyAtDesk(event);
     if (handled === false) return;
@@ -55,7 +54,6 @@ class Input {
   }
 
   keyInField(event, field) {
-    if (event.keyCode === TAKEN_BY_IME) return false; // Safari sends this after the composition has ended
     if (!this.root.contains(field)) {
       // Enter in the page's own fields, such as the name, hands the keys back to the desk.
       if (event.key === "Enter" && field.matches("input:not([role=combobox])")) setTimeout(() => field.blur());
