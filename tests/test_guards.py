@@ -108,6 +108,7 @@ def test_an_explanations_figures_are_looked_for_in_the_sources_and_the_claim():
     ) == ["1998"]
     table = SourceFacts(["Spending (in thousands of pounds)\nClinics | 12,480"])
     assert table.missing_figures("It is 12,480 thousand or £12.48 million, not 14 million.") == ["14 million"]
+    assert table.missing_figures("The two differ by forty.") == ["forty"]
 
 
 @pytest.mark.parametrize(

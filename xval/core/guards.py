@@ -14,6 +14,7 @@ from xval.core.speech import quotations, quoted_speech
 from xval.core.terms import overlap, terms
 from xval.core.verdicts import Reason
 
+_MOST_IN_PROSE = 10
 _FUNCTION_WORD = re.compile(
     "an?|the|and|or|but|of|to|in|on|at|by|for|with|from|as|is|are|was|were|be|been|it|its|this|that|these|those"
     "|he|she|they|we|has|have|had|will|there|which|said|그|이|저|및|등|수|것|있다|이다|했다|한다|그리|리고"
@@ -42,12 +43,16 @@ class SourceFacts:
         return frozenset(value * scale for values, scales in stated for value in values for scale in scales)
 
     def missing_figures(self, text: str, also_known: str = "") -> list[str]:
-        """The figures of `text` that stand neither in the sources nor in `also_known`."""
+        """The figures of `text` that stand neither in the sources nor in `also_known`.
+
+        A small number in words, as in "the two figures differ", is prose.
+        """
         known = values_in(also_known)
         missing = (
             f.written
             for f in figures_in(text)
             if f.readings.isdisjoint(known) and f.readings.isdisjoint(self.values)
+            if re.search(r"\d", f.written) or max(f.readings) > _MOST_IN_PROSE
         )
         return list(dict.fromkeys(missing))
 

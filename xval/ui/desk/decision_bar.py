@@ -33,8 +33,7 @@ def first_buttons(desk: Desk, ruling: bool) -> str:
     """The likeliest action: renew what lapsed, approve the models' verdict, or say that one will rule."""
     buttons = []
     if lapsed := desk.renewable:
-        label = say("Renew the waiver") if lapsed.action == Action.WAIVE else say("Renew the approval")
-        buttons.append(button("renew", label, "R", leads="deciding", primary=True))
+        buttons.append(button("renew", _renewal(lapsed), "R", leads="deciding", primary=True))
     if desk.may_rule and not ruling:
         buttons.append(button("rule", say("Rule on it as an expert"), kind="browses"))
     elif desk.proposal and not ruling:
@@ -42,7 +41,8 @@ def first_buttons(desk: Desk, ruling: bool) -> str:
             say("Approve: {verdict}", verdict=desk.proposal.words),
             _evidence_for(desk, desk.proposal),
         )
-        buttons.append(button("approve", label, "A", question, leads="deciding", primary=not buttons))
+        awaited = not (buttons or desk.claim.excused or desk.claim.settled_by == "person")
+        buttons.append(button("approve", label, "A", question, leads="deciding", primary=awaited))
     return "".join(buttons)
 
 
@@ -124,6 +124,12 @@ def moves(desk: Desk | None, undoable: Step | None, can_go_back: bool) -> str:
         + back
         + (button("skip", say("Next"), "S", kind="browses", leads="skipping") if desk else "")
     )
+
+
+def _renewal(lapsed: Step) -> str:
+    if lapsed.how:
+        return say("Renew the check elsewhere")
+    return say("Renew the waiver") if lapsed.action == Action.WAIVE else say("Renew the approval")
 
 
 def _rare_buttons(desk: Desk) -> str:

@@ -107,7 +107,8 @@ def _lines(desk: Desk) -> Iterator[str]:
     steps = [*standing.counted, standing.waiver, standing.reopening, *standing.all(Action.HIGH_RISK)[-1:]]
     steps += [step for step in standing.others if step.action in _CONVERSATION]
     # A check elsewhere is told by its waiver, and not again by the label that goes with it.
-    told_twice = Action.ELSEWHERE if claim.checked_elsewhere else None
+    elsewhere = claim.checked_elsewhere or any(step.how for step, _ in desk.lapsed)
+    told_twice = Action.ELSEWHERE if elsewhere else None
     yield from (with_note(step) for step in steps if step and step.action != told_twice)
 
 
@@ -118,6 +119,8 @@ def _lapse_message(step: Step) -> str:
         return to_say("{name}'s verdict of no evidence no longer holds: {why}.")
     if step.verdict:
         return to_say("{name}'s approval no longer holds: {why}.")
+    if step.how:
+        return to_say("{name}'s check elsewhere no longer holds: {why}.")
     return to_say("{name}'s waiver no longer holds: {why}.")
 
 
