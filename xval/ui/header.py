@@ -31,7 +31,15 @@ def _name() -> None:
     if access.name_is_new():
         st.session_state["name"] = st.session_state.pop("new_name")
     label = say("Your name")
-    name = st.text_input(label, key="name", placeholder=label, max_chars=80, label_visibility="collapsed")
+    # Without `persist_state`, `st.switch_page` would empty it.
+    name = st.text_input(
+        label,
+        key="name",
+        placeholder=label,
+        max_chars=80,
+        label_visibility="collapsed",
+        persist_state="session",
+    )
     # The name is percent-encoded, so it cannot leave its quotes.
     cookie = f"{access.NAME_COOKIE}={quote(name or '', safe='')}; path=/; max-age=31536000; samesite=strict"
     st.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True, width="content")
