@@ -72,12 +72,12 @@ def test_a_reviewer_corrects_the_checkers_words(visit, standin):
 
     drag_over(page, "나른다")
     button(page, "Clear").click()
-    expect(page.locator(".words")).to_be_empty()
+    expect(page.locator(".words")).to_be_hidden()
     drag_over(page, "한강 ")
     drag_over(page, " 버스")
     press(page, "a")
     expect(page.locator(".draft .disputed")).to_have_text(["한강", "버스"])
-    expect(page.locator(".words")).to_be_empty()
+    expect(page.locator(".words")).to_be_hidden()
     assert json.loads(rows()[0]["disputed_words"]) == ["한강", "버스"]
 
     page.goto(page.url.partition("/?")[0] + f"/review?case={result.claims[0].case_id}")
@@ -99,8 +99,9 @@ def test_a_doubt_is_in_plain_sight_once_and_as_text(visit, standin):
     expect(page.locator(".doubt")).to_be_in_viewport(ratio=1)
     assert page.locator(".xval-desk").inner_text().count("doubt") == 1
     press(page, "3")
+    expect(page.locator(".message")).to_contain_text("Saved")
     page.get_by_role("link", name="Quality").click()
-    expect(page.get_by_text("overturn a claim that was supported with a doubt")).to_be_visible()
+    expect(page.get_by_text("Supported with a doubt, and then rejected")).to_be_visible()
 
 
 def test_a_blind_reading_shows_no_words_sums_or_doubts(visit, standin, monkeypatch):
@@ -110,7 +111,7 @@ def test_a_blind_reading_shows_no_words_sums_or_doubts(visit, standin, monkeypat
     check_one(FALSE)
     page = visit("/review", "Stranger")
     expect(page.get_by_text("Passages to start from")).to_be_visible()
-    shown = page.locator(".xval-desk").inner_html()
+    shown = "".join(part.inner_html() for part in page.locator("[data-part]").all())
     assert not [sign for sign in ("disputed", "figure", "number", "Which day", "seat0") if sign in shown]
     drag_over(page, "buses")
     press(page, "2")

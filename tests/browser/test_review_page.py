@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import xval
 from tests.browser.harness import button, download, idle, press, ready_for_keys, shows
-from tests.support import SOURCE, TRUE, check_one, numbered
+from tests.support import SOURCE, TRUE, check_one, latest_views, numbered, workspace_of
 from tests.test_dataset import rows
 
 
@@ -89,7 +89,9 @@ def test_selected_evidence_is_stored_as_offsets_into_a_long_source(visit):
     button(page, "Supported").click()
     expect(page.get_by_text("Saved: supported")).to_be_visible()
     (row,) = rows()
-    assert (int(row["evidence_start"]), row["evidence"]) == (source.index(words), words)
+    assert row["source"][int(row["evidence_start"]) : int(row["evidence_end"])] == row["evidence"] == words
+    (step,) = latest_views(workspace_of(""))[0].states[0].history
+    assert step.marks[0].start == source.index(words)
 
 
 def test_a_spot_check_shows_its_verdicts_only_after_the_decision(visit, monkeypatch):

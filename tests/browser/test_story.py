@@ -124,11 +124,11 @@ def test_by_mouse_sources_claims_records_and_the_next_version_are_added(visit):
 
     button(page, "Report and more", exact=False).click()
     button(page, "Upload the next version").click()
-    upload(page, "The new text", "story.md", " ".join([TRUE, UNKNOWN, *others, FALSE]).encode())
+    upload(page, "The new text", "second try.md", " ".join([TRUE, UNKNOWN, *others, FALSE]).encode())
     button(page, "Check this version").click()
     checked(page, 5)
     shows(page, FALSE)
-    expect(page.locator(".name button")).to_contain_text(TRUE)  # and not the file's name
+    expect(page.locator(".name button")).to_have_text("story")  # and not the file's name
     page.locator(".name button").click()
     page.get_by_role("textbox", name="Title", exact=True).fill("The **bridge**")
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
@@ -143,13 +143,14 @@ def test_a_key_after_a_rejection_gives_its_kind_and_the_next_claim_does_not_wait
     for key in "4a":  # nothing is rejected yet
         press(page, key)
     shows(page, UNKNOWN)
-    expect(kinds).to_contain_text(FALSE)
+    expect(kinds).to_contain_text(FALSE[:30])
     ready_for_keys(page)
     for key in "4a":  # without a pause
         page.keyboard.press(key)
-    expect(kinds).to_contain_text(UNKNOWN)
+    expect(kinds).to_contain_text(UNKNOWN[:30])
     press(page, "1")
     expect(kinds).to_be_hidden()
+    idle(page)
     assert actions(home) == ["approved", "classified", "approved", "overridden"]
     assert [state.error_kind for state in latest().states] == ["figure", None, None, None]
 

@@ -1,5 +1,7 @@
 """Colleagues at work on one check at once, each in a browser of their own."""
 
+import re
+
 from playwright.sync_api import expect
 
 import xval
@@ -7,6 +9,7 @@ from tests.browser.harness import button, fill, idle, other_action, press, run_c
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN, check_one, decide, numbered, version
 from tests.test_confidential import MEMO, SECRET
 from tests.test_dataset import rows
+from tests.test_excusing import elsewhere
 
 FIXED = FALSE.replace("900", "450")
 
@@ -121,6 +124,17 @@ def test_a_lapsed_approval_says_whose_it_was_and_one_key_renews_it(visit):
     ).to_be_visible()
     press(page, "r")
     expect(button(page, "Sign off this text")).to_be_visible()
+
+
+def test_a_lapsed_check_elsewhere_is_told_once_and_under_its_own_name(visit):
+    elsewhere(version(f"{TRUE} It was late."), note="The clerk")
+    version(f"{ALSO_TRUE} It was late.")
+    page = opened(visit("/?run=2"), "It was late.")
+    expect(page.locator('[data-part="heading"] li')).to_have_text(
+        [re.compile("check elsewhere no longer.*clerk")]
+    )
+    button(page, "Renew the check elsewhere").click()
+    expect(button(page, "Sign off with exceptions")).to_be_visible()
 
 
 def test_a_second_press_after_a_dispute_is_no_ruling_and_an_expert_rules_on_the_check_page(visit):
