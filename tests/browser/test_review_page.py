@@ -90,7 +90,7 @@ def test_selected_evidence_is_stored_as_offsets_into_a_long_source(visit):
     expect(page.get_by_text("Saved: supported")).to_be_visible()
     (row,) = rows()
     assert row["source"][int(row["evidence_start"]) : int(row["evidence_end"])] == row["evidence"] == words
-    (step,) = latest_views(workspace_of(""))[0].states[0].history
+    step = latest_views(workspace_of(""))[0].states[0].standing.deciding
     assert step.marks[0].start == source.index(words)
 
 
