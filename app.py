@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from xval.core.errors import InputError
 from xval.core.translation import say, say_as
 from xval.ui import access, header, server, session, text
 
@@ -26,9 +27,18 @@ def main() -> None:
         page = st.navigation(pages, position="top" if admitted else "hidden")
         header.show(admitted)
         if admitted:
-            page.run()
+            _run(page)
         else:
             access.show_door()
+
+
+def _run(page: st.Page) -> None:
+    try:
+        page.run()
+    except InputError as error:
+        text.notice(str(error), "error")
+        if st.query_params:  # a link to something that has gone, which the navigation would only open again
+            st.page_link(page, icon=":material/arrow_back:")
 
 
 app = st.App(

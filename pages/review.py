@@ -1,5 +1,6 @@
 import streamlit as st
 
+from xval.core.errors import InputError
 from xval.core.translation import say, say_count
 from xval.core.verdicts import Queue
 from xval.ui import naming, review_filters, session, text
@@ -54,7 +55,11 @@ def work_through(wanted: Filter) -> None:
     workspace = session.workspace()
     if not sitting.place:
         sitting.go(next_case(workspace, wanted))
-    desk = open_case(workspace, sitting.place) if sitting.place else None
+    try:
+        desk = open_case(workspace, sitting.place) if sitting.place else None
+    except InputError:
+        sitting.go(None)  # or the page would stay on a claim that has gone
+        raise
     component.show(
         desk,
         sitting,

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.harness import button, fill, idle
 from tests.standin import Raw
-from tests.support import check_one, decide, wait_until
+from tests.support import TRUE, check_one, decide, wait_until
 from tests.test_dataset import rows
 from xval.workflows.workspace import open_workspace
 
@@ -76,3 +76,16 @@ def test_every_change_of_a_setting_is_saved_and_a_shorter_retention_asks_first(v
         365,
         False,
     )
+
+
+def test_a_link_to_something_that_has_gone_is_no_dead_end(visit):
+    check_one(high_risk=True)
+    page = visit("/?run=9")
+    expect(page.get_by_role("alert")).to_contain_text("does not exist")
+    page.get_by_test_id("stPageLink").click()
+    expect(button(page, "Run check")).to_be_visible()
+    page = visit("/review?case=9")
+    expect(page.get_by_role("alert")).to_contain_text("does not exist")
+    idle(page)
+    page.get_by_role("link", name="Review").click()
+    expect(page.locator(".claim")).to_have_text(TRUE)

@@ -21,18 +21,17 @@ _POLL_SECONDS = 0.3
 
 
 def show(version_id: int) -> None:
-    with text.errors_shown():
-        workspace, earlier = session.workspace(), st.session_state.get("version_view")
-        view = _view(version_id)
-        sitting = sitting_for("claim", view.version.check_id)
-        _follow_edit(sitting, earlier, view)
-        component.prepare(sitting)
-        with st.container(key="version_notices"):
-            _notices(view)
-        with st.container(key="version_actions", horizontal=True, horizontal_alignment="right"):
-            version_actions.show(workspace, view, sitting)
-        title = overview.details_of(workspace, view.version.check_id).title
-        _story(version_id, _outline(view), sitting, title)
+    workspace, earlier = session.workspace(), st.session_state.get("version_view")
+    view = _view(version_id)
+    sitting = sitting_for("claim", view.version.check_id)
+    _follow_edit(sitting, earlier, view)
+    component.prepare(sitting)
+    with st.container(key="version_notices"):
+        _notices(view)
+    with st.container(key="version_actions", horizontal=True, horizontal_alignment="right"):
+        version_actions.show(workspace, view, sitting)
+    title = overview.details_of(workspace, view.version.check_id).title
+    _story(version_id, _outline(view), sitting, title)
 
 
 @st.fragment  # so that a key press redraws the desk and nothing else
