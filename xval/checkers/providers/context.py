@@ -1,7 +1,7 @@
 """Tells from a server's count of tokens whether its model read all that was sent.
 
 llama.cpp and vLLM refuse what does not fit. Ollama takes each text as a message, and silently drops the
-earliest ones, which means the sources.
+earliest ones, which means the sources. On any other server that drops text, only a large cut shows.
 """
 
 import re

@@ -1,4 +1,14 @@
-"""Chooses between the whole sources and excerpts, by what each would cost. Both checkers get the same."""
+"""Chooses between the whole sources and excerpts, by what each would cost. Both checkers get the same.
+
+Short sources are always read whole. For longer ones, three ways are priced with each provider's cache rules:
+
+- The whole, behind one cached prefix, or in parts where it outgrows a request. It wins where it is near.
+- Excerpts for each request's claims. No two requests share a prefix, so no cache helps.
+- Pooled excerpts, which many claims share behind one prefix. They let the cost rise by degrees past one request.
+
+An edit has too few claims to pay for a prefix, and Gemini's cache often misses. So it gets the most that a fixed
+allowance surely pays for. A claim for which search cannot be trusted gets the whole at any price.
+"""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
