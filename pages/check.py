@@ -5,10 +5,10 @@ from xval.core.translation import say
 from xval.ui import check_form, check_plan, conflicts, naming, session, text, version_view
 from xval.workflows.checking import check
 from xval.workflows.fetching.changes import with_change_notes
-from xval.workflows.threads import in_background
 
 if version_id := session.number_in_link("run"):
     version_view.show(version_id)
+    check_plan.load_sdks()  # for its first edit
     st.stop()
 
 workspace = session.workspace()
@@ -69,6 +69,4 @@ with messages, text.errors_shown():
 
 st.page_link("pages/drafts.py", label=say("Find an earlier check"))
 
-if not st.session_state.get("sdks_loading"):
-    st.session_state["sdks_loading"] = True
-    in_background(lambda: check.load_sdks(workspace))
+check_plan.load_sdks()

@@ -1,5 +1,6 @@
 """What the editor is told before a run: who checks, what it should cost, and what would be sent."""
 
+from functools import partial
 from itertools import islice
 
 import streamlit as st
@@ -8,10 +9,11 @@ from xval.checkers.roster import Checker
 from xval.core.notices import Code
 from xval.core.review import Usage
 from xval.core.translation import say, say_list
-from xval.ui import model_download, plan_question, text
+from xval.ui import model_download, plan_question, session, text
 from xval.ui.desk.cards import name_of
-from xval.workflows.checking import preview
+from xval.workflows.checking import check, preview
 from xval.workflows.checking.preparation import Prepared, default_lineup
+from xval.workflows.threads import in_background
 from xval.workflows.upkeep.preferences import masking_in_words, month_in_words
 from xval.workflows.workspace import Workspace
 
@@ -35,6 +37,13 @@ def show_plan(workspace: Workspace, prepared: Prepared | None, confidential: boo
     text.notice(" ".join(lines), "warning" if notes else "info")
     model_download.show(checkers, prepared)
     plan_question.ask(checkers)
+
+
+def load_sdks() -> None:
+    """Once a visit. Call it last, so that the page is drawn first."""
+    if not st.session_state.get("sdks_loading"):
+        st.session_state["sdks_loading"] = True
+        in_background(partial(check.load_sdks, session.workspace()))
 
 
 def show_outgoing(workspace: Workspace, prepared: Prepared) -> None:
