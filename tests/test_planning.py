@@ -159,6 +159,15 @@ def test_an_edits_few_claims_go_in_short_requests_at_once(standin):
     assert all(claim.reviews[1].attempts[0].usage.cached_tokens for claim in result.claims[1:])
 
 
+def test_an_edited_sentence_does_not_wait_for_the_two_that_follow_it(standin):
+    facts, following = list(map(fact, range(30))), ["It is old.", "It stores grain."]
+    sources = pages(15, [*facts, TRUE])
+    for sentence in (TRUE, FALSE):
+        standin.calls.clear()
+        xval.check_draft(sources, " ".join([*facts, sentence, *following]), name="story")
+    assert sorted(call.claims for call in standin.to("claude")) == [following, [FALSE]]
+
+
 def test_a_resumed_check_gives_the_second_checker_what_the_first_had(standin):
     facts = list(map(fact, range(31)))
     sources, usual = pages(15, facts), standin.respond
