@@ -35,6 +35,11 @@ def found(quote, text, claim=""):
         ("the “legal” route", "the \ufffdlegal\ufffd route"),
         ("M\ufffddecins left", "M\ufffddecins left"),
         ("100m² flat", "100㎡ flat"),
+        ("84 m2 and 5 km^2", "84 m² and 5 km²"),
+        ("면적 84m2는", "면적 84㎡는"),
+        ("Water m3 45", "Water | m³ | 45"),
+        ("84 m² each", "84 m2 each"),
+        ("CO2 45", "CO₂ | 45"),
     ],
 )
 def test_typography_is_ignored_and_offsets_are_the_originals(quote, original):
@@ -57,6 +62,10 @@ def test_typography_is_ignored_and_offsets_are_the_originals(quote, original):
         (".5 mg", "take 5 mg"),
         ("102 cells", "10² cells"),
         ("about 10", "about 10² cells"),
+        ("84 m3", "84 m²"),
+        ("84 m25", "84 m² 5"),
+        ("in May 2", "in May²"),
+        ("CO245", "CO₂ 45"),
         ("11/2 cups", "1½ cups"),
         ("rose 5%", "rose 5 points"),
         ("able to pay", "unable to pay"),

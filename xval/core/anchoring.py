@@ -1,9 +1,10 @@
 """Finds a quote in a source: exactly, up to typography. No similarity score ever anchors.
 
 Ignored: white space, the bar between table cells, line-end and soft hyphens, zero-width marks, kinds of quotation
-mark and dash, ligatures, width, case, composition, HTML entities, and punctuation at the quote's ends. Never ignored:
-letters, digits, signs, decimal points, exponents and the gap between two numbers. A match cannot start or end inside a
-number or a word, but may end before a Korean particle.
+mark and dash, ligatures, width, case, composition, HTML entities, and punctuation at the quote's ends. So is the level
+of a subscript or of a unit's power: CO2 is CO₂, and m2 is m². Never ignored: letters, digits, signs, decimal points,
+other exponents and the gap between two numbers. A match cannot start or end inside a number or a word, but may end
+before a Korean particle.
 
 Each quote anchors on its own, in any source, but two from one clause are refused if they skip a negation and little
 else. Parts joined by an ellipsis anchor in one source: in order, or in any order if each has four or more words. An
@@ -15,7 +16,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, pairwise
 
 from xval.core.boundaries import UNSPACED, stands_apart
@@ -29,6 +30,10 @@ _CLAUSE_ENDS = re.compile(r"[.!?;:。]\W*\s|[|\t]|\n\s*\n")
 _NEGATION = re.compile(
     r"\b(?:no|not|never|nor|neither|cannot|without|den(?:y|ie[sd])|refus\w+|fail\w*)\b|n['’]t\b|[않못없]|아[니닌]|\b안\b",
     re.IGNORECASE,
+)
+# After any other word a raised figure may mark a footnote, and "May²" is not "May 2".
+_UNIT_POWER = re.compile(
+    r"(?<![A-Za-z])(?P<unit>[kdcmμµn]?m|ft|yd|mi|(?<=/)s)\^?(?P<power>[23²³])(?![.,]?\d|[A-Za-z¹²³⁰⁴-⁹])"
 )
 _MEANINGFUL_PUNCTUATION = "%‰#&@"
 _WORDS_OF_A_QUOTE = 4  # shorter parts could be rearranged to say anything
@@ -131,7 +136,15 @@ def _skips_few_words(text: str, before: Span, after: Span | None) -> bool:
 
 
 def _occurrences(quote: str, source: Folded) -> list[Span]:
-    return list(islice(_matches(Folded(quote), source), _MOST_OCCURRENCES))
+    spellings = [quote, *(_UNIT_POWER.sub(partial(_written, digits), quote) for digits in ("²³", "23"))]
+    for spelling in dict.fromkeys(spellings):
+        if found := list(islice(_matches(Folded(spelling), source), _MOST_OCCURRENCES)):
+            return found
+    return []
+
+
+def _written(digits: str, power: re.Match[str]) -> str:
+    return power["unit"] + digits[power["power"] in "3³"]
 
 
 def _matches(quote: Folded, source: Folded) -> Iterator[Span]:

@@ -29,7 +29,7 @@ _LOST_MARK = re.compile(
 )
 _QUOTE_RUN = re.compile(rf"[{QUOTES}](?:{_BLANK}*[{QUOTES}])+")
 _NUMBER_GAP = re.compile(
-    rf"\d[.,]?[{INVISIBLE}{_PAD}]*[\s|](?={_BLANK}*[.,]?\d)"
+    rf"[\d₀-₉][.,]?[{INVISIBLE}{_PAD}]*[\s|](?={_BLANK}*[.,]?\d)"
 )  # "1 2" is not "12", "1. 2" is not "1.2", and "1 .2" is neither
 _NUMBER_DASH = re.compile(rf"[{DASHES}](?={_BLANK}*[$€£¥₩.]?\d)")
 _DASH = re.compile(rf"[{DASHES}]")
