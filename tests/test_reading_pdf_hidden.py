@@ -4,7 +4,8 @@ import io
 import random
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
+from reportlab.lib import colors
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfdoc
 from reportlab.pdfbase.pdfmetrics import stringWidth
@@ -243,3 +244,51 @@ def test_a_scans_layer_is_read_but_not_where_the_scan_is_blacked_out():
 
     source = read(drawn_pdf(draw))
     assert source.text == "The fee is █ dollars." and source.recognised and source.left_out == (HIDDEN,)
+
+
+def test_text_that_clips_a_gradient_is_read():
+    def draw(canvas):
+        canvas.addLiteral("7 Tr")
+        write(canvas, 72, 400, [FEE])
+        canvas.linearGradient(72, 400, 200, 400, [colors.red, colors.blue])
+
+    source = read(drawn_pdf(draw))
+    assert (source.text, source.left_out) == (FEE, ())
+
+
+def test_invisible_text_does_not_pass_for_the_words_that_it_lies_on():
+    def draw(canvas):
+        write(canvas, 72, 400, ["1,850"])
+        canvas.addLiteral("3 Tr")
+        write(canvas, 72.2, 400.9, ["1,350"])
+
+    assert read(drawn_pdf(draw)).text == "1,850"
+
+
+@pytest.mark.parametrize("is_on_top", [False, True])
+@pytest.mark.parametrize("lines", [1, 40])
+def test_a_watermark_makes_no_scan_of_a_page(lines, is_on_top):
+    mark = Image.new("RGBA", (60, 80))
+    mark.paste((200, 0, 0, 70), (5, 10, 55, 70))
+
+    def draw(canvas):
+        steps = [
+            lambda: canvas.drawImage(ImageReader(mark), 0, 0, 595, 842, mask="auto"),
+            lambda: write(canvas, 72, 700, [FEE] * lines),
+        ]
+        for step in reversed(steps) if is_on_top else steps:
+            step()
+
+    source = read(drawn_pdf(draw))
+    assert (source.text.count(FEE), source.recognised, source.unread_pages) == (lines, (), ())
+
+
+def test_a_stamped_scan_on_a_clear_ground_is_still_a_scan():
+    scan = Image.new("RGBA", (2480, 3508))
+    ImageDraw.Draw(scan).text((300, 600), FEE, fill="black", font_size=40)
+
+    def draw(canvas):
+        canvas.drawImage(ImageReader(scan), 0, 0, 595, 842, mask="auto")
+        write(canvas, 200, 400, ["Received"])
+
+    assert read(drawn_pdf(draw)).unread_pages == (1,)

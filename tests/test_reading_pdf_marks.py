@@ -181,3 +181,21 @@ def test_round_boxes_are_read_as_a_browser_prints_them():
         canvas.circle(77, 674, 3.2, stroke=0, fill=1)
 
     assert read(drawn_pdf(draw)).text.split() == ["☐", "Yes", "☒", "No"]
+
+
+def test_subscripts_that_are_drawn_in_the_middle_of_a_later_word_go_to_their_places():
+    start, rest = "Both CO  and CH  were mea", "sured in May."
+
+    def left(before):
+        return 72 + stringWidth(before, "Helvetica", 10)
+
+    def draw(canvas):
+        write(canvas, 72, 700, [start])
+        canvas.setFont("Helvetica", 6)
+        text = canvas.beginText(left("Both CO"), 698)
+        step = 1000 * (left("Both CO  and CH") - left("Both CO")) / 6 - 556
+        text._code.append(f"[(2) {-step:.0f} (4)] TJ")
+        canvas.drawText(text)
+        write(canvas, left(start), 700, [rest])
+
+    assert read(drawn_pdf(draw)).text == "Both CO₂ and CH₄ were measured in May."

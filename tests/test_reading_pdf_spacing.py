@@ -176,3 +176,10 @@ def test_a_figure_that_is_broken_over_two_lines_is_unsure(broken):
     rows = [["Depot", "A", "B"], ["Marlow", "12", "34"], *broken, ["Oakley", "56", "78"]]
     unsure = unsure_text(read(drawn_pdf(lambda canvas: place(canvas, rows, [72, 190, 260]))))
     assert "Eton" in unsure
+
+
+def test_a_figure_of_the_last_row_keeps_its_wrapped_sign():
+    rows = [["Depot", "Share", "Vans"], ["Marlow", "1.2", "34"], ["Eton", "76.7", "9"], ["", "%", ""]]
+    assert read(drawn_pdf(lambda canvas: place(canvas, rows, [72, 190, 260]))).text.endswith(
+        "Eton | 76.7 % | 9"
+    )

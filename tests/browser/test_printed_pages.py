@@ -40,6 +40,7 @@ def table(rows, padding=4):
         ("The plan was <a>not</a> approved.", "The plan was not approved."),
         ("<a>Only</a> 5 came in <span style='opacity: .7'>May</span>.", "Only 5 came in May."),
         ("It is 10<sup>6</sup> t of CO<sub>2</sub> on 84 m<sup>2</sup>.", "10⁶ t of CO₂ on 84 m²."),
+        (f"{PROSE}<br><sup>a</sup> Estimated.", "ᵃ Estimated."),
         ("It rose by 40%<sup>3</sup>, or 2<sup>10</sup> units.", "40%³, or 2¹⁰ units."),
         (
             "<span style='-webkit-text-stroke: .3px'>The fee is 150 for 5 days.</span>",
@@ -47,10 +48,21 @@ def table(rows, padding=4):
         ),
         (f"<span style='float: left; font-size: 40pt; line-height: 36pt'>A</span>{PROSE}", PROSE.strip()),
     ],
-    ids=["moved", "faded", "exponents", "marks", "outlined", "drop capital"],
+    ids=["moved", "faded", "exponents", "lettered note", "marks", "outlined", "drop capital"],
 )
 def test_a_sentence_reads_as_it_shows(printed, html, shown):
     assert shown in printed(f"<p>{html}</p>").text
+
+
+@pytest.mark.parametrize("fill", ["linear-gradient(90deg, red, blue)", "green"])
+@pytest.mark.parametrize("ground", ["", "background: #112; color: white"])
+def test_letters_that_are_cut_out_of_a_background_are_read(printed, fill, ground):
+    cut = f"style='background: {fill}; background-clip: text; color: transparent'"
+    source = printed(
+        f"<body style='{ground}'><h1 {cut}>Sales rose 45%</h1><p>The plan was <span {cut}>not</span> approved."
+        f"<p style='background: {fill}; color: transparent'>The fee is 99 dollars."
+    )
+    assert source.text == "Sales rose 45%\n\nThe plan was not approved."
 
 
 def test_headings_that_stand_as_close_as_words_keep_their_columns(printed):

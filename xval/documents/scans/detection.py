@@ -6,17 +6,20 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any
 
+import pypdfium2
 import pypdfium2.raw as pdfium
 
 LAYER_FONT = (
     "GlyphLessFont"  # as Tesseract names it. It marks a layer over letters that were drawn as shapes.
 )
+OPAQUE = 200  # of 255
 
 _SCAN_COVERS = 0.5  # of the page
 _STAMP_CHARACTERS = 80  # a scanner or an archive may print this much across a scanned page
 _MARGIN_CHARACTERS = 600  # and this much around it
 _MARGIN = 0.1
 _SAMPLES = 24
+_PROBE = 700  # pixels each way, at which the strokes of a page's letters are still solid
 
 
 class Origin(Enum):
@@ -45,7 +48,24 @@ def origin_of(page: Any, textpage: Any) -> Origin:
     inside = _characters_inside_margins(page, textpage)
     if painted_over and inside:
         return Origin.RECOGNISED
-    return Origin.SCAN if count <= _MARGIN_CHARACTERS and inside <= _STAMP_CHARACTERS else Origin.TYPESET
+    if count > _MARGIN_CHARACTERS or inside > _STAMP_CHARACTERS:
+        return Origin.TYPESET
+    is_watermark = inside and not any(opaque_share(page, picture.raw) for picture in pictures)
+    return Origin.TYPESET if is_watermark else Origin.SCAN
+
+
+def opaque_share(page: Any, picture: Any) -> float:
+    """How much of a picture hides what is under it. None of a watermark does."""
+    own = pdfium.FS_MATRIX()
+    pdfium.FPDFPageObj_GetMatrix(picture, own)
+    pdfium.FPDFPageObj_SetMatrix(picture, pdfium.FS_MATRIX(_PROBE, 0, 0, _PROBE, 0, 0))
+    drawn = pdfium.FPDFImageObj_GetRenderedBitmap(page.pdf.raw, page.raw, picture)
+    pdfium.FPDFPageObj_SetMatrix(picture, own)
+    if not drawn:
+        return 1
+    bitmap = pypdfium2.PdfBitmap.from_raw(drawn)
+    opacities = bytes(bitmap.buffer)[3::4]
+    return len(opacities.translate(None, delete=bytes(range(OPAQUE + 1)))) / len(opacities)
 
 
 def scan_pixels(page: Any) -> float | None:
@@ -78,7 +98,8 @@ def _is_painted_over(page: Any) -> bool:
         if pdfium.FPDFPageObj_GetType(last) == pdfium.FPDF_PAGEOBJ_IMAGE:
             left, bottom, right, top = (ctypes.c_float() for _ in range(4))
             pdfium.FPDFPageObj_GetBounds(last, left, bottom, right, top)
-            if (right.value - left.value) * (top.value - bottom.value) > 0.9 * _page_area(page):
+            area = (right.value - left.value) * (top.value - bottom.value)
+            if area > 0.9 * _page_area(page) and opaque_share(page, last) > _SCAN_COVERS:
                 return True
     return False
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from xval.documents.readers.pdf.gauge import Gauge
+from xval.documents.readers.pdf.gauge import SEAM, Gauge
+from xval.documents.readers.pdf.marks import shift_of
 from xval.documents.readers.pdf.page import Line
 
 # In font sizes.
@@ -15,11 +16,12 @@ _SPACED_OUT = 0.3
 _WIDEST_SPACE = 0.5
 _PRINTED_OVER = -0.3
 
-_WORD = re.compile(r"\S+")
+_WORD, _CHARACTER = re.compile(r"\S+"), re.compile(r"\S")
+_BEFORE_MARK = re.compile(r" (?<=\S ) *(?=\d|[A-Za-z](?!\S))")
 
 
 class _Part(NamedTuple):
-    """A word, and the piece that it is from."""
+    """A word or a character, and the piece that it is from."""
 
     left: float
     right: float
@@ -33,11 +35,27 @@ def joined(pieces: Sequence[Line], text: str, gauge: Gauge) -> list[Line]:
     space = re.search(r"\s", text)
     blank = [space.start()] if space else []
     lines: list[Line] = []
-    for piece in pieces:
+    for piece in (_with_marks_in_place(piece, blank, gauge) for piece in pieces):
         if lines and _side_by_side(lines[-1], piece):
             piece = _in_a_row(lines.pop(), piece, blank, gauge)
         lines.append(piece)
     return _with_late_words(lines, blank, gauge)
+
+
+def _with_marks_in_place(line: Line, blank: list[int], gauge: Gauge) -> Line:
+    """Some files draw a line's subscripts together, wherever they happen to have got to in it."""
+
+    def is_late(before: int, mark: int) -> bool:
+        main = gauge.style(before)
+        return bool(shift_of(gauge.style(mark), main)) and gauge.gap(before, mark, main) < -1
+
+    if line.in_one_go or line.bent:
+        return line
+    spaces = (match.span() for match in _BEFORE_MARK.finditer(line.text))
+    if not any(is_late(line.indexes[start - 1], line.indexes[end]) for start, end in spaces):
+        return line
+    parts = sorted(_parts(line, gauge, _CHARACTER), key=lambda part: part.left)
+    return _as_one(line, line, *_spaced(parts, SEAM * line.size, blank))
 
 
 def _side_by_side(line: Line, following: Line) -> bool:
@@ -85,20 +103,31 @@ def _interleaved(line: Line, late: Line, blank: list[int], gauge: Gauge) -> Line
     """None unless the words of the one fit between those of the other, as in a sentence."""
     if any(one.bent or abs(gauge.style(one.indexes[0]).angle) > 0.001 for one in (line, late)):
         return None
-    parts = sorted([*_parts(line, gauge), *_parts(late, gauge)], key=lambda part: part.left)
-    text, indexes = parts[0].text, list(parts[0].indexes)
+    size = max(line.size, late.size)
+    parts = [
+        part
+        for one in (line, late)
+        for part in _parts(one, gauge, _WORD if one.size > 0.9 * size else _CHARACTER)
+    ]
+    parts.sort(key=lambda part: part.left)
     for part, following in pairwise(parts):
-        gap = (following.left - part.right) / max(line.size, late.size)
+        gap = (following.left - part.right) / size
         if gap < _PRINTED_OVER or (gap > _WIDEST_SPACE and part.piece is not following.piece):
             return None
-        between = blank if gap > _TOUCHING else []
+    return _as_one(line, late, *_spaced(parts, _TOUCHING * size, blank))
+
+
+def _spaced(parts: Sequence[_Part], least_gap: float, blank: list[int]) -> tuple[str, list[int]]:
+    text, indexes = parts[0].text, list(parts[0].indexes)
+    for part, following in pairwise(parts):
+        between = blank if following.left - part.right > least_gap else []
         text += " " * len(between) + following.text
         indexes += [*between, *following.indexes]
-    return _as_one(line, late, text, indexes)
+    return text, indexes
 
 
-def _parts(line: Line, gauge: Gauge) -> Iterator[_Part]:
-    for word in _WORD.finditer(line.text):
+def _parts(line: Line, gauge: Gauge, unit: re.Pattern[str]) -> Iterator[_Part]:
+    for word in unit.finditer(line.text):
         indexes = line.indexes[word.start() : word.end()]
         left = gauge.left(indexes[0], gauge.style(indexes[0]))
         yield _Part(left, gauge.right(indexes[-1]), word[0], indexes, line)

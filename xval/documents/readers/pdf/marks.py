@@ -13,6 +13,7 @@ from xval.documents.readers.pdf.page import Line, Word
 
 _FIGURES = re.compile(r"[-−]?\d(?:[\d.,−–-]*\d)?")
 _OPENING_NUMBER = re.compile(r"\d{1,3}(?=[^\W\d])")
+_OPENING_LETTER = re.compile(r"[a-z] ?(?=[A-Z가-힣\d])")
 _NOTE_MARK = re.compile(r"[(\d,*†‡)/]{1,7}|[a-z](?:,[a-z])*")
 _RAISED_LETTERS = str.maketrans("abcdefghijklmnoprstuvwxyz()", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ⁽⁾")
 
@@ -53,6 +54,10 @@ def with_marked_figures(line: Line, gauge: Gauge) -> str:
         return text[at] if goes_on or shift_of(own, before) or shift_of(before, own) else f" {text[at]}"
 
     marked = _FIGURES.sub(as_printed, text)
+    if (letter := _OPENING_LETTER.match(text)) and shift_of(style(0), style(letter.end())) == "sup":
+        return (
+            text[0].translate(_RAISED_LETTERS) + marked[1:]
+        )  # or the note would seem to continue a sentence
     # The number of a footnote must not become part of its first word.
     if (number := _OPENING_NUMBER.match(text)) and style(0).size < 0.9 * style(number.end()).size:
         return f"{number[0]} {marked[number.end() :]}"

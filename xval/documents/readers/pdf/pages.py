@@ -39,7 +39,7 @@ class PageReader:
     def __init__(self, page: Any) -> None:
         self.drawing = Drawing(page)
         self.annotations: Annotations = annotations_of(page)
-        may_be_hidden = suspects(self.drawing, self.annotations.covers)
+        may_be_hidden = suspects(page, self.drawing, self.annotations.covers)
         shift_corrections(self.drawing, may_be_hidden)
         self.textpage = page.get_textpage()
         self.origin = origin_of(page, self.textpage)

@@ -2,20 +2,25 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import compress, groupby
+from statistics import correlation
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
 from xval.documents.readers.pdf import native
+from xval.documents.readers.pdf.drawing import Drawing
 from xval.documents.readers.pdf.hidden.suspects import Cause, Piece
+from xval.documents.readers.pdf.native import pointer
 from xval.documents.readers.pdf.page import Box
 
 _SCALE = 3.0
 _MOST_PIXELS = 3_000_000
 _SEEN = 10  # the least change of a colour that the eye makes out
 _BLACK = 90
+_ALIKE = 0.6
 _MARGIN = 2
 _FEW = 4  # are quicker to draw one by one, since they may lie far apart
 
@@ -31,12 +36,12 @@ def hidden_characters(
     text: str,
     holders: Sequence[int],
     suspects: Mapping[Piece, Cause],
-    copies: Sequence[int] | None,
+    drawing: Drawing,
+    is_scan: bool,
 ) -> Hidden:
-    """`copies` are objects that repeat another: PDFium reads only the first, but the last may be what shows.
-
-    They are None for a scan, whose layer leaves no ink anywhere, and counts as hidden where the page is blank.
-    """
+    """A scan's layer leaves no ink anywhere, and counts as hidden where the page is blank."""
+    # Of objects that repeat one another, PDFium reads only the first, but the last may be what shows.
+    copies = drawing.fonts.keys() - set(holders)
     items = {piece.item for piece in suspects}
     drawn_by = defaultdict(list)
     for at in compress(range(len(text)), map(items.__contains__, holders)):
@@ -53,10 +58,14 @@ def hidden_characters(
             words = [word for piece in group for word in _words(drawn_by[piece.item])]
             if view.is_flat:
                 unseen = [at for word in words for at in word]
-            elif copies is None:
+            elif is_scan:
                 unseen = [at for word in words if view.is_blank(word) for at in word]
             else:
                 unseen = list(view.unchanged(words, [*(piece.item for piece in group), *copies]))
+                clear = {piece.item for piece in group if not piece.colour[3]}
+                if drawing.shapes and (inkless := [at for at in unseen if holders[at] in clear]):
+                    traced = view.traced(_words(inkless), clear, drawing)
+                    unseen = [at for at in unseen if at not in traced]
             found.indexes.update(unseen)
             found.blacked_out.update(filter(view.is_blacked_out, unseen if view.has_black else ()))
     return found
@@ -64,6 +73,33 @@ def hidden_characters(
 
 def _words(indexes: Sequence[int]) -> Iterator[list[int]]:
     return ([at for _, at in run] for _, run in groupby(enumerate(indexes), lambda pair: pair[1] - pair[0]))
+
+
+@contextmanager
+def _painted(clear: Iterable[int], grey: int) -> Iterator[None]:
+    """Fills in text that has no ink, for the while."""
+    before = [
+        (
+            native.typed(item),
+            native.render_mode(pointer(item)),
+            native.colour(native.fill_colour, pointer(item)),
+        )
+        for item in clear
+    ]
+    for text, _, _ in before:
+        pdfium.FPDFTextObj_SetTextRenderMode(text, pdfium.FPDF_TEXTRENDERMODE_FILL)
+        pdfium.FPDFPageObj_SetFillColor(text, grey, grey, grey, 255)
+    yield
+    for text, mode, colour in before:
+        pdfium.FPDFTextObj_SetTextRenderMode(text, mode)
+        pdfium.FPDFPageObj_SetFillColor(text, *colour)
+
+
+def _likeness(one: Any, other: Any) -> float:
+    """Of two grey pictures, from 0 to 1. A negative is as like as a copy."""
+    if any(high - low < _SEEN for low, high in (one.getextrema(), other.getextrema())):
+        return 0
+    return abs(correlation(one.tobytes(), other.tobytes()))
 
 
 class _View:
@@ -93,6 +129,27 @@ class _View:
                 faint = {at for at, box in zip(word, boxes, strict=True) if not self._spans(change, box)}
                 # Among letters that show, a point or a dash may only be too small to fill its box.
                 yield from (at for at in faint if faint & {at - 1, at + 1} or not self._marks(change, at))
+
+    def traced(self, words: Iterable[list[int]], clear: set[int], drawing: Drawing) -> set[int]:
+        """The characters whose shapes something else paints, as a gradient does that is cut to them.
+
+        Their objects are `clear`. Other text that happens to lie there does not count.
+        """
+        from PIL import ImageChops
+
+        ground, others = self._drawn(drawing.fonts), [shape.item for shape in drawing.shapes]
+        others += drawing.fonts.keys() - clear
+        with _painted(clear, 0):
+            dark = self._drawn(others)
+        with _painted(clear, 255):
+            letters = ImageChops.difference(dark, self._drawn(others)).convert("L")
+
+        def is_traced(word: list[int]) -> bool:
+            box = Box.enclosing(map(self._pixels, word)).widened(1)
+            shapes, bands = self._part(letters, box), self._part(ground, box).split()
+            return any(_likeness(shapes, band) > _ALIKE for band in bands)
+
+        return {at for word in words if is_traced(word) for at in word}
 
     def is_blank(self, word: Sequence[int]) -> bool:
         """The places that a scan's layer gives are rough, so only the word's middle counts."""
@@ -136,7 +193,7 @@ class _View:
         right, bottom = map(min, map(math.ceil, box[2:]), picture.size)
         return picture.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
 
-    def _drawn(self, without: Sequence[int] = ()) -> Any:
+    def _drawn(self, without: Collection[int] = ()) -> Any:
         page, area, frame = self._page, self._area, self._frame
         turn = page.get_rotation()
         page.set_rotation(0)

@@ -53,8 +53,7 @@ def shown(
     if not suspects or not text:
         return Shown(text)
     holders = native.character_objects(textpage)
-    copies = None if is_scan else list(drawing.fonts.keys() - set(holders))
-    hidden, blacked_out = hidden_characters(page, textpage, text, holders, suspects, copies)
+    hidden, blacked_out = hidden_characters(page, textpage, text, holders, suspects, drawing, is_scan)
     if not hidden:
         return Shown(text)
     marks = list(text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ctypes import c_float, c_uint, c_ulong
 from enum import Enum, auto
 from itertools import repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
@@ -13,11 +13,11 @@ from xval.documents.readers.pdf import native
 from xval.documents.readers.pdf.drawing import Drawing, Shape, Texts, bounds, is_dark
 from xval.documents.readers.pdf.native import Colour, pointer
 from xval.documents.readers.pdf.page import Box
+from xval.documents.scans.detection import OPAQUE, opaque_share
 
 _WHITE, _CLEAR = (255, 255, 255, 255), (0, 0, 0, 0)
 _FILLED = {pdfium.FPDF_TEXTRENDERMODE_FILL, pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE}
 _CONTRAST = 40  # in any of red, green and blue
-_OPAQUE = 200
 _THINNEST_PEN = 3
 _MOST_PAIRS = 200_000  # of a shape and a text. Past this it is quicker to draw the page.
 
@@ -44,7 +44,7 @@ class Piece(NamedTuple):
     colour: Colour
 
 
-def suspects(drawing: Drawing, notes: Sequence[Box]) -> dict[Piece, Cause]:
+def suspects(page: Any, drawing: Drawing, notes: Sequence[Box]) -> dict[Piece, Cause]:
     """`notes` are the boxes of annotations, which lie over everything."""
     colours = [_colours(texts) for texts in drawing.texts]
     shapes = [shape for shape in drawing.shapes if _paints_an_area(shape, drawing)]
@@ -63,7 +63,10 @@ def suspects(drawing: Drawing, notes: Sequence[Box]) -> dict[Piece, Cause]:
     order = dict(zip(drawing.objects, range(len(drawing.objects)), strict=True))
     index = _Index(pieces)
     for shape in shapes:
-        for piece in index.under(shape.box):
+        met = list(index.under(shape.box))
+        if any(order[piece.item] < order[shape.item] for piece in met) and _is_watermark(page, shape):
+            continue
+        for piece in met:
             if order[piece.item] < order[shape.item]:
                 found[piece] = Cause.UNDER_BOX if shape.points else Cause.UNDER_PICTURE
             elif _is_like(piece.colour, shape.fill) if shape.fill else piece.colour in pale:
@@ -121,13 +124,19 @@ def _is_like(colour: Colour, ground: Colour) -> bool:
 def _paints_an_area(shape: Shape, drawing: Drawing) -> bool:
     """A fill, a picture or a marker's stroke. What is under a watermark shows through it."""
     if shape.fill:
-        return shape.fill[3] > _OPAQUE
+        return shape.fill[3] > OPAQUE
     if not shape.points:
-        return not 0 < native.colour(native.fill_colour, pointer(shape.item))[3] < _OPAQUE
+        return not 0 < native.colour(native.fill_colour, pointer(shape.item))[3] < OPAQUE
     width = native.Results(c_float, 1)
     native.stroke_width(pointer(shape.item), width.slots[0])
     a, b, *_ = drawing.matrix(shape.item, shape.matrix).get()
     return bool(width.values[0] * max(abs(a), abs(b)) > _THINNEST_PEN)
+
+
+def _is_watermark(page: Any, shape: Shape) -> bool:
+    """Slow, since it decodes the picture."""
+    is_picture = native.object_type(pointer(shape.item)) == pdfium.FPDF_PAGEOBJ_IMAGE
+    return is_picture and not opaque_share(page, native.typed(shape.item))
 
 
 def _in_layers(texts: Texts) -> list[int]:

@@ -14,7 +14,7 @@ _ENDS_SENTENCE = re.compile(
     r"(?: [a-z]{4,}|[a-z] \S*\d%?|[가-힣][다요음함임됨])[.!?]$|[가-힣][었았였했한된니이있없]다$"
 )
 _NOTE_OPENING = re.compile(r"[*†‡※]|\(?[a-z\d]\) ")
-_REMARK = re.compile(r"\(.{1,20}\)|[a-z]{1,12}(?: [a-z]{1,12})?|[가-힣]{1,3}")  # a unit, say
+_REMARK = re.compile(r"\(.{1,20}\)|[a-z]{1,12}(?: [a-z]{1,12})?|[가-힣]{1,3}|[%)]+")  # a unit, say
 
 
 class Surroundings:
