@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -280,12 +281,14 @@ def test_the_reviewer_filter_the_order_and_the_balance_follow_the_labels(standin
     ]
 
 
-def test_the_command_writes_what_pandas_loads(labelled, tmp_path):
+def test_the_command_writes_what_the_manual_loads_in_pandas(labelled, tmp_path, monkeypatch):
+    decide("A", check_one(UNKNOWN), "not_enough_information")
+    manual, names = (Path(__file__).parents[1] / "docs" / "dataset.md").read_text("utf-8"), {}
     assert run_cli("export", tmp_path / "cases.parquet").returncode == 0
-    (tmp_path / "cases.csv").write_bytes(exported())
-    frames = [pd.read_parquet(tmp_path / "cases.parquet"), pd.read_csv(tmp_path / "cases.csv")]
-    for frame in frames:
-        assert [row.source[row.evidence_start : row.evidence_end] for row in frame.itertuples()] == list(
-            frame.evidence
-        )
-        assert (frame.blind.dtype, list(frame.columns)) == (bool, list(rows()[0]))
+    monkeypatch.chdir(tmp_path)
+    exec(manual.partition("```python")[2].partition("```")[0], names)
+    others = [pd.read_csv(io.BytesIO(exported())), pd.read_json(io.BytesIO(exported(".jsonl")), lines=True)]
+    for frame in [names["cases"], *(other.convert_dtypes() for other in others)]:
+        marked = list(frame.dropna(subset="evidence_start").itertuples())
+        assert [row.source[row.evidence_start : row.evidence_end] for row in marked] == [TRUE, "😀\r\n한국어"]
+        assert (list(frame.example), list(frame.columns)) == ([False] * 3, list(rows()[0]))

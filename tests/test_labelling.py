@@ -1,7 +1,7 @@
 import pytest
 
 import xval
-from tests.support import FALSE, SOURCE, act, check_one, decide, desk, edit, undo, workspace_of
+from tests.support import FALSE, SOURCE, act, check_one, current, decide, desk, edit, undo, workspace_of
 from tests.test_dataset import imported, rows
 from xval.core.log import Action, ErrorKind
 from xval.core.verdicts import Verdict
@@ -63,6 +63,15 @@ def test_ones_own_label_is_replaced_and_an_expert_overrules_a_colleagues(standin
     assert labels() == [("contradicted", "Expert", "expert_ruling", "figure")]
     take_back(workspace_of("Expert"), ruled.steps)
     assert labels() == own
+
+
+def test_a_correction_of_an_earlier_versions_label_reaches_the_story(standin):
+    first = xval.check(SOURCE, [FALSE])
+    decide("A", first.claims[0], "supported", on=first)
+    second = edit("A", first, sources=[SOURCE, "Another source."])
+    correct("A", first.claims[0], "contradicted")
+    assert [(row["label"], row["check_id"]) for row in rows()] == [("contradicted", str(first.check_id))]
+    assert current(second).gate == "revise"
 
 
 def test_an_editor_who_differs_makes_a_dispute_and_a_stale_screen_saves_nothing():

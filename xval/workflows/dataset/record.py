@@ -80,6 +80,13 @@ def _spans(value: Any) -> Any:
 
 
 class Record(BaseModel, coerce_numbers_to_str=True):
+    """docs/dataset.md describes the fields.
+
+    Colleagues' notes follow the reviewer's, under their names. The disputed words are the reviewer's, or else
+    those of the checkers who gave that verdict. A claim that was only checked elsewhere is labelled
+    `not_enough_information`, for the sources that were there.
+    """
+
     source: str
     claim: str
     label: Label

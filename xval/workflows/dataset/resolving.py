@@ -1,6 +1,7 @@
 """Finds an imported row's sources and evidence, or says what is wrong with it."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from xval.core.anchoring import anchor
@@ -16,6 +17,9 @@ from xval.workflows.dataset.record import PASSAGE_SEPARATOR, SOURCE_SEPARATOR, R
 from xval.workflows.dataset.spreadsheet import originals_of
 
 _OF_THE_CELL = {"hash", "characters", "split", "kept", "excerpt_hash", "escaped"}
+
+# Neighbouring rows share their sources. Handing out the same object spares working out its hashes again.
+_checked = lru_cache(maxsize=8)(checked_source)
 
 
 class Resolved(NamedTuple):
@@ -44,7 +48,7 @@ def resolve(db: Connection, person: Person, record: Record) -> Resolved:
         )
     source = _source(record.source, entries[0]) if len(entries) == 1 else Source(record.source)
     name, secret = source.name or record.source_name, source.confidential or record.confidential
-    texts = [checked_source(replace(source, name=name, confidential=secret, page_starts=()))]
+    texts = [_checked(replace(source, name=name, confidential=secret, page_starts=()))]
     return Resolved(texts, _found_by_words(record, texts), record.source_cut)
 
 
@@ -70,7 +74,7 @@ def _exported(record: Record, wholes: list[Source | None]) -> list[Source]:
         confirmed = (text.hash == (e.excerpt_hash or e.hash) for text, e in zip(found, entries, strict=True))
         if not cell[starts[-1] + entries[-1].characters :].strip() and all(confirmed):
             return [
-                whole if whole and entry.kept else checked_source(text)
+                whole if whole and entry.kept else _checked(text)
                 for text, whole, entry in zip(found, wholes, entries, strict=True)
             ]
     return []

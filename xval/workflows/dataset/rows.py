@@ -13,7 +13,6 @@ from xval.core.settlement import ClaimState
 from xval.core.source import Excerpt, Source
 from xval.core.splits import OVERLAP, split_of
 from xval.core.translation import ENGLISH, in_language
-from xval.core.verdicts import Status
 from xval.store import cases, facts, labels, sources, splits
 from xval.store.database import Connection
 from xval.workflows.dataset.record import SOURCE_SEPARATOR, Record, SourceEntry, review_columns
@@ -42,8 +41,7 @@ def _corrections(
     return {
         id: claim.claim
         for id, now in later.items()
-        if (claim := claims.get(now)) and (confidential[id] or not visible[now])
-        if not claim.is_finding and (claim.status != Status.PENDING or claim.cleared)
+        if (claim := claims.get(now)) and not claim.is_finding and (confidential[id] or not visible[now])
     }
 
 
@@ -104,7 +102,7 @@ def _record(state: ClaimState, texts: list[Source], **columns: Any) -> Record:
         disputed_spans=disputed,
         error_kind=state.error_kind,
         case_id=case.id,
-        check_id=label.check_id,
+        check_id=label.check_id or state.facts.check_id,
         language=language_of(case.claim.text),
     )
     # An excerpt has no pages of its own, but its marks know theirs.
