@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Container, Mapping
 from datetime import datetime
+from itertools import count
 from typing import Any
 
 from google import genai
@@ -20,6 +21,7 @@ _UNFINISHED = {
     "budget_exceeded": Failure.CUT_OFF,
 }
 _BATCH_ENDS = ("SUCCEEDED", "FAILED", "CANCELLED", "EXPIRED")
+_REQUESTS_A_FULL_SWEEP = 20
 
 
 class Client:
@@ -32,6 +34,7 @@ class Client:
         )
         self._sdk = genai.Client(api_key=key, vertexai=False, http_options=options)
         self._interactions = self._sdk.interactions
+        self._requests = count(1)
 
     def send(self, model: str, prompt: Prompt, timeout: float) -> Reply:
         interaction: Any = self._interactions.create(
@@ -48,8 +51,9 @@ class Client:
             automatic_continuation=False,
             timeout=timeout,
         )
-        # The SDK leaves megabytes of validators behind at each request, which Python does not count.
-        gc.collect(1)
+        # The SDK leaves megabytes of validators behind at each request, which Python does not count. Those of
+        # requests that overlap outlive a quick sweep, and a full one is too slow to follow each request.
+        gc.collect(1 if next(self._requests) % _REQUESTS_A_FULL_SWEEP else 2)
         usage = interaction.usage.model_dump(exclude_none=True) if interaction.usage else {}
         return Reply(
             text=interaction.output_text or "",
