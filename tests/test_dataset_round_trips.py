@@ -209,6 +209,12 @@ def test_an_export_past_the_limit_for_files_is_read_a_row_at_a_time(
     assert portable() == before
 
 
+def test_a_workbook_may_hold_more_text_than_one_source_may():
+    lines = (f"{SOURCE}{' Filler.' * 3_800},{TRUE},supported" for _ in range(170))
+    name, data = as_workbook("\n".join(["source,claim,label", *lines]).encode())
+    assert imported(data, name)[:2] == (1, 169)
+
+
 def test_a_damaged_parquet_file_is_refused():
     with pytest.raises(xval.InputError, match="damaged"):
         imported(b"PAR1 and nothing else", "cases.parquet")

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from statistics import median_high
 from typing import Any
 
@@ -30,6 +32,9 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _CONTROL.sub("", _LINE_END.sub("\n", text)))
 
 
+_limit: ContextVar[int] = ContextVar("limit")
+
+
 def raised(text: str) -> str:
     """Superscript figures stay raised, or 10⁶ would read as 106."""
     return _off_the_line(text, _RAISED)
@@ -50,11 +55,21 @@ def _off_the_line(text: str, figures: dict[int, int]) -> str:
     return text.translate(figures) if _MARK.fullmatch(text) else f" {text}" if text[:1].isdecimal() else text
 
 
+@contextmanager
+def allowing(characters: int) -> Iterator[None]:
+    """Another limit than a source's, for a file that is read as something else."""
+    token = _limit.set(characters)
+    try:
+        yield
+    finally:
+        _limit.reset(token)
+
+
 def require_short_enough(characters: int) -> None:
-    if characters > limits.SOURCE_CHARACTERS:
+    if characters > (limit := _limit.get(limits.SOURCE_CHARACTERS)):
         raise InputError(
             "The file's text is past the limit of {limit:,} characters. Split it into smaller parts.",
-            limit=limits.SOURCE_CHARACTERS,
+            limit=limit,
         )
 
 

@@ -8,12 +8,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from xval.core.errors import InputError
+from xval.core.limits import FILE_BYTES
 from xval.core.source import LeftOut
 from xval.core.translation import to_say
 from xval.documents import delimited
 from xval.documents.delimited import Row
 from xval.documents.formats import all_of, kind_of, naming
 from xval.documents.isolation import isolated
+from xval.documents.layout import allowing
 from xval.documents.text import decode
 
 WORKBOOKS = {
@@ -190,6 +192,7 @@ def _some(places: Sequence[int | str]) -> str:
     return ", ".join(map(str, places[:_MOST_NAMED])) + (", …" if places[_MOST_NAMED:] else "")
 
 
+@allowing(FILE_BYTES)  # as much as a CSV file may hold, since each row of a dataset repeats its source
 def workbook_rows(kind: str, data: bytes) -> tuple[list[list[Row]], list[str]]:
     """Each visible sheet's rows, and the cells whose struck-out text was left out. Call it in isolation."""
     found, struck = [], []
