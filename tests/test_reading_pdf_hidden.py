@@ -2,6 +2,7 @@
 
 import io
 import random
+from itertools import chain
 
 import pytest
 from PIL import Image, ImageDraw
@@ -292,3 +293,19 @@ def test_a_stamped_scan_on_a_clear_ground_is_still_a_scan():
         write(canvas, 200, 400, ["Received"])
 
     assert read(drawn_pdf(draw)).unread_pages == (1,)
+
+
+@pytest.mark.parametrize(("turn", "text"), [(-1, FEE), (1, "█")])
+def test_a_frame_hides_nothing_unless_its_middle_is_filled_too(turn, text):
+    outer, inner = (
+        [(60 + by, 390 + by), (300 - by, 390 + by), (300 - by, 420 - by), (60 + by, 420 - by)]
+        for by in (0, 1)
+    )
+
+    def draw(canvas):
+        write(canvas, 72, 400, [FEE])
+        for corners in (outer, inner[::turn]):
+            canvas.addLiteral("{} {} m {} {} l {} {} l {} {} l h".format(*chain(*corners)))
+        canvas.addLiteral("f")
+
+    assert read(drawn_pdf(draw)).text == text

@@ -1,7 +1,9 @@
 """A page's characters, as a reader sees them."""
 
 import re
+import sys
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -42,9 +44,8 @@ def characters(textpage: Any, fonts: Mapping[int, int]) -> str:
     count = textpage.count_chars()
     text: str = textpage.get_text_range(errors="replace")
     if len(text) != count:  # the quick way skips some characters, and the boxes would drift
-        text = "".join(
-            chr(min(pdfium.FPDFText_GetUnicode(textpage.raw, at), 0x10FFFF)) for at in range(count)
-        )
+        codes = map(native.character_code, repeat(native.pointer_to(textpage.raw)), range(count))
+        text = "".join(map(chr, map(min, codes, repeat(sys.maxunicode))))
     text = _DRAWN_HYPHEN.sub("-", text.replace("\x02", HYPHEN))
     names = {font: name for font in set(fonts.values()) if (name := _symbol_font(font))}
     symbolic = {item: names[font] for item, font in fonts.items() if font in names} if names else {}

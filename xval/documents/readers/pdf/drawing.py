@@ -16,6 +16,7 @@ _THICKEST = 3.2
 _SLANT = 0.7
 _MOST_PATHS = 30_000  # more make a map or a drawing
 _LARGEST_MARK = 26
+_LARGEST_LETTER = 20
 _ROUND = 9  # the fewest points of a circle, or of a box with round corners
 _MOST_SEGMENTS = 5_000
 _LONGEST_BAR = 16  # points around a filled shape that may still be a rule
@@ -31,6 +32,11 @@ class Shape(NamedTuple):
     is_stroked: bool
     points: int
     matrix: Any  # of the form that holds it
+
+    @property
+    def is_letter(self) -> bool:
+        """Small and intricate, as in a logo."""
+        return self.points > 20 and max(self.box.width, self.box.height) < _LARGEST_LETTER
 
 
 class Texts(NamedTuple):
@@ -165,13 +171,7 @@ class Drawing:
             self.blots.append(box)
         if count <= 5 and not stroked:
             return
-        rules, bends = [], 0
-        for points in self.outlines(shape, longest=_MOST_SEGMENTS if stroked else _LONGEST_BAR):
-            edges = [_bar(Box.around([start, end]), _SLANT) for start, end in pairwise(points)]
-            bends += edges.count(None) if stroked else not all(edges) or len(points) == _LONGEST_BAR
-            if bends > (_CORNERS if stroked else 0):
-                break
-            rules += edges if stroked else [_bar(Box.around(points))]
+        rules, bends = self._stroked_rules(shape) if stroked else self._filled_rules(shape)
         self.curves += [box] if bends else []
         if is_small and stroked and bends and count < _ROUND:
             self.ticks.append(box)
@@ -179,11 +179,36 @@ class Drawing:
             self.squares.append(box)
         self.dashes += [(rule, item) for rule in rules if rule]
 
+    def _stroked_rules(self, shape: Shape) -> tuple[list[Rule | None], int]:
+        """Each piece of the path as a rule, until too many have been none, and how many those were."""
+        rules, bends = [], 0
+        for points in self.outlines(shape):
+            edges = list(_edges(points))
+            if (bends := bends + edges.count(None)) > _CORNERS:
+                break
+            rules += edges
+        return rules, bends
+
+    def _filled_rules(self, shape: Shape) -> tuple[list[Rule | None], bool]:
+        """Each outline as a rule, up to the first that bends, and whether one does."""
+        rules: list[Rule | None] = []
+        if shape.is_letter and not _is_check_box_sized(shape.box):
+            return rules, True
+        for points in self.outlines(shape, longest=_LONGEST_BAR):
+            if len(points) == _LONGEST_BAR or not all(_edges(points)):
+                return rules, True
+            rules.append(_bar(Box.around(points)))
+        return rules, False
+
 
 def bounds(items: list[Pointer], matrix: Any) -> list[Box]:
     """On the page, for the objects of a form with that matrix."""
     found = native.fours(native.object_bounds, c_float, items) if items else []
     return list(map(Box._make, [matrix.on_rect(*sides) for sides in found] if matrix else found))
+
+
+def _edges(points: list[Point]) -> Iterator[Rule | None]:
+    return (_bar(Box.around(ends), _SLANT) for ends in pairwise(points))
 
 
 def _on_curve(points: list[Point], share: float) -> Point:

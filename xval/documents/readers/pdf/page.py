@@ -5,6 +5,7 @@ Lengths are in points. x runs along the text and y upwards, so a rotated page re
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 Point = tuple[float, float]
@@ -73,6 +74,11 @@ class Box(NamedTuple):
         for _ in range(turn):
             left, bottom, right, top = bottom, -right, top, -left
         return Box(left, bottom, right, top)
+
+
+def signed_area(outline: Sequence[Point]) -> float:
+    """Negative if the outline runs clockwise."""
+    return sum(x * v - u * y for (x, y), (u, v) in pairwise([*outline, outline[0]])) / 2
 
 
 class Word(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from xval.documents.readers.pdf.drawing import Drawing, Shape, is_dark
 from xval.documents.readers.pdf.native import Colour, pointer
-from xval.documents.readers.pdf.page import Box, Point
+from xval.documents.readers.pdf.page import Box, Point, signed_area
 
 _T = TypeVar("_T")
 
@@ -63,20 +63,15 @@ def plots(drawing: Drawing) -> list[Plot]:
             lines += _lines(shape, drawing) if shape.box in curved else []
         elif shape.points <= 5 and not shape.is_stroked:
             bars.append((shape.box, shape))
-        elif shape.points < _MOST_POINTS and not _is_letter(shape):
+        elif shape.points < _MOST_POINTS and not shape.is_letter:
             for outline in drawing.outlines(shape, between=7):
-                box, area = Box.around(outline), _area(outline)
+                box, area = Box.around(outline), abs(signed_area(outline))
                 if area > 0.9 * box.width * box.height:
                     bars.append((box, shape))
                 elif max(box.width, box.height) > _SMALLEST_PIE / 4:
                     slices.append(Mark(box, shape.fill, area, outline))
     standing = [plot for turn in (0, LYING) for plot in _bar_plots(bars, turn, drawing)]
     return [*standing, *lines, *_pies(slices)]
-
-
-def _is_letter(shape: Shape) -> bool:
-    """Small and intricate, as in a logo."""
-    return shape.points > 20 and max(shape.box.width, shape.box.height) < _SMALLEST_PIE / 2
 
 
 def runs(items: Sequence[_T], goes_on: Callable[[list[_T], _T], bool]) -> list[list[_T]]:
@@ -190,7 +185,3 @@ def _pies(slices: Sequence[Mark]) -> Iterator[Plot]:
             and 0.15 < area / box.width / box.height < 0.85
         ):
             yield Plot(Kind.PIE, [mark._replace(size=_PIE_SIZE * mark.size / area) for mark in run])
-
-
-def _area(outline: Sequence[Point]) -> float:
-    return abs(sum(x * v - u * y for (x, y), (u, v) in pairwise([*outline, outline[0]]))) / 2

@@ -12,13 +12,14 @@ import pypdfium2.raw as pdfium
 from xval.documents.readers.pdf import native
 from xval.documents.readers.pdf.drawing import Drawing, Shape, Texts, bounds, is_dark
 from xval.documents.readers.pdf.native import Colour, pointer
-from xval.documents.readers.pdf.page import Box
+from xval.documents.readers.pdf.page import Box, signed_area
 from xval.documents.scans.detection import OPAQUE, opaque_share
 
 _WHITE, _CLEAR = (255, 255, 255, 255), (0, 0, 0, 0)
 _FILLED = {pdfium.FPDF_TEXTRENDERMODE_FILL, pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE}
 _CONTRAST = 40  # in any of red, green and blue
 _THINNEST_PEN = 3
+_POINTS_OF_A_FRAME = range(10, 40)
 _MOST_PAIRS = 200_000  # of a shape and a text. Past this it is quicker to draw the page.
 
 
@@ -124,13 +125,23 @@ def _is_like(colour: Colour, ground: Colour) -> bool:
 def _paints_an_area(shape: Shape, drawing: Drawing) -> bool:
     """A fill, a picture or a marker's stroke. What is under a watermark shows through it."""
     if shape.fill:
-        return shape.fill[3] > OPAQUE
+        return shape.fill[3] > OPAQUE and not _is_frame(shape, drawing)
     if not shape.points:
         return not 0 < native.colour(native.fill_colour, pointer(shape.item))[3] < OPAQUE
     width = native.Results(c_float, 1)
     native.stroke_width(pointer(shape.item), width.slots[0])
     a, b, *_ = drawing.matrix(shape.item, shape.matrix).get()
     return bool(width.values[0] * max(abs(a), abs(b)) > _THINNEST_PEN)
+
+
+def _is_frame(shape: Shape, drawing: Drawing) -> bool:
+    """Office fills the border of a chart as an outline with a hole, which runs the other way round."""
+    if shape.points not in _POINTS_OF_A_FRAME or shape.is_letter:
+        return False
+    outlines = list(drawing.outlines(shape))
+    if len(outlines) != 2 or not all(Box.around(one).widened(1).holds(shape.box) for one in outlines):
+        return False
+    return abs(sum(map(signed_area, outlines))) < _THINNEST_PEN * (shape.box.width + shape.box.height)
 
 
 def _is_watermark(page: Any, shape: Shape) -> bool:
