@@ -65,6 +65,22 @@ def test_letters_that_are_cut_out_of_a_background_are_read(printed, fill, ground
     assert source.text == "Sales rose 45%\n\nThe plan was not approved."
 
 
+def test_small_words_beside_a_large_figure_stay_apart_from_it(printed):
+    source = printed("<p>From 2024 <span style='font-size: 30pt'>45</span> a month.")
+    assert source.text.split() == ["From", "2024", "45", "a", "month."]
+
+
+@pytest.mark.parametrize("turn", [0, 180])
+@pytest.mark.parametrize("rules", ["", "td, th { border: 1px solid }"])
+def test_headings_on_their_side_head_their_columns(printed, turn, rules):
+    side = f"<th><div style='writing-mode: vertical-rl; rotate: {turn}deg'>"
+    rows = [["Vans", "3", "0", "14"], ["Cars", "12", "7", "2"], ["Buses", "1", "5", "9"]]
+    names = ["North region", "South<br>region", "In 2024"]
+    html = table([["<th>Item", *(side + name for name in names)], *rows], padding=6)
+    text = printed(f"{html}<style>table {{ border-collapse: collapse }} {rules}</style>").text
+    assert text.endswith("\n".join(["| North region | South region | In 2024", *map(" | ".join, rows)]))
+
+
 def test_headings_that_stand_as_close_as_words_keep_their_columns(printed):
     rows = [["Country", "Gold", "Silver", "Bronze"], ["Norway", "16", "8", "13"], ["Spain", "2", "", "1"]]
     source = printed(table([[f"<th>{cell}" for cell in rows[0]], *rows[1:]], padding=2))

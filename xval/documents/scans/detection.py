@@ -19,7 +19,7 @@ _STAMP_CHARACTERS = 80  # a scanner or an archive may print this much across a s
 _MARGIN_CHARACTERS = 600  # and this much around it
 _MARGIN = 0.1
 _SAMPLES = 24
-_PROBE = 700  # pixels each way, at which the strokes of a page's letters are still solid
+_PROBE = 500  # pixels each way, at which some strokes of a scan's letters are still solid
 
 
 class Origin(Enum):

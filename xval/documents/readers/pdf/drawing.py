@@ -11,6 +11,7 @@ import pypdfium2.raw as pdfium
 from xval.documents.readers.pdf import native
 from xval.documents.readers.pdf.native import Colour, Pointer, pointer
 from xval.documents.readers.pdf.page import Box, Point, Rule
+from xval.documents.scans.detection import OPAQUE
 
 _THICKEST = 3.2
 _SLANT = 0.7
@@ -54,6 +55,7 @@ class Drawing:
         self.texts: list[Texts] = []
         self.fonts: dict[int, int] = {}  # for each text object
         self.shapes: list[Shape] = []
+        self.faded: set[int] = set()  # the shapes of forms that let the page show through
         self.pictures: list[Box] = []
         self.curves: list[Box] = []  # around paths that are not made of level and upright lines
         self.squares: list[Box] = []  # or circles, as small as a check box
@@ -147,7 +149,10 @@ class Drawing:
                 self.objects += objects[start:at]
                 start, count = at, native.count_form_objects(pointers[at])
                 held = [native.form_object(pointers[at], c_ulong(index)) for index in range(count)]
+                earlier = len(self.shapes)
                 self._add(held, self.matrix(item, matrix), [*windows, *self.windows(pointers[at], matrix)])
+                if is_faded(item):
+                    self.faded.update(shape.item for shape in self.shapes[earlier:])
             elif kind != pdfium.FPDF_PAGEOBJ_PATH:
                 self.shapes.append(Shape(item, box, None, False, 0, matrix))
                 self.pictures += [box] if kind == pdfium.FPDF_PAGEOBJ_IMAGE else []
@@ -216,6 +221,11 @@ def _on_curve(points: list[Point], share: float) -> Point:
     rest = 1 - share
     a, b, c, d = rest**3, 3 * rest * rest * share, 3 * rest * share * share, share**3
     return a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3
+
+
+def is_faded(item: int) -> bool:
+    """Of a picture or a form. One that was given no colour has no opacity either, and is solid."""
+    return 0 < native.colour(native.fill_colour, pointer(item))[3] < OPAQUE
 
 
 def is_dark(colour: Colour) -> bool:

@@ -77,7 +77,8 @@ def with_mark(word: Word, following: Word) -> Word | None:
         return None
     shift = shift_of(mark, base)
     is_raised = shift == "sup"
-    if gap > 0.15 and not (is_raised and _NOTE_MARK.fullmatch(mark.text)):
+    space = 0.15 if shift else 0.15 * mark.size / base.size  # beside a large figure, it is of the small type
+    if gap > space and not (is_raised and _NOTE_MARK.fullmatch(mark.text)):
         return None
     text = "".join(map(raised, mark.text)) if is_raised else mark.text
     if mark is following and shift == "sub":

@@ -3,10 +3,12 @@
 Lengths are in points. x runs along the text and y upwards, so a rotated page reads like any other.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+_T = TypeVar("_T")
 
 Point = tuple[float, float]
 
@@ -79,6 +81,16 @@ class Box(NamedTuple):
 def signed_area(outline: Sequence[Point]) -> float:
     """Negative if the outline runs clockwise."""
     return sum(x * v - u * y for (x, y), (u, v) in pairwise([*outline, outline[0]])) / 2
+
+
+def runs(items: Sequence[_T], goes_on: Callable[[list[_T], _T], bool]) -> list[list[_T]]:
+    found: list[list[_T]] = []
+    for item in items:
+        if found and goes_on(found[-1], item):
+            found[-1].append(item)
+        else:
+            found.append([item])
+    return found
 
 
 class Word(NamedTuple):

@@ -157,11 +157,7 @@ class PageReader:
         charts = charts_of(self._plots, labels_of(words, self.box), self.drawing) if self._plots else []
         if taken := {place for one in charts if one.is_proven for place in one.read | one.loose}:
             words = [word for word in words if word.places[0] not in taken]
-        tables = [
-            table
-            for turn in sorted({word.turn for word in words if word.turn is not None})
-            for table in tables_of([word for word in words if word.turn == turn], self.drawing.rules, turn)
-        ]
+        tables = tables_of(words, self.drawing.rules)
         self.charts = []
         for chart in charts:
             rivals = [

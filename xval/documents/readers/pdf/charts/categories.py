@@ -6,7 +6,8 @@ from itertools import pairwise
 from statistics import median
 
 from xval.documents.readers.pdf.charts.labels import Label, label_of
-from xval.documents.readers.pdf.charts.plots import Kind, Plot, pitch_of, runs
+from xval.documents.readers.pdf.charts.plots import Kind, Plot, pitch_of
+from xval.documents.readers.pdf.page import runs
 
 Names = dict[int, list[Label]]  # the lines of each category's name, by its slot
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from xval.documents.readers.pdf.charts.plots import Plot, pitch_of, runs
+from xval.documents.readers.pdf.charts.plots import Plot, pitch_of
 from xval.documents.readers.pdf.marks import with_loose_marks
-from xval.documents.readers.pdf.page import Box, Word
+from xval.documents.readers.pdf.page import Box, Word, runs
 from xval.documents.readers.pdf.tables.phrases import Ruling, phrases_of, text_of
 
 _VALUE = re.compile(

@@ -2,16 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from xval.documents.readers.pdf.drawing import Drawing, Shape, is_dark
 from xval.documents.readers.pdf.native import Colour, pointer
-from xval.documents.readers.pdf.page import Box, Point, signed_area
-
-_T = TypeVar("_T")
+from xval.documents.readers.pdf.page import Box, Point, runs, signed_area
 
 LYING = 3  # the quarter turns that stand a lying bar up, with the first category at the left
 _MOST_SHAPES = 2_000
@@ -72,16 +70,6 @@ def plots(drawing: Drawing) -> list[Plot]:
                     slices.append(Mark(box, shape.fill, area, outline))
     standing = [plot for turn in (0, LYING) for plot in _bar_plots(bars, turn, drawing)]
     return [*standing, *lines, *_pies(slices)]
-
-
-def runs(items: Sequence[_T], goes_on: Callable[[list[_T], _T], bool]) -> list[list[_T]]:
-    found: list[list[_T]] = []
-    for item in items:
-        if found and goes_on(found[-1], item):
-            found[-1].append(item)
-        else:
-            found.append([item])
-    return found
 
 
 def pitch_of(marks: Sequence[Mark]) -> float:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from xval.documents.readers.pdf import native
-from xval.documents.readers.pdf.drawing import Drawing, Shape, Texts, bounds, is_dark
+from xval.documents.readers.pdf.drawing import Drawing, Shape, Texts, bounds, is_dark, is_faded
 from xval.documents.readers.pdf.native import Colour, pointer
 from xval.documents.readers.pdf.page import Box, signed_area
 from xval.documents.scans.detection import OPAQUE, opaque_share
@@ -124,10 +124,12 @@ def _is_like(colour: Colour, ground: Colour) -> bool:
 
 def _paints_an_area(shape: Shape, drawing: Drawing) -> bool:
     """A fill, a picture or a marker's stroke. What is under a watermark shows through it."""
+    if shape.item in drawing.faded:
+        return False
     if shape.fill:
         return shape.fill[3] > OPAQUE and not _is_frame(shape, drawing)
     if not shape.points:
-        return not 0 < native.colour(native.fill_colour, pointer(shape.item))[3] < OPAQUE
+        return not is_faded(shape.item)
     width = native.Results(c_float, 1)
     native.stroke_width(pointer(shape.item), width.slots[0])
     a, b, *_ = drawing.matrix(shape.item, shape.matrix).get()

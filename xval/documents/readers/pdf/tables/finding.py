@@ -13,11 +13,25 @@ from xval.documents.readers.pdf.tables.head import count_heading_bands
 from xval.documents.readers.pdf.tables.headings import Cells, heading_rows
 from xval.documents.readers.pdf.tables.phrases import Band, Ruling, phrases_of, text_of
 from xval.documents.readers.pdf.tables.rows import body_rows
+from xval.documents.readers.pdf.tables.sideways import add_sideways_headings
 from xval.documents.readers.pdf.tables.wrapping import Lines
 from xval.documents.readers.pdf.tables.zones import zones
 
 
-def tables_of(words: Sequence[Word], rules: Sequence[Rule], turn: int) -> list[Table]:
+def tables_of(words: Sequence[Word], rules: Sequence[Rule]) -> list[Table]:
+    turns = sorted({word.turn for word in words if word.turn is not None})
+    tables = [
+        table
+        for turn in turns
+        for table in _tables([word for word in words if word.turn == turn], rules, turn)
+    ]
+    for table in tables if len(turns) > 1 else ():
+        taken = {place for one in tables for row in one.rows for word in row.words for place in word.places}
+        add_sideways_headings(table, [word for word in words if word.places[0] not in taken])
+    return tables
+
+
+def _tables(words: Sequence[Word], rules: Sequence[Rule], turn: int) -> list[Table]:
     """The tables among words that all run in the direction `turn`."""
     ruling = Ruling(rule.turned(turn) for rule in rules)
     phrases = phrases_of(with_loose_marks(words), ruling)
