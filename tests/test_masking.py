@@ -36,6 +36,9 @@ SPELLINGS = [
     ("PHONE", ["0044 20 7946 0111", "00 44 20 7946 0111", "011 44 20 7946 0111", "001-44-20-7946-0111"]),
     ("PHONE", ["1588-1234", "1588–1234"]),
     ("PHONE", ["+33 1 42 68 53 00", "+33142685300"]),
+    ("PHONE", ["06 12 34 56 78", "06.12.34.56.78", "06-12-34-56-78"]),
+    ("PHONE", ["03-1234-5678", "03 1234 5678"]),
+    ("PHONE", ["0412 345 678"]),
     ("CARD", ["4111 1111 1111 1111", "4111-1111-1111-1111", "4111111111111111", "4111 1111\n1111 1111"]),
     ("CARD", ["3782 822463 10005", "378282246310005"]),
     ("ACCOUNT", ["GB82 WEST 1234 5698 7654 32", "GB82WEST12345698765432", "gb82 west 1234 5698 7654 32"]),
@@ -72,6 +75,7 @@ ORDINARY = [
     "The bank said 2019-2020 was hard. Call on 2020-03-11. The account 2019-2020 closed.",
     "Seoul 863 213 1058\nBusan 376 91 204",
     "Dec 02 2014 2015, rs646776 both explained a rise, example.org/2010/04/30/AR2010043001667.html",
+    "In 08 09 10 11 12 the hours were 06 09 12 15 18, on 01.02.2020 10 and 03-2020-2021.",
     "Order number 2125550123, 주문번호 110-123-456789",
     "Follow @newsdesk, or buy 5@3.50 each.",
 ]
@@ -124,6 +128,12 @@ def test_different_values_never_share_a_placeholder():
             "Name | Work phone | Sales\nKim | 1012345678 | 2012345678\n\nIt is 1012345678.",
             "Name | Work phone | Sales\nKim | [PHONE_1] | 2012345678\n\nIt is [PHONE_1].",
         ),
+        (
+            "Phone | Phone | Phone | Age\n010 | 1234 | 5678 | 41",
+            "Phone | Phone | Phone | Age\n[PHONE_1] | [PHONE_2] | [PHONE_3] | 41",
+        ),
+        ("Office | Phone\nSeoul | 12", "Office | Phone\nSeoul | 12"),
+        ("https://wa.me/447700900123 https://a.example/?tel=%2B442079460111", "[TEXT_1] [TEXT_2]"),
         ("계좌번호\t잔액\r\n31926819\t12000000\r\n", "계좌번호\t잔액\r\n[ACCOUNT_1]\t12000000\r\n"),
         (
             "Year | Mobile | Card\n2024 | 12345678 | 23456789",

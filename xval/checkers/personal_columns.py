@@ -17,7 +17,8 @@ _HEADINGS = {
 _HEADING = re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in _HEADINGS.items()), re.I)
 _TABLE = re.compile(r"(?:^[^|\t\n]*+[|\t].*+\n?){2,}", re.M)
 _CELL = re.compile(r"(?:^|(?<=[|\t]))[^|\t]*")
-_VALUE = re.compile(r"\s*(\+?\(?\d(?:[ ().-]{0,2}\d){6,18})\s*", re.ASCII)
+_VALUE = re.compile(r"\s*(\+?\(?\d(?:[ ().-]{0,2}\d){1,18})\s*", re.ASCII)
+_FEWEST_DIGITS = 7
 
 
 def find_in_columns(text: str) -> Iterator[Found]:
@@ -25,12 +26,13 @@ def find_in_columns(text: str) -> Iterator[Found]:
         kinds: dict[int, str] = {}  # by column, from its heading down
         start = table.start()
         for row in table[0].split("\n"):
+            pieces = []  # a number may be split over the cells under one heading
             for column, cell in enumerate(_CELL.finditer(row)):
                 if heading := _HEADING.fullmatch(cell[0].strip()):
                     kinds[column] = str(heading.lastgroup)
                 elif column in kinds and (number := _VALUE.fullmatch(cell[0])):
-                    at = start + cell.start()
-                    yield Found(
-                        at + number.start(1), at + number.end(1), Value(kinds[column], digits_of(number[1]))
-                    )
+                    at, value = start + cell.start(), Value(kinds[column], digits_of(number[1]))
+                    pieces.append(Found(at + number.start(1), at + number.end(1), value))
+            if sum(len(piece.value.key) for piece in pieces) >= _FEWEST_DIGITS:
+                yield from pieces
             start += len(row) + 1

@@ -6,6 +6,7 @@ a checksum or numbering plan that fits and nothing around it that speaks for a f
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -31,10 +32,10 @@ _START = r"(?<!\d)(?<!\d-)(?:(?<!\d\.)|(?=\d{3,6}-\d{3}))"
 _END = r"(?!\d|-\d)(?:(?!\.\d)|(?<=\d{3}-\d{4})|(?<=\d{6}-\d{7}))"
 _STRETCH = re.compile(r"\d(?:[\s().·/*-]{0,14}[\d*]){6,}", re.ASCII)
 
-_PHONE_WORDS = "(?<![a-z])(?:(?:tele|cell)?phone|tel|fax|mobile|cell|call|dial|whatsapp|hotline)s?"
+_PHONE_WORDS = "(?<![a-z])(?:(?:tele|cell)?phone|tel|fax|mobile|cell|call|dial|whatsapp|hotline)s?|wa\\.me/"
 _PHONE_WORDS += "|전화|연락처|휴대폰|핸드폰|팩스|☎|고객센터|콜센터|대표번호|문의"
 _ACCOUNT_WORDS = "(?<![a-z])(?:account|acct|a/c)|계좌|통장"
-_THEN = r")(?: ?(?:number|no|번호))?(?: (?:is|was|at|on|me|us|him|her))*[은는이가]?[\s:.#(\[]*\Z"
+_THEN = r")(?: ?(?:number|no|번호))?(?: (?:is|was|at|on|me|us|him|her))*[은는이가]?[\s:=.#(\[]*\Z"
 _PHONE_LABEL = re.compile(f"(?:{_PHONE_WORDS}{_THEN}", re.I)
 _ACCOUNT_LABEL = re.compile(f"(?:{_ACCOUNT_WORDS}{_THEN}", re.I)
 _CARD_LABEL = re.compile(f"(?:(?<![a-z])(?:card|visa|mastercard|amex)|카드{_THEN}", re.I)
@@ -269,6 +270,15 @@ def _american_phone(number: _Number) -> Value | None:
     return Value("PHONE", key) if number.follows(_PHONE_LABEL) and not number.is_amount else None
 
 
+def _national_phone(number: _Number) -> Value | None:
+    """Of any country with a trunk prefix. No figure opens with a zero and goes on in groups, but years and hours do."""
+    groups = [int(group) for group in re.findall(r"\d+", number.text)]
+    counts_up = len(groups) > 2 and len({later - earlier for earlier, later in pairwise(groups)}) == 1
+    dated = re.match(r"\d\d\W(?:\d\d\W)?(?:19|20)\d\d\b", number.text)
+    fits = 9 <= len(number.digits) <= 11 and not (counts_up or dated or number.rows_nearby)
+    return Value("PHONE", number.digits) if fits else None
+
+
 def _labelled_phone(number: _Number) -> Value | None:
     if 7 <= len(number.digits) <= 15 and number.follows(_PHONE_LABEL) and not _is_date_or_amount(number):
         return Value("PHONE", number.digits)
@@ -331,5 +341,6 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Number], Value | None]]] = [
     (_shape(rf"(?:{_KOREAN_SERVICE}){_HYPHEN}\d{{4}}"), _korean_service_phone),
     (_UNBROKEN, _account),
     (_shape(rf"\d{{3,6}}(?:{_SPACE}\d{{2,8}}){{2,3}}"), _account),
+    (_shape(r"(?<!\d[:,/])0[1-9]\d{0,3}([ .-])\d{2,4}(?:\1\d{2,4}){1,3}(?![:,] ?\d|\1\d)"), _national_phone),
     (_shape(r"(?:\(\d{2,4}\) ?)?\d++(?:[ .-]\d++){0,4}"), _labelled_phone),
 ]

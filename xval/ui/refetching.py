@@ -11,11 +11,11 @@ from xval.workflows.fetching import changes, links
 
 def button(view: View, sitting: Sitting) -> None:
     """Shown where the version has a fetched page, or cites one that went unread."""
+    fetched = any(source.fetched_at for source in view.sources.values())
     unread = any(cite.on_the_web and cite.source is None for cite in view.version.citations)
-    if (unread or any(source.fetched_at for source in view.sources.values())) and st.button(
-        say("Fetch again"), "fetch_again"
-    ):
-        st.dialog(say("Fetch the pages again"))(_confirm)(view.version.id, sitting)
+    label = say("Fetch again") if fetched else say("Fetch the links")
+    if (fetched or unread) and st.button(label, "fetch_again"):
+        st.dialog(label)(_confirm)(view.version.id, sitting)
 
 
 def _confirm(version_id: int, sitting: Sitting) -> None:
