@@ -4,7 +4,8 @@ from xval.core.ask.models import NO_SOURCE, AskOptions
 from xval.core.errors import EmptyInputError, XvalError
 from xval.core.translation import say, say_list
 from xval.settings import listed
-from xval.ui import ask_lists, ask_view, plan_question, session, text
+from xval.ui import plan_question, session, text
+from xval.ui.ask import ask_lists, ask_view
 from xval.workflows.asking import ask
 from xval.workflows.asking.setup import choose_models, plan
 from xval.workflows.upkeep.preferences import masking_in_words, month_in_words

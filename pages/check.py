@@ -2,7 +2,9 @@ import streamlit as st
 
 from xval.core.errors import EmptyInputError, XvalError
 from xval.core.translation import say
-from xval.ui import check_form, check_plan, conflicts, naming, session, text, version_view
+from xval.ui import check_form, naming, session, text
+from xval.ui.check_form import check_plan, conflicts
+from xval.ui.story import version_view
 from xval.workflows.checking import check
 from xval.workflows.fetching.changes import with_change_notes
 

@@ -3,8 +3,9 @@ from functools import partial
 import streamlit as st
 
 from xval.core.translation import say, say_as, say_count
-from xval.ui import downloads, session, text
+from xval.ui import session, text
 from xval.ui.dataset import correcting, filters, tables
+from xval.ui.files import downloads
 from xval.workflows.dataset import exporting, importing
 
 PER_PAGE = 25

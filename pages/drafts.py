@@ -3,9 +3,10 @@ from typing import Any
 
 import streamlit as st
 
-from xval.core.progress import Stage
+from xval.core.history.progress import Stage
 from xval.core.translation import say
-from xval.ui import check_list, choices, session, text, version_list
+from xval.ui import choices, session, text
+from xval.ui.drafts import check_list, version_list
 from xval.workflows.reviewing import overview
 
 PER_PAGE = 15

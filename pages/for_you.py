@@ -1,10 +1,11 @@
 import streamlit as st
 
-from xval.core.calls import Cause
-from xval.core.markup import escape
+from xval.core.history.calls import Cause
+from xval.core.text.markup import escape
 from xval.core.translation import say, say_as, say_time
-from xval.ui import check_list, naming, session, text
+from xval.ui import naming, session, text
 from xval.ui.desk.heading import with_note
+from xval.ui.drafts import check_list
 from xval.workflows.reviewing import inbox
 
 

@@ -1,7 +1,8 @@
 import streamlit as st
 
 from xval.core.translation import say
-from xval.ui import evaluation_panel, quality_panels, session
+from xval.ui import session
+from xval.ui.quality import evaluation_panel, quality_panels
 from xval.workflows.measuring.quality import measure
 
 workspace = session.workspace()

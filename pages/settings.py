@@ -1,7 +1,8 @@
 import streamlit as st
 
 from xval.core.translation import say
-from xval.ui import deletion_panel, key_panel, options_panel, session, text
+from xval.ui import session, text
+from xval.ui.settings import deletion_panel, key_panel, options_panel
 from xval.workflows.upkeep import preferences
 from xval.workflows.upkeep.doctor import diagnose
 

@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 
 import xval
-from xval.core.people import Person, Role
+from xval.core.access.people import Person, Role
 from xval.core.verdicts import Verdict
 from xval.store import checks, overview
 from xval.workflows.checking import check

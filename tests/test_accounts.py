@@ -2,9 +2,9 @@
 
 import pytest
 
-from xval.core.accounts import person_of
+from xval.core.access.accounts import person_of
+from xval.core.access.people import Role
 from xval.core.errors import NotAllowedError
-from xval.core.people import Role
 
 LISTS = {Role.EDITOR: ["paper.example", "free@lance.example"], Role.ADMIN: ["desk@paper.example"]}
 OURS, THEIRS = "11111111-aaaa-4bbb-8ccc-000000000001", "22222222-aaaa-4bbb-8ccc-000000000002"

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xval import anchor
-from xval.core.anchoring import anchor_among, disputed_spans
-from xval.core.folding import Folded
+from xval.core.evidence.anchoring import anchor_among, disputed_spans
+from xval.core.text.folding import Folded
 
 
 def found(quote, text, claim=""):

@@ -10,12 +10,12 @@ from tests.standin import on_device_judge, review
 from tests.support import ALSO_TRUE, TRUE, UNKNOWN, act, current, decide, desk, edit, finished, version
 from xval.checkers import ondevice
 from xval.core.cases import Claim
-from xval.core.citations import Citation, matched
+from xval.core.citing.citations import Citation, matched
+from xval.core.citing.unavailable import Unavailable
 from xval.core.drafts import Sentence, draft_sentences
-from xval.core.log import Action
-from xval.core.markup import marked_draft
+from xval.core.history.log import Action
 from xval.core.review import Review
-from xval.core.unavailable import Unavailable
+from xval.core.text.markup import marked_draft
 from xval.ui.desk.heading import heading
 from xval.workflows.checking import check, entries
 from xval.workflows.checking.preparation import prepare

@@ -28,10 +28,10 @@ from tests.support import (
 from tests.test_dataset import exported, imported, rows
 from xval.checkers import ondevice
 from xval.checkers.messages import Request
+from xval.core.access.people import Person, Role
 from xval.core.ask.models import AskOptions, ModelAnswer
 from xval.core.errors import HaltedError, InputError, NotAllowedError, SetupError
-from xval.core.log import Action
-from xval.core.people import Person, Role
+from xval.core.history.log import Action
 from xval.workflows.asking.setup import plan
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import prepare

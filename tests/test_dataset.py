@@ -22,9 +22,9 @@ from tests.support import (
     run_cli,
     workspace_of,
 )
-from xval.core.cells import escape, unescape
-from xval.core.log import Action
+from xval.core.history.log import Action
 from xval.core.source import Excerpt
+from xval.core.text.cells import escape, unescape
 from xval.store import cases
 from xval.workflows.dataset.exporting import Selection, balance, browse, export_lines
 from xval.workflows.dataset.importing import import_bytes

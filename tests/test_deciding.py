@@ -21,7 +21,7 @@ from tests.support import (
 )
 from tests.test_dataset import rows
 from xval.core.errors import InputError, NotAllowedError
-from xval.core.log import Action
+from xval.core.history.log import Action
 from xval.core.source import Excerpt
 from xval.core.verdicts import Queue, Verdict
 from xval.workflows.checking.results import show_version

@@ -27,7 +27,7 @@ from tests.test_dataset import imported, rows
 from tests.test_whole_history import assert_index_is_as_rebuilt
 from xval.core.ask.models import AskOptions
 from xval.core.errors import NotAllowedError
-from xval.core.log import Action
+from xval.core.history.log import Action
 from xval.store import database, erasing, questions, sources
 from xval.workflows.asking import ask
 from xval.workflows.checking import unsent

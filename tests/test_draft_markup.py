@@ -5,10 +5,10 @@ import random
 import pytest
 
 from xval.core.drafts import draft_citations, draft_sentences, table_headers, words_at
+from xval.core.editing.merging import merge_texts
 from xval.core.markdown.article import blocks_of
 from xval.core.markdown.editing import stored_pieces, with_wording, without_sentence
 from xval.core.markdown.outline import as_it_reads
-from xval.core.merging import merge_texts
 
 A, B, C = "https://a.org/x", "https://b.org/y", "https://c.org/z"
 

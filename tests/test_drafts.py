@@ -8,7 +8,7 @@ from tests.standin import literal_judge, review
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN, finished, numbered, version
 from xval.core.drafts import draft_sentences
 from xval.core.errors import SetupError
-from xval.core.log import Action
+from xval.core.history.log import Action
 from xval.core.markdown.editing import without_sentence
 from xval.core.source import Span
 from xval.workflows.checking import check

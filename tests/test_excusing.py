@@ -21,7 +21,7 @@ from tests.support import (
 )
 from tests.test_dataset import exported, imported, rows
 from xval.core.errors import InputError, NotAllowedError, StoreError
-from xval.core.log import Means
+from xval.core.history.log import Means
 from xval.workflows.reviewing import deciding, excusing, report, versions
 
 OTHER = "The mayor of Oakley was born in Leeds."

@@ -23,7 +23,7 @@ from tests.sample_files import pdf_bytes
 from tests.support import TRUE
 from tests.web import HTML, Site, article, page, site_fixture  # noqa: F401
 from xval.core import limits
-from xval.core.unavailable import Unavailable, UnavailableError
+from xval.core.citing.unavailable import Unavailable, UnavailableError
 from xval.fetching.addresses import host_of, is_allowed, is_public, looks_private, web_address
 from xval.fetching.download import AT_ONCE_FOR_A_HOST
 from xval.workflows.fetching.snapshots import fetch, fetch_all

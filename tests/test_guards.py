@@ -3,11 +3,11 @@ from decimal import Decimal
 
 import pytest
 
-from xval.core.figures import figures_in
-from xval.core.guards import SourceFacts, tripped_guards
+from xval.core.evidence.guards import SourceFacts, tripped_guards
+from xval.core.evidence.speech import quoted_speech
 from xval.core.ledger.accounting import account_for
+from xval.core.ledger.figures import figures_in
 from xval.core.source import Excerpt, Source, Span
-from xval.core.speech import quoted_speech
 from xval.core.verdicts import Reason
 
 

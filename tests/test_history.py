@@ -24,7 +24,7 @@ from tests.support import (
 )
 from tests.test_dataset import rows
 from xval.core.errors import InputError, NotAllowedError
-from xval.core.log import Action
+from xval.core.history.log import Action
 from xval.core.source import Excerpt
 from xval.core.verdicts import Verdict
 from xval.workflows.reviewing import deciding, versions

@@ -24,7 +24,7 @@ from tests.support import (
 )
 from xval.core.checks import Options
 from xval.core.errors import InputError, NotAllowedError
-from xval.core.log import Action
+from xval.core.history.log import Action
 from xval.core.verdicts import Verdict
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import prepare

@@ -3,7 +3,7 @@ import pytest
 import xval
 from tests.support import FALSE, SOURCE, act, check_one, current, decide, desk, edit, undo, workspace_of
 from tests.test_dataset import imported, rows
-from xval.core.log import Action, ErrorKind
+from xval.core.history.log import Action, ErrorKind
 from xval.core.verdicts import Verdict
 from xval.workflows.dataset.labelling import correct_label, open_label, set_error_kind, take_back
 

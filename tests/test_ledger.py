@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from xval.core.anchoring import anchor
+from xval.core.evidence.anchoring import anchor
 from xval.core.ledger.accounting import account_for
 from xval.core.ledger.lines import LINES, line_of
 from xval.core.ledger.models import Figure, Gap, Way, Working

@@ -5,7 +5,7 @@ import pytest
 import xval
 from tests.standin import Raw, literal_judge, review
 from tests.support import TRUE, UNKNOWN, check_one, finished
-from xval.core.log import Action
+from xval.core.history.log import Action
 from xval.workflows.checking import check
 from xval.workflows.workspace import open_workspace
 

@@ -8,9 +8,9 @@ import pytest
 from tests.support import numbered
 from xval.core.checks import Entry
 from xval.core.drafts import draft_sentences
-from xval.core.identity import identified
-from xval.core.matching import match
-from xval.core.merging import ConflictError, merge_texts
+from xval.core.editing.identity import identified
+from xval.core.editing.matching import match
+from xval.core.editing.merging import ConflictError, merge_texts
 
 A, B, C, D = (
     "The bridge opened in 1998.",

@@ -15,7 +15,7 @@ from xval.checkers.ondevice.models import Chances
 from xval.checkers.ondevice.statements import statements
 from xval.checkers.ondevice.twins import twins
 from xval.core.cases import Claim
-from xval.core.remarks import Doubt
+from xval.core.evidence.remarks import Doubt
 from xval.core.review import Review
 
 ENGLISH, MULTILINGUAL = ondevice.MODELS["local-english"], ondevice.MODELS["local-multilingual"]

@@ -11,8 +11,8 @@ from tests.model_hub import ModelHub
 from tests.support import wait_until
 from xval.checkers import ondevice
 from xval.checkers.ondevice import hub, loading
-from xval.core import remarks
-from xval.core.remarks import Doubt
+from xval.core.evidence import remarks
+from xval.core.evidence.remarks import Doubt
 
 pytestmark = pytest.mark.skipif(not ondevice.installed(), reason="the on-device extra is not installed")
 

@@ -19,7 +19,7 @@ from tests.support import (
 )
 from xval.core.checks import Author
 from xval.core.errors import NotAllowedError
-from xval.core.log import Action
+from xval.core.history.log import Action
 from xval.workflows.reviewing import editing
 
 pytestmark = pytest.mark.usefixtures("standin")

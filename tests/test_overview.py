@@ -6,10 +6,10 @@ import pytest
 
 import xval
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN, act, decide, edit, undo, view, workspace_of
-from xval.core.calls import Cause
 from xval.core.errors import InputError, NotAllowedError
-from xval.core.log import Action
-from xval.core.progress import Stage
+from xval.core.history.calls import Cause
+from xval.core.history.log import Action
+from xval.core.history.progress import Stage
 from xval.workflows.reviewing import inbox, overview, versions
 from xval.workflows.reviewing.desk import Filter, next_case
 from xval.workflows.reviewing.overview import Wanted

@@ -9,8 +9,8 @@ from tests.standin import Raw
 from tests.standin_limits import DAILY_QUOTA, NO_CREDIT, openai
 from tests.support import SOURCE, TRUE, decide, finished, numbered, run_cli, wait_until, workspace_of
 from xval.checkers.watch import Watch
+from xval.core.access.people import Person
 from xval.core.errors import HaltedError
-from xval.core.people import Person
 from xval.core.source import Source
 from xval.core.verdicts import Queue
 from xval.workflows.checking import check, resuming

@@ -7,8 +7,8 @@ import xval
 from tests.standin import review
 from tests.support import SOURCE, TRUE, check_one, decide, edit, stored_bytes, version, workspace_of
 from tests.test_dataset import exported, imported, rows
+from xval.core.access.people import Role, role_of
 from xval.core.errors import InputError, SetupError
-from xval.core.people import Role, role_of
 from xval.workflows.checking import preview
 from xval.workflows.checking.preparation import prepare
 from xval.workflows.checking.submission import Submission

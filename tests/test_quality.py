@@ -8,7 +8,7 @@ import xval
 from tests.standin import Raw, literal_judge, review
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, check_one, decide, numbered, run_cli, workspace_of
 from xval.core.errors import HaltedError
-from xval.core.metrics import Rate, accuracy, cohens_kappa
+from xval.core.measuring.metrics import Rate, accuracy, cohens_kappa
 from xval.core.verdicts import Verdict
 from xval.workflows.checking.examples import example
 from xval.workflows.measuring.evaluate import Setup, plan_evaluation

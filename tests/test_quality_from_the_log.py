@@ -11,7 +11,7 @@ import xval
 from tests.standin import review
 from tests.support import act, current, decide, edit, numbered, undo, workspace_of
 from xval.core.errors import NotAllowedError
-from xval.core.log import Action
+from xval.core.history.log import Action
 from xval.workflows.dataset import history
 from xval.workflows.measuring.quality import measure
 from xval.workflows.reviewing import deciding, undoing

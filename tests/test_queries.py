@@ -21,12 +21,12 @@ from tests.support import (
     workspace_of,
 )
 from tests.word_files import comments_in
-from xval.core.citations import Citation
-from xval.core.log import Action
+from xval.core.citing.citations import Citation
+from xval.core.citing.unavailable import Unavailable
+from xval.core.history.log import Action
 from xval.core.queries.findings import Question
 from xval.core.source import Excerpt, Span
 from xval.core.translation import in_language, say
-from xval.core.unavailable import Unavailable
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import prepare
 from xval.workflows.checking.submission import Submission

@@ -7,7 +7,7 @@ from PIL import Image
 
 from tests.sample_files import KOREAN_FONT, drawn_pdf, pdf_bytes
 from tests.sample_pdfs import place, write
-from xval.core.anchoring import anchor
+from xval.core.evidence.anchoring import anchor
 from xval.core.places import place_of
 from xval.core.source import Span
 from xval.documents.pdf_pages import highlighted_pages

@@ -22,7 +22,7 @@ from tests.test_dataset import exported, imported, portable, rows
 from xval.checkers.contract import CONTRACT
 from xval.core.errors import InputError
 from xval.core.ledger.lines import in_words
-from xval.core.metrics import Rate
+from xval.core.measuring.metrics import Rate
 from xval.core.source import Span
 from xval.core.verdicts import Failure, Reason
 from xval.workflows.measuring.quality import measure

@@ -9,8 +9,8 @@ from PIL import Image, ImageOps
 
 from tests.sample_files import drawn_pdf, pdf_bytes
 from tests.sample_scans import picture_bytes, picture_of, rendered, scanned_pdf, write
-from xval.core.anchoring import anchor
 from xval.core.errors import InputError
+from xval.core.evidence.anchoring import anchor
 from xval.core.source import Span
 from xval.documents.isolation import keeping_processes
 from xval.documents.pdf_pages import highlighted_pages

@@ -3,7 +3,7 @@ from unicodedata import normalize
 
 import pytest
 
-from xval.core.searching import pattern_for
+from xval.core.text.searching import pattern_for
 
 FORMS = [(search, text) for search in ("NFC", "NFD") for text in ("NFC", "NFD")]
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xval.core.sentences import sentences_around, split_sentences
 from xval.core.source import Span
+from xval.core.text.sentences import sentences_around, split_sentences
 
 
 def sentences(text):

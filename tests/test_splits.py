@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 import xval
 from tests.support import check_one, decide
 from tests.test_dataset import exported, imported, portable
-from xval.core.splits import OVERLAP, new_splits
+from xval.core.measuring.splits import OVERLAP, new_splits
 
 
 def test_a_split_never_changes_and_no_source_is_in_two(standin, monkeypatch, tmp_path):

@@ -8,9 +8,9 @@ import xval
 from tests.standin import review
 from tests.support import FALSE, SOURCE, TRUE, UNKNOWN, current, decide, desk, version
 from xval.core.drafts import draft_sentences
-from xval.core.markup import marked_draft
+from xval.core.history.worklist import Worklist
 from xval.core.result import ClaimResult
-from xval.core.worklist import Worklist
+from xval.core.text.markup import marked_draft
 from xval.ui.desk.evidence import evidence
 
 PIECES = [

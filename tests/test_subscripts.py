@@ -11,7 +11,7 @@ from tests.sample_files import hwpx_bytes, saved, with_parts
 from tests.test_older_formats import CHART, open_document, rtf
 from tests.test_reading_hangul import paragraph, run
 from xval import anchor
-from xval.core.plain import Plain
+from xval.core.ledger.plain import Plain
 from xval.documents.reading import read_bytes
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from xval.core.uncertainty import is_doubt
+from xval.core.evidence.uncertainty import is_doubt
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from tests.standin_limits import FREE_TIER
 from tests.support import ALSO_TRUE, SOURCE, TRUE, numbered, stored_bytes
 from tests.test_ask import play, said
 from xval.checkers.roster import checker_named
+from xval.core.access.people import Person
 from xval.core.ask.models import AskOptions
 from xval.core.checks import Options
 from xval.core.errors import HaltedError, SetupError
-from xval.core.people import Person
 from xval.core.source import Source
 from xval.workflows.asking import ask
 from xval.workflows.asking.setup import plan

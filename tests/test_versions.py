@@ -27,10 +27,10 @@ from tests.support import (
 )
 from xval.core.cases import Claim
 from xval.core.checks import Entry
+from xval.core.editing.identity import merge_added, with_added_claims
+from xval.core.editing.merging import Conflict, ConflictError, merge_lists, merge_texts
 from xval.core.errors import InputError, NotAllowedError
-from xval.core.identity import merge_added, with_added_claims
-from xval.core.log import Action
-from xval.core.merging import Conflict, ConflictError, merge_lists, merge_texts
+from xval.core.history.log import Action
 from xval.core.source import Span
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import prepare

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support import TRUE, numbered
 from tests.web import article, page
-from xval.core.unavailable import Unavailable
+from xval.core.citing.unavailable import Unavailable
 from xval.fetching.walls import examine
 
 LEAD = "The council voted on Monday to repair the Harbour Bridge, after two years of argument about the cost."

@@ -13,7 +13,7 @@ from tests.support import latest_views, workspace_of
 from tests.test_dataset import exported
 from xval.core.checks import Options
 from xval.core.errors import InputError, NotAllowedError
-from xval.core.log import Action, Means
+from xval.core.history.log import Action, Means
 from xval.core.verdicts import Queue, Verdict
 from xval.store import checks, index, queue
 from xval.workflows.checking import check

@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from xval.core.anchoring import Anchor, anchor
     from xval.core.errors import InputError, XvalError
+    from xval.core.evidence.anchoring import Anchor, anchor
     from xval.core.result import Result
     from xval.core.source import Source
     from xval.workflows.api import check, check_draft

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 import click
 
-from xval.core.citations import Cite
+from xval.core.citing.citations import Cite
+from xval.core.history.states import state_of
 from xval.core.ledger.lines import in_words
 from xval.core.reading_notes import reading_notes
 from xval.core.result import Result
 from xval.core.review import Review
-from xval.core.states import state_of
 from xval.core.translation import ENGLISH, language, say, say_list
 from xval.workflows.checking import preview
 from xval.workflows.checking.preparation import Prepared

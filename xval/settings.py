@@ -8,8 +8,8 @@ from typing import TypeVar
 import platformdirs
 from pydantic import BaseModel, Field, ValidationError
 
+from xval.core.access.people import Role
 from xval.core.errors import SetupError
-from xval.core.people import Role
 from xval.core.translation import to_say
 
 _Model = TypeVar("_Model", bound=BaseModel)

@@ -17,7 +17,7 @@ from xval.checkers.messages import Prompt
 from xval.checkers.prices import usage_of
 from xval.checkers.providers import client_for
 from xval.checkers.roster import checker_named
-from xval.core.sentences import split_sentences
+from xval.core.text.sentences import split_sentences
 from xval.workflows.checking.results import show_version
 from xval.workflows.workspace import open_workspace
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from tests.benchmarks.common import rows
 from tests.benchmarks.reading import costs, scores
 from tests.sample_files import docx_bytes, pdf_bytes
-from xval.core.anchoring import anchor
 from xval.core.cases import Claim
 from xval.core.errors import InputError
+from xval.core.evidence.anchoring import anchor
 from xval.core.places import place_of
 from xval.core.source import Source
 from xval.documents.passages import PassageIndex

@@ -4,15 +4,15 @@ import random
 from itertools import cycle
 
 from tests.benchmarks.common import rows
-from xval.core.adjudication import Adjudication
 from xval.core.cases import Claim
 from xval.core.checks import Entry, RunState
 from xval.core.clock import now
-from xval.core.guards import Trip
-from xval.core.log import Action, Step
+from xval.core.evidence.adjudication import Adjudication
+from xval.core.evidence.guards import Trip
+from xval.core.history.log import Action, Step
 from xval.core.review import Attempt, Review
-from xval.core.sentences import split_sentences
 from xval.core.source import Excerpt, Source
+from xval.core.text.sentences import split_sentences
 from xval.core.verdicts import Reason, Status, Verdict
 from xval.store import cases, checks, claims, index, log, sources
 from xval.workflows.workspace import open_workspace

@@ -11,7 +11,7 @@ from tests.standin_tokens import REVIEW_BYTES, tokens_in
 from xval.checkers.messages import Tokens
 from xval.checkers.prices import usage_of
 from xval.checkers.roster import checker_named
-from xval.core.sentences import split_sentences
+from xval.core.text.sentences import split_sentences
 from xval.documents.reading import read_bytes
 from xval.settings import Settings
 

@@ -10,7 +10,7 @@ from tests.browser.harness import button, free_port, idle, other_action, press
 from tests.browser.identity_provider import IdentityProvider, sign_in_variables
 from tests.support import FALSE, TRUE, act, check_one, decide
 from tests.test_dataset import rows
-from xval.core.log import Action
+from xval.core.history.log import Action
 from xval.settings import site_folder
 
 PAGES = ["/dataset", "/", "/?run=1", "/review?case=1", "/drafts", "/ask", "/quality", "/settings"]

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import xval
 from tests.browser.harness import button, fill, idle, pick
 from tests.support import FALSE, SOURCE, TRUE, UNKNOWN, act, decide
-from xval.core.log import Action
+from xval.core.history.log import Action
 
 
 def test_a_check_is_titled_assigned_found_and_its_question_answered(visit):

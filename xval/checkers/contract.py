@@ -10,11 +10,11 @@ from xval.checkers.messages import Problem, Request, digest
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.repair import Exchange, Outcome, read_entries
 from xval.core.cases import Claim
+from xval.core.evidence.uncertainty import is_doubt
 from xval.core.ledger.models import Working
 from xval.core.ledger.repair import working_problem
 from xval.core.review import Review
 from xval.core.source import Excerpt
-from xval.core.uncertainty import is_doubt
 from xval.core.verdicts import Failure, Verdict
 
 CONTRACT = Path(__file__).with_name("contract.md").read_text(encoding="utf-8")

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from xval.checkers.personal_numbers import Found, Value
-from xval.core.boundaries import UNSPACED, stands_apart
-from xval.core.folding import Folded, plain_text
+from xval.core.evidence.boundaries import UNSPACED, stands_apart
 from xval.core.source import Span
+from xval.core.text.folding import Folded, plain_text
 
 _SPACED_LETTER = re.compile(rf"[^\W\d_가-힣\u1100-\u11ff{UNSPACED}]")
 _SYLLABLE = re.compile("[가-힣]")

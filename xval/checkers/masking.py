@@ -11,7 +11,7 @@ from urllib.parse import unquote_plus
 from xval.checkers.listed_terms import find_terms
 from xval.checkers.personal_data import find_personal_data
 from xval.checkers.personal_numbers import Found, Value, digits_of
-from xval.core.addresses import bare_addresses
+from xval.core.citing.addresses import bare_addresses
 from xval.core.source import Span
 
 _PLACEHOLDER = re.compile(r"\[(?:EMAIL|PHONE|CARD|ACCOUNT|RESIDENT_NUMBER|NAME|TEXT)_\d+\]")

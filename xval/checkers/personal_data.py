@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from xval.checkers.personal_columns import find_in_columns
 from xval.checkers.personal_numbers import WRAP, Found, Value, find_numbers
-from xval.core.folding import DASHES, INVISIBLE
+from xval.core.text.folding import DASHES, INVISIBLE
 
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _VARIANT = re.compile(f"[{DASHES[1:]}\uff01-\uff5e\u00a0\u2000-\u200a\u202f\u3000]")

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from xval.checkers.rendering import Renderer
-from xval.core.anchoring import Anchor, anchor_among, disputed_spans, fold, splices
-from xval.core.guards import SourceFacts
-from xval.core.nearest import nearest_passage
+from xval.core.evidence.anchoring import Anchor, anchor_among, disputed_spans, fold, splices
+from xval.core.evidence.guards import SourceFacts
+from xval.core.evidence.nearest import nearest_passage
 from xval.core.source import Excerpt, Source, Span, merged
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, BaseModel, BeforeValidator
 
 from xval.core.cases import Claim
-from xval.core.citations import Cite
+from xval.core.citing.citations import Cite
 from xval.core.notices import Notice
 from xval.core.source import Source, Span
 from xval.core.translation import to_say

@@ -7,16 +7,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from xval.core.cases import Claim
-from xval.core.citations import Citation, distinct
+from xval.core.citing.citations import Citation, distinct
 from xval.core.errors import InputError
+from xval.core.evidence.speech import quotations
 from xval.core.limits import CLAIM_CHARACTERS, CLAIMS_PER_RUN
 from xval.core.markdown.markers import without_markers
 from xval.core.markdown.reading import Reading, read
 from xval.core.markdown.rows import header_rows, is_row, without_outer_bars
 from xval.core.markdown.ties import tied
-from xval.core.sentences import split_sentences
 from xval.core.source import Span
-from xval.core.speech import quotations
+from xval.core.text.sentences import split_sentences
 
 _POINTS_BACK = re.compile(
     r"\b(?:he|she|it|they|him|her|them|his|hers|its|their|theirs|this|these|those|such|former|latter|same|there"

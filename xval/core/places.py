@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
-from xval.core.clauses import clause_at
 from xval.core.source import Cue, Source
+from xval.core.text.clauses import clause_at
 from xval.core.translation import say, to_say
 
 BESIDE_ROWS = "[beside the rows]"  # the line before a sheet's text boxes and charts, which stand in no row

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
 
-from xval.core.citations import Cite
+from xval.core.citing.citations import Cite
+from xval.core.history.log import Means
 from xval.core.ledger.models import Figure
-from xval.core.log import Means
 from xval.core.review import Review, Usage
 from xval.core.source import NamedSpan, Span, merged
 from xval.core.translation import say

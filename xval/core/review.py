@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel, Field, computed_field
 
+from xval.core.evidence.remarks import in_readers_language
+from xval.core.evidence.uncertainty import is_doubt
 from xval.core.ledger.models import Working
-from xval.core.remarks import in_readers_language
 from xval.core.source import Excerpt, NamedSpan
 from xval.core.translation import say, say_money
-from xval.core.uncertainty import is_doubt
 from xval.core.verdicts import Failure, Verdict
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from xval.core.cases import Claim
 from xval.core.limits import WHOLE_SOURCE_CHARACTERS
 from xval.core.source import Excerpt, Source
-from xval.core.terms import overlap
+from xval.core.text.terms import overlap
 from xval.documents.search import Hit, Search
 from xval.documents.selection import Selection
 from xval.documents.splitting import BUDGET, LABEL_COST

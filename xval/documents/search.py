@@ -9,9 +9,9 @@ from itertools import groupby, pairwise
 from math import log
 
 from xval.core.cases import Claim
-from xval.core.language import language_of
 from xval.core.source import Excerpt, Source
-from xval.core.terms import searchable, terms
+from xval.core.text.language import language_of
+from xval.core.text.terms import searchable, terms
 from xval.documents.splitting import LABEL_COST, cost, cuts
 
 _FOREIGN_CHARACTERS = 35_000  # up to this much text in another language is sent whole, unsearched

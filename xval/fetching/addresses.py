@@ -8,7 +8,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from httpx2 import URL, InvalidURL
 
-from xval.core.unavailable import Unavailable, UnavailableError
+from xval.core.citing.unavailable import Unavailable, UnavailableError
 
 _PORTS = {"http": 80, "https": 443}
 _NO_SCHEME = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?]|$)")

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from httpx2 import URL
 
-from xval.core.unavailable import Unavailable
+from xval.core.citing.unavailable import Unavailable
 from xval.fetching.addresses import host_of
 from xval.fetching.download import Download
 from xval.fetching.wall_phrases import PLACES

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from httpx2 import URL
 
-from xval.core.unavailable import Unavailable, UnavailableError
+from xval.core.citing.unavailable import Unavailable, UnavailableError
 from xval.fetching.addresses import web_address
 from xval.fetching.download import Allowance, download
 from xval.settings import FetchSettings

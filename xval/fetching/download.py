@@ -21,8 +21,8 @@ import httpx2
 from httpx2 import URL
 
 from xval.core import limits
+from xval.core.citing.unavailable import Unavailable, UnavailableError
 from xval.core.errors import SetupError
-from xval.core.unavailable import Unavailable, UnavailableError
 from xval.fetching.addresses import host_of, is_allowed, is_public, looks_private, port_of, web_address
 from xval.settings import FetchSettings
 

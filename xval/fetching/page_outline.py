@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
-from xval.core.unavailable import Unavailable
+from xval.core.citing.unavailable import Unavailable
 from xval.fetching import wall_phrases as phrases
 from xval.fetching.declarations import Declared, declared_in
 from xval.fetching.page_lines import Line, Zone, lines_of

@@ -1,7 +1,7 @@
 """Whether an article is cut off by a wall, and whether it may be."""
 
-from xval.core.addresses import SHORT_PAGE
-from xval.core.unavailable import Unavailable
+from xval.core.citing.addresses import SHORT_PAGE
+from xval.core.citing.unavailable import Unavailable
 from xval.fetching import wall_phrases as phrases
 from xval.fetching.page_lines import Zone
 from xval.fetching.page_outline import (

@@ -6,7 +6,7 @@ and it has the words of one cause. Each alternative below stands for a whole fam
 
 import re
 
-from xval.core.unavailable import Unavailable
+from xval.core.citing.unavailable import Unavailable
 
 _PAGE = "(?:(?:web ?)?page|article|story|post|content|url|link|resource)"
 _THING = f"(?:{_PAGE}|document|file|item|report|piece|entry|area|section)"

@@ -7,8 +7,8 @@ much prose the page has of its own, and whether a notice stands in its place or 
 import re
 from typing import NamedTuple
 
-from xval.core.language import language_of
-from xval.core.unavailable import Unavailable
+from xval.core.citing.unavailable import Unavailable
+from xval.core.text.language import language_of
 from xval.fetching import wall_phrases as phrases
 from xval.fetching.page_lines import Zone, parsed
 from xval.fetching.page_outline import (

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from xval.core.access.people import Person
 from xval.core.cases import Case, Claim, case_key, words_key
-from xval.core.people import Person
 from xval.store import visibility
 from xval.store.database import Connection, as_list, insert
 

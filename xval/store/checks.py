@@ -5,10 +5,10 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from xval.core.access.people import Person
 from xval.core.checks import RunState, Version
 from xval.core.errors import InputError
 from xval.core.notices import Notice
-from xval.core.people import Person
 from xval.core.translation import to_say
 from xval.store import overview, visibility
 from xval.store.database import Connection, as_list, decoded, insert

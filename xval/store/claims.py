@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import TypeAdapter
 
-from xval.core.adjudication import Adjudication
 from xval.core.cases import Claim
 from xval.core.checks import Entry
-from xval.core.citations import Cite
+from xval.core.citing.citations import Cite
+from xval.core.evidence.adjudication import Adjudication
 from xval.core.review import Review
 from xval.core.source import Span
 from xval.core.verdicts import Status

@@ -8,12 +8,12 @@ from itertools import groupby
 
 from pydantic_core import from_json
 
-from xval.core.adjudication import details_of
 from xval.core.cases import Case
-from xval.core.guards import Trip
+from xval.core.evidence.adjudication import details_of
+from xval.core.evidence.guards import Trip
+from xval.core.history.settlement import ROUNDS_BEFORE_EXPERT, ClaimState, Facts, settle
 from xval.core.result import ClaimResult
 from xval.core.review import Review
-from xval.core.settlement import ROUNDS_BEFORE_EXPERT, ClaimState, Facts, settle
 from xval.core.verdicts import Reason
 from xval.store import cases, claims, log, origins
 from xval.store.checks import IS_LATEST

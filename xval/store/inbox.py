@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from xval.core.calls import Cause
-from xval.core.people import Person
+from xval.core.access.people import Person
+from xval.core.history.calls import Cause
 from xval.store import visibility
 from xval.store.database import Connection, as_list
 

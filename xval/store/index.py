@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from xval.core.calls import calls_of
-from xval.core.language import language_of
-from xval.core.log import Step
-from xval.core.scorecards import case_scorecard, claim_scorecard, is_read
-from xval.core.secrecy import viewers_of
-from xval.core.settlement import ClaimState
+from xval.core.access.secrecy import viewers_of
+from xval.core.history.calls import calls_of
+from xval.core.history.log import Step
+from xval.core.history.settlement import ClaimState
+from xval.core.measuring.scorecards import case_scorecard, claim_scorecard, is_read
 from xval.core.source import Source
+from xval.core.text.language import language_of
 from xval.core.verdicts import Reason, Status
 from xval.store import cases, checks, claims, facts, log, origins
 from xval.store.database import Connection, as_list, update

@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
+from xval.core.access.people import Person
 from xval.core.clock import now
-from xval.core.people import Person
 from xval.store.database import Connection, insert
 
 

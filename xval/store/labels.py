@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from xval.core.people import Person
-from xval.core.searching import pattern_for
+from xval.core.access.people import Person
+from xval.core.text.searching import pattern_for
 from xval.store import visibility
 from xval.store.database import Connection, as_list
 

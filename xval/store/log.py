@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from xval.core.log import EDITS, Step
-from xval.core.people import Person
+from xval.core.access.people import Person
+from xval.core.history.log import EDITS, Step
 from xval.store import visibility
 from xval.store.database import Connection, as_list, decoded, insert
 

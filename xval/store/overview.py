@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 
+from xval.core.access.people import Person
 from xval.core.checks import Version
 from xval.core.clock import now
-from xval.core.people import Person
-from xval.core.progress import Stage, Summary
-from xval.core.searching import pattern_for
+from xval.core.history.progress import Stage, Summary
+from xval.core.text.searching import pattern_for
 from xval.store import visibility
 from xval.store.database import Connection, as_list, insert
 

@@ -3,11 +3,11 @@
 import json
 from typing import Any, NamedTuple
 
+from xval.core.access.people import Person
 from xval.core.ask.models import AskDecision, AskOptions, AskResult
 from xval.core.clock import now
 from xval.core.errors import InputError
 from xval.core.notices import TO_STORE, Notice
-from xval.core.people import Person
 from xval.store.database import Connection, insert, update
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from xval.core.people import Person
-from xval.core.searching import pattern_for
+from xval.core.access.people import Person
+from xval.core.text.searching import pattern_for
 from xval.core.verdicts import Queue
 from xval.store import visibility
 from xval.store.database import Connection, as_list

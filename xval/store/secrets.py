@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from xval.core.access.fingerprints import Letters, Print, is_stock, prints_of
 from xval.core.cases import words_key
-from xval.core.fingerprints import Letters, Print, is_stock, prints_of
 from xval.core.source import Source
 from xval.store.database import Connection, as_list
 from xval.store.sources import brought_openly_by

@@ -9,11 +9,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from xval.core.access.people import Person
 from xval.core.clock import now
 from xval.core.errors import InputError
-from xval.core.people import Person
-from xval.core.searching import pattern_for
 from xval.core.source import Source
+from xval.core.text.searching import pattern_for
 from xval.core.translation import say, say_count, say_date
 from xval.store import visibility
 from xval.store.database import Connection, as_list, insert, update

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from xval.core.splits import new_splits
+from xval.core.measuring.splits import new_splits
 from xval.store.database import Connection, as_list
 
 _OF_THE_SOURCE = """(SELECT split FROM sources copy JOIN source_splits USING (hash)

@@ -1,6 +1,6 @@
 """Applies the `viewers` that the index holds for versions and cases."""
 
-from xval.core.people import Person, Role
+from xval.core.access.people import Person, Role
 
 
 def visible(table: str) -> str:

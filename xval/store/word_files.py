@@ -1,7 +1,7 @@
 """The writer's own Word file, kept with the version that was read from it. It is deleted with that version."""
 
+from xval.core.access.people import Person
 from xval.core.checks import Version
-from xval.core.people import Person
 from xval.store import checks
 from xval.store.database import Connection
 

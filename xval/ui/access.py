@@ -10,9 +10,9 @@ from urllib.parse import unquote
 
 import streamlit as st
 
-from xval.core.accounts import person_of
+from xval.core.access.accounts import person_of
+from xval.core.access.people import Person
 from xval.core.errors import NotAllowedError
-from xval.core.people import Person
 from xval.core.translation import say
 from xval.settings import team
 from xval.ui import text

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 import streamlit as st
 
-from xval.core.markup import escape
+from xval.core.text.markup import escape
 
 _JS = """
 export default function ({ parentElement, data, setTriggerValue }) {

@@ -16,7 +16,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from xval.core.errors import XvalError
 from xval.core.translation import say, to_say
-from xval.ui import access, downloads
+from xval.ui import access
+from xval.ui.files import downloads
 from xval.workflows.checking import check, resuming
 from xval.workflows.dataset.accepting import finish_imports
 from xval.workflows.threads import in_background

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from xval.core.people import Person
+from xval.core.access.people import Person
 from xval.core.translation import say
 from xval.core.verdicts import Queue
 from xval.ui import access, visits

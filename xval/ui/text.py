@@ -7,8 +7,8 @@ from typing import Literal
 
 import streamlit as st
 
-from xval.core import markup
 from xval.core.errors import XvalError
+from xval.core.text import markup
 from xval.workflows.threads import error_in_words, log_error
 
 Kind = Literal["info", "success", "warning", "error"]

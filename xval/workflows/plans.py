@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from xval.checkers.messages import digest
 from xval.checkers.roster import Checker
+from xval.core.access.people import Person
 from xval.core.errors import HaltedError, SetupError
 from xval.core.notices import Code, Notice, notice
-from xval.core.people import Person
 from xval.store import key_plans
 from xval.store.database import Database
 from xval.store.key_plans import Word as Word

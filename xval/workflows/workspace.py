@@ -8,7 +8,7 @@ from xval.checkers.gateway import Gateway
 from xval.checkers.masking import Masker
 from xval.checkers.providers import PROVIDERS
 from xval.checkers.rendering import Renderer
-from xval.core.people import Person
+from xval.core.access.people import Person
 from xval.core.source import Source
 from xval.settings import Settings, database_path, home, listed, load_settings
 from xval.store import preferences, secrets

@@ -8,9 +8,9 @@ from xval.checkers.ondevice.models import Model
 from xval.checkers.ondevice.passages import Closeness, Search
 from xval.checkers.ondevice.statements import Statement, statements
 from xval.core.cases import Claim
-from xval.core.language import language_of
-from xval.core.remarks import EXPLANATIONS, Doubt, worded
+from xval.core.evidence.remarks import EXPLANATIONS, Doubt, worded
 from xval.core.review import Review
+from xval.core.text.language import language_of
 from xval.core.verdicts import Verdict
 
 _MOST_PLACES = 5  # from more, a claim's words can be collected whether or not it is true

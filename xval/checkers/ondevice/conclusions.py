@@ -9,8 +9,8 @@ from xval.checkers.ondevice.library import Library, Passage
 from xval.checkers.ondevice.models import Chances, Model
 from xval.checkers.ondevice.passages import Search
 from xval.checkers.ondevice.twins import twins
-from xval.core.language import language_of
-from xval.core.remarks import Doubt
+from xval.core.evidence.remarks import Doubt
+from xval.core.text.language import language_of
 from xval.core.verdicts import Verdict
 
 Reader = Callable[[str, str], Chances | None]  # None where passage and statement are too long together

@@ -3,8 +3,8 @@
 import re
 
 from xval.checkers.ondevice.library import Library, Passage, stems
-from xval.core.figures import figures_in, values_in
-from xval.core.remarks import Doubt
+from xval.core.evidence.remarks import Doubt
+from xval.core.ledger.figures import figures_in, values_in
 
 _HEDGE = re.compile(
     r"\b(?:may|might|could|likely|[Aa]lleg\w+|accus(?:e[sd]?|ing)|[Rr]eportedly|purported\w*|supposedly"

@@ -8,10 +8,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from xval.checkers.ondevice.tables import headed_rows
-from xval.core.boundaries import PARTICLE
-from xval.core.language import language_of
-from xval.core.sentences import split_sentences
-from xval.core.terms import terms
+from xval.core.evidence.boundaries import PARTICLE
+from xval.core.text.language import language_of
+from xval.core.text.sentences import split_sentences
+from xval.core.text.terms import terms
 
 Passage = tuple[int, ...]  # numbers of sentences of one text, in order
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from xval.core.language import language_of
+from xval.core.text.language import language_of
 
 SEARCH_MODEL_ID = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _METHOD = 6  # raise it when a change to passages or judging can change an answer

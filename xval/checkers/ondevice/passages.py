@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from xval.checkers.ondevice.library import Library, Passage, stems
-from xval.core.language import language_of
+from xval.core.text.language import language_of
 
 Closeness = Callable[[str, Sequence[str]], list[float]]
 

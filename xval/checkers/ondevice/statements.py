@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from xval.core.cases import Claim
-from xval.core.sentences import split_sentences
-from xval.core.terms import terms
+from xval.core.text.sentences import split_sentences
+from xval.core.text.terms import terms
 
 _LEAD_IN = r"(?:(?:In|On|At|By|After|Before|During|Since|[A-Z]\w+(?=,))\b[^,]{0,40},\s+)?"
 _PRONOUN = re.compile(

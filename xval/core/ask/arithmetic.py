@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from xval.core.arithmetic import NUMBER, evaluate, parse
 from xval.core.ask.kinds import normalised
+from xval.core.ledger.arithmetic import NUMBER, evaluate, parse
 from xval.core.notices import Code, Notice, notice
 
 _SIGNS = {

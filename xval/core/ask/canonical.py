@@ -11,8 +11,8 @@ from fractions import Fraction
 
 from xval.core.ask.kinds import asked_sum, normalised, order_in_pair_matters
 from xval.core.ask.pairs import pairs_in
-from xval.core.figures import figures_in
-from xval.core.number_words import MONTHS
+from xval.core.ledger.figures import figures_in
+from xval.core.ledger.number_words import MONTHS
 
 _OPENING = re.compile(r"\A(?:(?:the )?answer(?: is:?|:)|정?답(?:은|:)) ", re.I)
 _CLOSING = re.compile(r" ?(?:입니다|(?<=\S)이다)?(?:(?<!\.)[.。]|(?<=[^\W\d]{2})!)?\Z")

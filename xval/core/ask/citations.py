@@ -6,8 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from xval.core.ask.models import Finding, ModelAnswer
-from xval.core.boundaries import PARTICLE
 from xval.core.errors import SetupError
+from xval.core.evidence.boundaries import PARTICLE
 from xval.core.notices import Code, Notice, notice
 
 NEUTRAL_WEIGHT = 0.5

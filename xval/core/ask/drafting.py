@@ -2,7 +2,7 @@
 
 import re
 
-from xval.core.sentences import split_sentences
+from xval.core.text.sentences import split_sentences
 
 _INSTRUCTION = re.compile(
     r"^\W*(?:please\W+|also |and |just |only |(?:can|could|would) you (?:please |also )?)*"

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from xval.core.figures import figures_in
-from xval.core.folding import DASHES, plain_text
+from xval.core.ledger.figures import figures_in
+from xval.core.text.folding import DASHES, plain_text
 
 _TWO_NUMBERS = re.compile(
     r"\b(?:pairs?|two (?:[\w-]+ ){0,3}(?:integers|numbers|primes)|integers? [a-z] and [a-z])\b"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from xval.core.ledger.amount import THINGS, Bound, Part
 from xval.core.ledger.bounds import bound_before
+from xval.core.ledger.number_words import MONTHS, ORDINALS, any_of
+from xval.core.ledger.plain import Plain
 from xval.core.ledger.units import marks_around
-from xval.core.number_words import MONTHS, ORDINALS, any_of
-from xval.core.plain import Plain
 from xval.core.source import Span
 
 

@@ -8,7 +8,7 @@ from xval.core.ledger.dates import dates_in
 from xval.core.ledger.evidence import Evidence
 from xval.core.ledger.models import SourceNumber
 from xval.core.ledger.names import names_in, possible_names_in
-from xval.core.plain import Plain
+from xval.core.ledger.plain import Plain
 from xval.core.source import Span
 
 

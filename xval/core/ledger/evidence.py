@@ -7,14 +7,14 @@ from typing import NamedTuple
 from xval.core.ledger.amount import Amount, Part
 from xval.core.ledger.models import SourceNumber
 from xval.core.ledger.periods import with_years
+from xval.core.ledger.plain import Plain
 from xval.core.ledger.reading import implied_amounts, read
 from xval.core.ledger.rows import amounts_in_row
 from xval.core.ledger.scales import scales_in
-from xval.core.plain import Plain
-from xval.core.sentences import sentences_around, split_sentences
 from xval.core.source import Excerpt, Source, Span
 from xval.core.tables.cells import is_heading
 from xval.core.tables.finding import Table, line_at, table_at
+from xval.core.text.sentences import sentences_around, split_sentences
 
 _IN_NUMBER = "0123456789,."
 

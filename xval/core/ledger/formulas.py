@@ -11,8 +11,8 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
-from xval.core.arithmetic import Formula, Operation, evaluate, parse
 from xval.core.ledger.amount import PERCENT, Amount, Part
+from xval.core.ledger.arithmetic import Formula, Operation, evaluate, parse
 from xval.core.ledger.elsewhere import find_date
 from xval.core.ledger.evidence import Evidence, Stated
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from xval.core.ledger.plain import Plain
 from xval.core.ledger.units import CURRENCY
-from xval.core.plain import Plain
 from xval.core.source import Span
 
 _LABELS = (

@@ -2,8 +2,8 @@
 
 import re
 
-from xval.core.number_words import ORDINALS, any_of
-from xval.core.plain import Plain
+from xval.core.ledger.number_words import ORDINALS, any_of
+from xval.core.ledger.plain import Plain
 from xval.core.source import Span
 
 _ORDINAL_WORD = re.compile(rf"{any_of(ORDINALS)}\Z")

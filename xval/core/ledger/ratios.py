@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from xval.core.ledger.amount import PERCENT, TIMES, Amount
-from xval.core.number_words import ORDINALS, VALUES, WORDS, any_of
+from xval.core.ledger.number_words import ORDINALS, VALUES, WORDS, any_of
 from xval.core.source import Span
 
 _DENOMINATORS = {"half": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if 3 <= n <= 20}

@@ -7,17 +7,17 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from xval.core.figures import RANGE, Numeral, implied_numerals, last_place, stated_numerals
 from xval.core.ledger.amount import PERCENT, POINTS, Amount, Bound, Movement, Role
 from xval.core.ledger.bounds import bound_after, bound_before, precision
 from xval.core.ledger.dates import Date, dates_in
+from xval.core.ledger.figures import RANGE, Numeral, implied_numerals, last_place, stated_numerals
 from xval.core.ledger.movement import movement_around
 from xval.core.ledger.names import names_in
+from xval.core.ledger.plain import Plain
 from xval.core.ledger.polarity import polarity_around
 from xval.core.ledger.positions import is_position, may_be_position
 from xval.core.ledger.ratios import ratios_in
 from xval.core.ledger.units import BASIS_POINTS, CENTS, TIME_UNITS, currencies_in, marks_around
-from xval.core.plain import Plain
 from xval.core.source import Span
 
 _LONGEST_NUMERAL = 100

@@ -4,8 +4,8 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple
 
-from xval.core.arithmetic import OPERATIONS
 from xval.core.ledger.amount import PERCENT, POINTS, TIMES, Amount, Movement, Role, sign_of
+from xval.core.ledger.arithmetic import OPERATIONS
 from xval.core.ledger.formulas import Operand, Traced, operands_of, signs_of
 
 

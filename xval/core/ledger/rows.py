@@ -8,11 +8,11 @@ from itertools import takewhile
 
 from xval.core.ledger.amount import PERCENT, POINTS, Amount, Movement, Part, Role, sign_of
 from xval.core.ledger.dates import dates_in, periods_of
+from xval.core.ledger.plain import Plain
 from xval.core.ledger.polarity import is_deduction, polarity_in_row
 from xval.core.ledger.reading import read
 from xval.core.ledger.scales import scales_in
 from xval.core.ledger.units import currencies_in
-from xval.core.plain import Plain
 from xval.core.source import Span
 from xval.core.tables.cells import Cell, Row, aligned, is_heading
 from xval.core.tables.finding import Table

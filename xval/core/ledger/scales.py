@@ -3,8 +3,8 @@
 import re
 from math import prod
 
+from xval.core.ledger.number_words import SCALES
 from xval.core.ledger.units import CURRENCY
-from xval.core.number_words import SCALES
 
 _WORD = "thousand|million|billion|trillion|lakh|crore"
 _OF_UNITS = rf" of (?:{CURRENCY}|shares|units|ton|[a-z. ]{{2,12}} dollars)"

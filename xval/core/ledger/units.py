@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from xval.core.boundaries import PARTICLE
+from xval.core.evidence.boundaries import PARTICLE
 from xval.core.ledger.amount import PEOPLE, PERCENT, POINTS, THINGS, TIMES
 
 BASIS_POINTS = "basis points"

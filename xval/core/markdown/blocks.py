@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from xval.core.addresses import FILE_ENDING
+from xval.core.citing.addresses import FILE_ENDING
 from xval.core.markdown.block_tags import without_block_tags
 from xval.core.markdown.shown import Edit
 from xval.core.source import Span

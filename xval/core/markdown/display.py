@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from xval.core.addresses import page_key
 from xval.core.cases import respaced
+from xval.core.citing.addresses import page_key
 from xval.core.markdown.links import Link
 from xval.core.markdown.reading import Reading, read
 from xval.core.markdown.shown import Edit, Shown

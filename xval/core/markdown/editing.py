@@ -9,8 +9,8 @@ from rapidfuzz.distance import Levenshtein
 from xval.core.markdown.markers import ONLY_MARKERS
 from xval.core.markdown.reading import Reading, read
 from xval.core.markdown.shown import Edit, Shown
-from xval.core.sentences import split_sentences
 from xval.core.source import Span
+from xval.core.text.sentences import split_sentences
 
 _TOKEN = re.compile(r"\w+|\W")
 

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from xval.core.addresses import bare_addresses, cited_address, page_key
-from xval.core.citations import Citation
+from xval.core.citing.addresses import bare_addresses, cited_address, page_key
+from xval.core.citing.citations import Citation
 from xval.core.markdown.inline import Pair
 from xval.core.markdown.references import LINK, SOURCE_LABEL, asserts, is_name
 from xval.core.markdown.shown import Shown

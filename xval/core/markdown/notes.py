@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from xval.core.addresses import cited_address
-from xval.core.citations import Citation
+from xval.core.citing.addresses import cited_address
+from xval.core.citing.citations import Citation
 from xval.core.markdown.links import Link, blanked, citations_of, is_title, links_in
 from xval.core.markdown.note_lines import CLOSES, LABEL, OPENS, RAISED, SIGN, Entry, entries_in
 from xval.core.markdown.references import assertions, is_reference

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from xval.core.markdown.markers import LIST_NUMBER
 from xval.core.markdown.reading import Reading, read
-from xval.core.sentences import split_sentences
 from xval.core.source import Span
+from xval.core.text.sentences import split_sentences
 
 NOTE_MARK = re.compile(r"\[\^([^\s\[\]]+)\]:?")
 

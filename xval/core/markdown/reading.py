@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from xval.core.addresses import FILE_ENDING, bare_addresses, cited_address
-from xval.core.citations import Citation
+from xval.core.citing.addresses import FILE_ENDING, bare_addresses, cited_address
+from xval.core.citing.citations import Citation
 from xval.core.markdown.author_year import author_year_links
 from xval.core.markdown.blocks import read_blocks
 from xval.core.markdown.inline import Inline, Pair

@@ -7,9 +7,9 @@ these identify a source. All else asserts, and is checked.
 import re
 from enum import Enum, auto
 
-from xval.core.addresses import FILE_ENDING
-from xval.core.sentences import split_sentences
+from xval.core.citing.addresses import FILE_ENDING
 from xval.core.source import Span
+from xval.core.text.sentences import split_sentences
 
 LINK = "\ue000"  # stands for each character of an address, or of a link's title
 _TITLE = "\ue001"  # and this for each character of a title in quotation marks, or of a headline

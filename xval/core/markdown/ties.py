@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from xval.core.citations import Citation
+from xval.core.citing.citations import Citation
 from xval.core.markdown.links import citations_of, links_in
 from xval.core.markdown.reading import Reading
 from xval.core.markdown.references import SOURCE_LABEL

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from xval.core.alignment import Alignment
-from xval.core.citations import Cite
+from xval.core.citing.citations import Cite
+from xval.core.history.log import Action, Step
+from xval.core.history.settlement import ClaimState
 from xval.core.ledger.models import Figure
-from xval.core.log import Action, Step
 from xval.core.queries.passages import Passage, passages_for
 from xval.core.result import ClaimResult
-from xval.core.settlement import ClaimState
 from xval.core.source import Excerpt, Source, Span, merged
+from xval.core.text.alignment import Alignment
 from xval.core.translation import to_say
 from xval.core.verdicts import Reason, Verdict, Worded
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from xval.core.places import place_of
-from xval.core.sentences import sentences_around, split_sentences
 from xval.core.source import Excerpt, Source, Span
 from xval.core.tables.extents import describes_table
 from xval.core.tables.finding import line_at, table_at
-from xval.core.terms import overlap
+from xval.core.text.sentences import sentences_around, split_sentences
+from xval.core.text.terms import overlap
 
 _SENTENCE_CHARACTERS = 320
 _ROOM = 420  # for all passages of a query, though two are always given

@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from xval.core.alignment import Alignment
 from xval.core.cases import tidy
 from xval.core.checks import Entry
 from xval.core.markdown.outline import words_alone
 from xval.core.markdown.reading import read
-from xval.core.printable import printable
 from xval.core.queries.findings import Query
 from xval.core.queries.wording import lines_of
 from xval.core.source import Span
+from xval.core.text.alignment import Alignment
+from xval.core.text.printable import printable
 from xval.core.translation import ENGLISH, language, say
 
 

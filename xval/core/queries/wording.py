@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from xval.core.ledger.lines import in_words
-from xval.core.printable import printable
 from xval.core.queries.findings import Queries, Query
+from xval.core.text.printable import printable
 from xval.core.translation import say
 
 

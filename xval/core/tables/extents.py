@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from xval.core.ledger.plain import Plain
 from xval.core.ledger.scales import scales_in
-from xval.core.plain import Plain
 from xval.core.source import Span
 from xval.core.tables.cells import (
     HEADING_ROWS,

@@ -9,7 +9,7 @@ from typing import Any
 
 import pypdfium2
 
-from xval.core.addresses import cited_address
+from xval.core.citing.addresses import cited_address
 from xval.core.markdown.shown import Edit
 from xval.core.source import Source, Span
 from xval.documents.drafts import pdf_marks

@@ -2,8 +2,8 @@
 
 from itertools import count
 
-from xval.core.sentences import split_sentences
 from xval.core.source import Span
+from xval.core.text.sentences import split_sentences
 from xval.documents.writers.own_comments import without_own_comments
 from xval.documents.writers.package import Package
 from xval.documents.writers.word_text import WordText

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
-from xval.core.addresses import cited_address, page_key
+from xval.core.citing.addresses import cited_address, page_key
 from xval.core.markdown.markers import LIST_NUMBER
 from xval.documents.drafts.escaping import as_paragraph, comment, escaped, link
 from xval.documents.drafts.footnotes import Footnotes

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
-from xval.core.alignment import Alignment
 from xval.core.clock import now
 from xval.core.queries.placing import Remark, Remarks
 from xval.core.source import Span
+from xval.core.text.alignment import Alignment
 from xval.core.translation import in_language, say
 from xval.documents.writers.marks import Marks
 from xval.documents.writers.own_comments import OwnComments

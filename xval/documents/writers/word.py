@@ -16,8 +16,8 @@ from docx.shared import RGBColor
 
 from xval.core.markdown.outline import NOTE_MARK, Block, Kind, outline
 from xval.core.markdown.reading import Reading, read
-from xval.core.printable import printable
 from xval.core.source import Span, merged
+from xval.core.text.printable import printable
 
 _BOLD, _ITALIC = ("**", "__", "***", "<b>", "<strong>"), ("*", "_", "***", "<i>", "<em>")
 _LINK_COLOUR = RGBColor(0x05, 0x63, 0xC1)

@@ -10,9 +10,9 @@ from typing import Any
 
 from sqlite_utils import Database
 
+from xval.core.access.fingerprints import prints_of
 from xval.core.cases import Claim, case_key, words_key
 from xval.core.checks import Options, text_hash
-from xval.core.fingerprints import prints_of
 from xval.core.source import Source
 from xval.settings import listed, load_settings
 from xval.store import cases, checks, index, origins, preferences, secrets, sources

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from xval.core.log import DECISIONS, Action, Step
+from xval.core.history.log import DECISIONS, Action, Step
 from xval.core.review import Review
 from xval.core.source import Excerpt
 from xval.store import log

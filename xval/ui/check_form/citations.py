@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from xval.core.citations import Cite, matched
+from xval.core.citing.citations import Cite, matched
 from xval.core.source import Source
 from xval.core.translation import say, say_time
 from xval.ui import text

@@ -9,9 +9,9 @@ from pydantic import ConfigDict, TypeAdapter
 
 from xval.core.checks import Author, Options
 from xval.core.source import Source
-from xval.ui import held_files, upload_readings
 from xval.ui.check_form import pages
-from xval.ui.held_files import Upload
+from xval.ui.files import held_files, upload_readings
+from xval.ui.files.held_files import Upload
 from xval.workflows.checking.unsent import FIELDS, HELD
 from xval.workflows.fetching.snapshots import Outcome
 

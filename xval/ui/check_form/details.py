@@ -7,7 +7,7 @@ import streamlit as st
 
 from xval.core.source import Source
 from xval.core.translation import say, to_say
-from xval.ui import uploads
+from xval.ui.files import uploads
 
 _DETAILS = {
     "title": to_say("Title"),

@@ -8,8 +8,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from xval.core.errors import EmptyInputError
 from xval.core.translation import say, say_count
-from xval.ui import uploads
 from xval.ui.check_form import citations, pages
+from xval.ui.files import uploads
 from xval.workflows.checking.submission import Submission
 from xval.workflows.fetching import links
 from xval.workflows.fetching.snapshots import fetch

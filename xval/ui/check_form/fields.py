@@ -6,11 +6,12 @@ import streamlit as st
 
 from xval.core.checks import Author
 from xval.core.translation import language, say
-from xval.ui import checker_picker, held_files, visits
+from xval.ui import checker_picker, visits
 from xval.ui.check_form import rich_paste
 from xval.ui.check_form.contents import CLAIMS, DRAFT, add_pasted_text, pasted_keys
 from xval.ui.check_form.state import Base
 from xval.ui.choices import relabel
+from xval.ui.files import held_files
 from xval.workflows.upkeep import library
 from xval.workflows.workspace import Workspace
 

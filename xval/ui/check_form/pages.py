@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from xval.core.addresses import page_key
+from xval.core.citing.addresses import page_key
 from xval.core.source import Source
 from xval.ui import progress, text
 from xval.workflows.checking.submission import Submission

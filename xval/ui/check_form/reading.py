@@ -9,10 +9,10 @@ from xval.core.checks import Author, Options
 from xval.core.source import Source
 from xval.core.translation import say
 from xval.settings import listed
-from xval.ui import held_files, uploads
 from xval.ui.check_form.contents import CLAIMS, DRAFT, pasted_keys
 from xval.ui.check_form.details import described
 from xval.ui.check_form.state import Base
+from xval.ui.files import held_files, uploads
 from xval.workflows import files
 from xval.workflows.checking.submission import Submission
 from xval.workflows.fetching.links import addresses_in

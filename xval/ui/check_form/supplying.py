@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from xval.core.citations import Cite
+from xval.core.citing.citations import Cite
+from xval.core.citing.unavailable import Unavailable
 from xval.core.errors import InputError
 from xval.core.source import Source
 from xval.core.translation import say
-from xval.core.unavailable import Unavailable
 from xval.settings import fetch_settings
 from xval.ui import progress, text
 from xval.ui.check_form import pages

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from xval.core.log import ErrorKind
-from xval.core.markup import escape
+from xval.core.history.log import ErrorKind
+from xval.core.text.markup import escape
 from xval.core.translation import say
 from xval.core.verdicts import Verdict
 from xval.ui import session, text

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from xval.core.log import ErrorKind
+from xval.core.history.log import ErrorKind
 from xval.core.translation import say, say_as
 from xval.core.verdicts import Verdict
 from xval.ui import choices, session

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from xval.core.log import ErrorKind
-from xval.core.markup import escape, marked
+from xval.core.history.log import ErrorKind
 from xval.core.source import Span
+from xval.core.text.markup import escape, marked
 from xval.core.translation import reader, say, say_as, say_date
 from xval.core.verdicts import Verdict
 from xval.ui import frames

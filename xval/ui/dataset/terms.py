@@ -1,6 +1,6 @@
 """The page's words for codes that have none of their own."""
 
-from xval.core.log import Action
+from xval.core.history.log import Action
 from xval.core.translation import say
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from xval.core.markup import escape
+from xval.core.text.markup import escape
 from xval.core.translation import say
 
 

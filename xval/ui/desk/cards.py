@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from xval.checkers import ondevice
 from xval.checkers.providers import PROVIDERS
-from xval.core.markup import alert, badge, differences, escape, line
 from xval.core.review import Review
 from xval.core.source import Source
+from xval.core.text.markup import alert, badge, differences, escape, line
 from xval.core.translation import say
 from xval.core.verdicts import Reason, Status, Verdict
 from xval.ui.desk.buttons import button

@@ -1,7 +1,7 @@
 """What the claim's sentence cites, under its words."""
 
-from xval.core.citations import Cite
-from xval.core.markup import escape
+from xval.core.citing.citations import Cite
+from xval.core.text.markup import escape
 from xval.core.translation import say
 from xval.workflows.reviewing.desk import Desk
 

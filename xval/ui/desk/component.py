@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from xval.core.markup import escape
+from xval.core.text.markup import escape
 from xval.core.translation import language
 from xval.ui import access, session
 from xval.ui.desk import decision_bar, events, originals, screens

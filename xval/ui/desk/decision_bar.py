@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from xval.core.log import Action, ErrorKind, Step
-from xval.core.markup import escape, line
-from xval.core.permissions import is_guest, refusal
+from xval.core.history.log import Action, ErrorKind, Step
+from xval.core.history.permissions import is_guest, refusal
+from xval.core.text.markup import escape, line
 from xval.core.translation import say, say_as, to_say
 from xval.core.verdicts import Reason, Status, Verdict
 from xval.ui.desk import originals

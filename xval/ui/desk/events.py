@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from xval.core.log import Action, ErrorKind, Means
+from xval.core.history.log import Action, ErrorKind, Means
 from xval.core.source import Excerpt, Span
 from xval.core.translation import say, to_say
 from xval.core.verdicts import Verdict

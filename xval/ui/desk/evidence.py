@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from xval.core.markup import by_source, escape, line, quote_in_context
 from xval.core.places import place_of
 from xval.core.source import Excerpt, Source, Span
+from xval.core.text.markup import by_source, escape, line, quote_in_context
 from xval.core.translation import say, say_list
 from xval.ui.desk.cards import name_of
 from xval.ui.desk.evidence_tables import tables_and_prose

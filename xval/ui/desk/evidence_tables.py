@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from xval.core.markup import marked
 from xval.core.source import Span, merged
 from xval.core.tables.cells import Cell, Row, aligned, is_amount, is_row
 from xval.core.tables.extents import Extent, describes_table, extent_from, lines_in
 from xval.core.tables.finding import context_of, line_at, row_under_headings
+from xval.core.text.markup import marked
 from xval.ui.desk.source_tables import is_dashes, span_of
 
 _Highlights = Sequence[tuple[Span, str]]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from xval.core.log import Action, Step
-from xval.core.markup import alert, badge, escape, line, marked_claim
+from xval.core.history.log import Action, Step
+from xval.core.history.states import state_of
 from xval.core.review import Review
-from xval.core.states import state_of
+from xval.core.text.markup import alert, badge, escape, line, marked_claim
 from xval.core.translation import say, say_time, to_say
 from xval.core.verdicts import Reason, Status
 from xval.ui.desk.cards import name_of

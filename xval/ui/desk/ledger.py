@@ -1,8 +1,8 @@
 """The ledger on the desk: a line for each figure, whose numbers lead to their places in the source."""
 
 from xval.core.ledger.lines import Piece, line_of
-from xval.core.markup import escape
 from xval.core.source import Excerpt
+from xval.core.text.markup import escape
 from xval.workflows.reviewing.desk import Desk
 
 

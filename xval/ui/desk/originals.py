@@ -4,8 +4,8 @@ from base64 import b64encode
 from collections.abc import Sequence
 
 from xval.core.errors import XvalError
-from xval.core.markup import alert, escape
 from xval.core.source import Excerpt, Span
+from xval.core.text.markup import alert, escape
 from xval.core.translation import say
 from xval.ui import session
 from xval.ui.desk.cards import colours_of

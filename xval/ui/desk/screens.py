@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from xval.core.markup import line
+from xval.core.text.markup import line
 from xval.ui.desk import cards, decision_bar, heading, ledger, originals
 from xval.ui.desk.evidence import evidence
 from xval.ui.desk.sitting import Sitting

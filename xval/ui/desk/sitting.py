@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from xval.core.log import Means, Step
+from xval.core.history.log import Means, Step
 from xval.ui import session, text
 from xval.ui.desk.source_pane import Browsing
 from xval.workflows.reviewing.desk import Desk

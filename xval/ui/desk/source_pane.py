@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from itertools import islice
 
-from xval.core.markup import alert, escape, line
 from xval.core.reading_notes import reading_notes
-from xval.core.searching import pattern_for
 from xval.core.source import Source, Span, merged
+from xval.core.text.markup import alert, escape, line
+from xval.core.text.searching import pattern_for
 from xval.core.translation import say
 from xval.ui.desk.buttons import button
 from xval.ui.desk.cards import name_of

@@ -7,11 +7,11 @@ cells are there unseen, with the class "rule".
 import re
 from collections.abc import Sequence
 
-from xval.core.markup import escape, marked
 from xval.core.source import Span
 from xval.core.tables.cells import Cell, Row, aligned, is_ruled
 from xval.core.tables.extents import Extent, extent_from
 from xval.core.tables.finding import line_at, row_under_headings
+from xval.core.text.markup import escape, marked
 
 _Highlights = Sequence[tuple[Span, str]]
 _LINE = re.compile(r".+\n?|\n")

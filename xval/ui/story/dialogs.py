@@ -9,9 +9,11 @@ from xval.core.checks import Version
 from xval.core.errors import InputError
 from xval.core.source import Source
 from xval.core.translation import say
-from xval.ui import check_list, held_files, progress, session, text, uploads
+from xval.ui import progress, session, text
 from xval.ui.desk.sitting import Dialog, Sitting
-from xval.ui.held_files import Upload
+from xval.ui.drafts import check_list
+from xval.ui.files import held_files, uploads
+from xval.ui.files.held_files import Upload
 from xval.workflows.checking.results import View
 from xval.workflows.fetching import links
 from xval.workflows.reviewing import editing, excusing, overview

@@ -3,12 +3,12 @@
 from collections import Counter
 
 from xval.core.checks import RunState
-from xval.core.markup import escape
-from xval.core.states import State
+from xval.core.history.states import State
+from xval.core.text.markup import escape
 from xval.core.translation import say, say_count, to_say
 from xval.core.verdicts import Gate
-from xval.ui.check_list import badge
 from xval.ui.desk.buttons import button
+from xval.ui.drafts.check_list import badge
 from xval.workflows.checking.results import View
 
 

@@ -5,9 +5,9 @@ from uuid import uuid4
 
 import streamlit as st
 
-from xval.core.markup import escape, line, marked_claim, marked_draft, marked_sentence
+from xval.core.history.states import State, sentence_states, state_of
 from xval.core.result import ClaimResult
-from xval.core.states import State, sentence_states, state_of
+from xval.core.text.markup import escape, line, marked_claim, marked_draft, marked_sentence
 from xval.core.translation import say
 from xval.workflows.checking.results import View
 

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 
 from xval.core.ask.models import AskDecision, AskResult, Choice
-from xval.core.cells import csv_lines
 from xval.core.clock import now
 from xval.core.errors import InputError
 from xval.core.limits import require_within
+from xval.core.text.cells import csv_lines
 from xval.core.translation import to_say
 from xval.store import questions
 from xval.workflows.workspace import Workspace

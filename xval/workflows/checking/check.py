@@ -10,7 +10,7 @@ from xval.checkers.providers import client_for
 from xval.checkers.roster import choose_checkers
 from xval.core.checks import RunState, Version
 from xval.core.errors import SetupError
-from xval.core.log import Action, Step
+from xval.core.history.log import Action, Step
 from xval.core.notices import Progress
 from xval.core.result import Result
 from xval.store import checks, claims, facts, index, spending

@@ -5,10 +5,10 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from xval.checkers.masking import Masker
 from xval.core.cases import Claim, words_key
 from xval.core.checks import Entry, Version
-from xval.core.citations import Cite
+from xval.core.citing.citations import Cite
 from xval.core.drafts import Sentence, draft_sentences, prose_of, words_at
+from xval.core.editing.identity import identified, with_added_claims
 from xval.core.errors import InputError
-from xval.core.identity import identified, with_added_claims
 from xval.core.limits import CLAIMS_PER_RUN, require_within
 from xval.core.result import ClaimResult
 from xval.core.source import Source, Span

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from xval.core.drafts import draft_citations, draft_sentences
-from xval.core.matching import match
+from xval.core.editing.matching import match
 from xval.core.result import Result
 from xval.core.source import Source, Span
 from xval.documents.drafts.reading import read_draft

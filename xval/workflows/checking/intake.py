@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from xval.core.access.fingerprints import prints_of
 from xval.core.cases import words_key
 from xval.core.checks import RunState, Version
 from xval.core.clock import now
-from xval.core.fingerprints import prints_of
-from xval.core.log import Action, Step
+from xval.core.history.log import Action, Step
 from xval.core.markdown.display import as_a_source, opens_with_heading
 from xval.core.source import Source
 from xval.store import cases, checks, claims, index, log, secrets, sources

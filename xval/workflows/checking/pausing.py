@@ -6,8 +6,8 @@ from pathlib import Path
 
 from xval.checkers.messages import digest
 from xval.checkers.roster import Checker, checker_named
+from xval.core.access.people import Person
 from xval.core.checks import Version
-from xval.core.people import Person
 from xval.store import checks
 from xval.workflows.workspace import Workspace, open_workspace
 

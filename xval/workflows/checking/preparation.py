@@ -7,7 +7,7 @@ from xval.checkers.contract import CONTRACT, prompt_version
 from xval.checkers.messages import digest
 from xval.checkers.roster import Checker, choose_checkers
 from xval.core.checks import Entry, Options, RunState, Version
-from xval.core.citations import Cite, as_cited, matched
+from xval.core.citing.citations import Cite, as_cited, matched
 from xval.core.drafts import draft_citations
 from xval.core.errors import InputError, SetupError
 from xval.core.notices import Code, Notice, notice

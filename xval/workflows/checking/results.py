@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from xval.core.checks import RunState, Version
-from xval.core.gate import gate_of, upset_since
-from xval.core.log import Action, Step, in_force
-from xval.core.progress import Summary, counts_of
+from xval.core.history.gate import gate_of, upset_since
+from xval.core.history.log import Action, Step, in_force
+from xval.core.history.progress import Summary, counts_of
+from xval.core.history.settlement import ClaimState
 from xval.core.result import Result, SourceSummary
-from xval.core.settlement import ClaimState
 from xval.core.source import Source
 from xval.core.translation import say, say_time, to_say
 from xval.core.verdicts import Gate

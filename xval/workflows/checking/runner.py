@@ -11,15 +11,15 @@ from filelock import FileLock
 from xval.checkers.pace import pace_of
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.roster import Checker, require_usable
-from xval.core.adjudication import Adjudication, Adjudicator, Kind
 from xval.core.cases import Claim
 from xval.core.checks import RunState, Version
 from xval.core.drafts import table_headers
 from xval.core.errors import HaltedError, StoreError
-from xval.core.log import Action
+from xval.core.evidence.adjudication import Adjudication, Adjudicator, Kind
+from xval.core.history.log import Action
+from xval.core.history.settlement import ClaimState
 from xval.core.notices import Code, Notice, Progress, notice, notice_of
 from xval.core.review import Review
-from xval.core.settlement import ClaimState
 from xval.core.verdicts import Status
 from xval.store import checks, claims, facts, index, readings, sources
 from xval.workflows.checking import pausing

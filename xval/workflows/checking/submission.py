@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 
+from xval.core.access.people import Person
 from xval.core.checks import Entry, Options, Version, text_hash
-from xval.core.citations import Cited, as_cited
+from xval.core.citing.citations import Cited, as_cited
+from xval.core.editing.identity import merge_added
+from xval.core.editing.merging import Conflict, merge_lists, merge_texts
 from xval.core.errors import InputError
-from xval.core.identity import merge_added
-from xval.core.merging import Conflict, merge_lists, merge_texts
-from xval.core.people import Person
 from xval.core.source import Source
 from xval.store import checks, claims, sources
 from xval.store.database import Connection

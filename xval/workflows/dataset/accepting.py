@@ -17,14 +17,14 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
+from xval.core.access.people import Person
 from xval.core.cases import Claim
 from xval.core.clock import now
 from xval.core.errors import InputError, StoreError
-from xval.core.log import Action, Step
-from xval.core.people import Person
+from xval.core.history.log import Action, Step
+from xval.core.history.standing import standing_of
+from xval.core.measuring.splits import OVERLAP
 from xval.core.source import Source
-from xval.core.splits import OVERLAP
-from xval.core.standing import standing_of
 from xval.core.translation import say
 from xval.store import cases, index, log, secrets, splits
 from xval.store.database import Connection, Database, as_store_error

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from xval.core.cells import CELL_UNITS, fits
-from xval.core.nearest import nearest_passage
+from xval.core.evidence.nearest import nearest_passage
 from xval.core.source import Excerpt, Source, Span, merged
+from xval.core.text.cells import CELL_UNITS, fits
 from xval.workflows.dataset.record import SOURCE_SEPARATOR, Record, SourceEntry, starts_of
 
 _GAP = "\n[…]\n"

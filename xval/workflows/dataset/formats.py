@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from xval.core.cells import csv_lines
 from xval.core.errors import InputError
+from xval.core.text.cells import csv_lines
 
 SUFFIXES = (".csv", ".jsonl", ".parquet")
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from xval.core.log import Step
+from xval.core.history.log import Step
+from xval.core.history.settlement import Facts
 from xval.core.review import Review
-from xval.core.settlement import Facts
 from xval.store import cases, facts, labels, log
 from xval.workflows.dataset import formats
 from xval.workflows.workspace import Workspace

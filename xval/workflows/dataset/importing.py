@@ -12,9 +12,9 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from xval.core.cases import Claim, case_key
-from xval.core.cells import unescape
 from xval.core.errors import InputError
 from xval.core.limits import FILE_BYTES
+from xval.core.text.cells import unescape
 from xval.core.translation import say
 from xval.documents.reading import file_bytes
 from xval.documents.tables import table_rows

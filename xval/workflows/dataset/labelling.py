@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from xval.core.errors import InputError
-from xval.core.log import Action, ErrorKind, Step
+from xval.core.history.log import Action, ErrorKind, Step
 from xval.core.translation import say
 from xval.core.verdicts import Verdict
 from xval.store import index

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, SerializationInfo, field_serializer
 
-from xval.core.anchoring import disputed_spans
+from xval.core.access.people import Person
 from xval.core.cases import respaced
 from xval.core.errors import InputError
-from xval.core.log import Action, ErrorKind
-from xval.core.people import Person
+from xval.core.evidence.anchoring import disputed_spans
+from xval.core.history.log import Action, ErrorKind
 from xval.core.review import Review
 from xval.core.source import Excerpt, NamedSpan, Span, merged
 from xval.core.verdicts import Verdict

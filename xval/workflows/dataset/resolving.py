@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from xval.core.anchoring import anchor
-from xval.core.cells import fits
+from xval.core.access.people import Person
 from xval.core.errors import InputError
-from xval.core.people import Person
+from xval.core.evidence.anchoring import anchor
 from xval.core.source import Excerpt, Source, Span
+from xval.core.text.cells import fits
 from xval.store import sources
 from xval.store.database import Connection
 from xval.workflows.checking.validation import checked_source

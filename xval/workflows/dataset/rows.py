@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
+from xval.core.access.people import Person
 from xval.core.cases import respaced
-from xval.core.language import language_of
-from xval.core.people import Person
-from xval.core.scorecards import reviews_behind_label
-from xval.core.settlement import ClaimState
+from xval.core.history.settlement import ClaimState
+from xval.core.measuring.scorecards import reviews_behind_label
+from xval.core.measuring.splits import OVERLAP, split_of
 from xval.core.source import Excerpt, Source
-from xval.core.splits import OVERLAP, split_of
+from xval.core.text.language import language_of
 from xval.core.translation import ENGLISH, in_language
 from xval.store import cases, facts, labels, sources, splits
 from xval.store.database import Connection

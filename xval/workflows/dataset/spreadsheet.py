@@ -11,8 +11,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from xval.core.cells import CELL_UNITS, escape, fits, unescape
 from xval.core.source import Span
+from xval.core.text.cells import CELL_UNITS, escape, fits, unescape
 from xval.workflows.dataset.cutting import cut
 from xval.workflows.dataset.record import Record
 

@@ -10,8 +10,8 @@ from typing import Any
 from pydantic_core import from_json
 
 from xval.core.errors import InputError
-from xval.core.log import VERDICT_ACTIONS, Action, ErrorKind
-from xval.core.splits import SPLITS, VALIDATION
+from xval.core.history.log import VERDICT_ACTIONS, Action, ErrorKind
+from xval.core.measuring.splits import SPLITS, VALIDATION
 from xval.core.verdicts import Verdict
 
 _SPELLINGS = {

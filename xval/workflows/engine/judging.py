@@ -11,7 +11,7 @@ from xval.checkers.gateway import Gateway
 from xval.checkers.messages import Problem
 from xval.checkers.repair import Outcome
 from xval.checkers.roster import Checker
-from xval.core.citation_guard import rests_on
+from xval.core.citing.citation_guard import rests_on
 from xval.core.clock import now
 from xval.core.notices import Code, Progress, notice
 from xval.core.review import Attempt, Review

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from xval.checkers.contract import SCHEMA_VERSION
 from xval.checkers.repair import Outcome
 from xval.checkers.roster import Checker
-from xval.core.citation_guard import rests_on
+from xval.core.citing.citation_guard import rests_on
 from xval.core.ledger.models import Working
 from xval.core.review import Review
 from xval.core.verdicts import Verdict

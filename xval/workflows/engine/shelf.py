@@ -6,8 +6,8 @@ from statistics import mode
 
 from xval.checkers.quotes import QuoteFinder
 from xval.core.cases import Claim
-from xval.core.language import language_of
 from xval.core.source import Excerpt, Source
+from xval.core.text.language import language_of
 from xval.documents.passages import PassageIndex
 from xval.documents.splitting import parts
 from xval.workflows.engine.tasks import Task, View

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from xval.checkers.quotes import QuoteFinder
 from xval.core.cases import Claim
-from xval.core.citations import Cite, cited_sources
-from xval.core.fragments import pointed_at
+from xval.core.citing.citations import Cite, cited_sources
+from xval.core.citing.fragments import pointed_at
 from xval.core.source import Excerpt
 
 View = tuple[Excerpt, ...]  # what one request holds of the sources

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from xval.core.addresses import page_key
-from xval.core.anchoring import anchor
+from xval.core.citing.addresses import page_key
+from xval.core.citing.unavailable import Unavailable
+from xval.core.evidence.anchoring import anchor
+from xval.core.history.settlement import ClaimState
 from xval.core.notices import Code, Notice, Progress, notice
-from xval.core.settlement import ClaimState
 from xval.core.source import Excerpt, Source
 from xval.core.translation import say
-from xval.core.unavailable import Unavailable
 from xval.store import checks, facts, sources
 from xval.workflows.checking import check
 from xval.workflows.checking.preparation import Prepared, prepare

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from xval.core.addresses import FILE_ENDING, cited_address, page_key
-from xval.core.citations import Citation, Cite, distinct, matched
+from xval.core.citing.addresses import FILE_ENDING, cited_address, page_key
+from xval.core.citing.citations import Citation, Cite, distinct, matched
+from xval.core.citing.unavailable import Unavailable, UnavailableError
 from xval.core.drafts import draft_citations
 from xval.core.errors import InputError
 from xval.core.limits import DRAFT_CHARACTERS, require_within
 from xval.core.notices import Code, Notice, Progress, notice
 from xval.core.source import Source
 from xval.core.translation import to_say
-from xval.core.unavailable import Unavailable, UnavailableError
 from xval.workflows.checking.submission import Submission, version_before
 from xval.workflows.fetching.snapshots import Outcome, fetch, fetch_all, site_of
 from xval.workflows.workspace import Workspace

@@ -10,11 +10,11 @@ from urllib.parse import unquote
 
 from httpx2 import URL
 
+from xval.core.citing.unavailable import Unavailable, UnavailableError
 from xval.core.clock import now
 from xval.core.errors import InputError
 from xval.core.notices import Code, Progress, notice
 from xval.core.source import Source
-from xval.core.unavailable import Unavailable, UnavailableError
 from xval.documents.drafts.reading import read_draft
 from xval.documents.formats import kind_of
 from xval.documents.isolation import by_name, isolated, keeping_processes

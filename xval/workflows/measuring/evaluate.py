@@ -11,10 +11,10 @@ from pydantic import BaseModel, Field
 from xval.checkers.contract import CONTRACT
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.roster import Checker, checker_named, choose_checkers, require_usable
-from xval.core.adjudication import Adjudicator
 from xval.core.checks import CheckerSpecs
-from xval.core.comparison import Verdicts
 from xval.core.errors import HaltedError, InputError
+from xval.core.evidence.adjudication import Adjudicator
+from xval.core.measuring.comparison import Verdicts
 from xval.core.notices import Code, Notice, Progress, notice, notice_of
 from xval.core.review import Review
 from xval.core.verdicts import Failure

@@ -3,10 +3,10 @@
 from pydantic import BaseModel
 
 from xval.checkers.contract import prompt_version
-from xval.core.comparison import Comparison, JudgedCase, Verdicts, compare
 from xval.core.errors import InputError
+from xval.core.measuring.comparison import Comparison, JudgedCase, Verdicts, compare
+from xval.core.measuring.scorecards import reviews_behind_label
 from xval.core.review import Usage
-from xval.core.scorecards import reviews_behind_label
 from xval.core.translation import ENGLISH, in_language, say
 from xval.store import cases, evaluations, facts, spending
 from xval.store.database import Connection

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from xval.core.metrics import Rate
-from xval.core.scorecards import CaseCard, ClaimCard, ReviewCard, SpotCard
+from xval.core.measuring.metrics import Rate
+from xval.core.measuring.scorecards import CaseCard, ClaimCard, ReviewCard, SpotCard
 from xval.core.verdicts import Reason, Verdict
 from xval.store import labels, spending
 from xval.workflows.workspace import Workspace

@@ -6,12 +6,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from xval.core.access.people import Person, Role, role_of
 from xval.core.cases import respaced
 from xval.core.errors import InputError, NotAllowedError
-from xval.core.log import DECISIONS, Action, Step, not_undone
-from xval.core.people import Person, Role, role_of
-from xval.core.permissions import refusal
-from xval.core.settlement import ClaimState
+from xval.core.history.log import DECISIONS, Action, Step, not_undone
+from xval.core.history.permissions import refusal
+from xval.core.history.settlement import ClaimState
 from xval.core.source import Excerpt, Span, merged
 from xval.core.translation import say, to_say
 from xval.core.verdicts import Queue, Reason, Verdict

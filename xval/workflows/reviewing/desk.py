@@ -6,17 +6,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from xval.core.access.people import Person
 from xval.core.cases import Case
 from xval.core.checks import RunState, Version
 from xval.core.errors import InputError
-from xval.core.lapses import Lapse
-from xval.core.log import Action, Step, not_undone
-from xval.core.people import Person
-from xval.core.permissions import is_party, may_rule
+from xval.core.history.lapses import Lapse
+from xval.core.history.log import Action, Step, not_undone
+from xval.core.history.permissions import is_party, may_rule
+from xval.core.history.settlement import ClaimState
+from xval.core.history.standing import Standing
 from xval.core.result import ClaimResult
-from xval.core.settlement import ClaimState
 from xval.core.source import Source
-from xval.core.standing import Standing
 from xval.core.translation import say, to_say
 from xval.core.verdicts import Status, Verdict
 from xval.store import cases, checks, facts, queue, seen, sources

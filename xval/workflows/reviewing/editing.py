@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from xval.core.cases import Claim, words_key
 from xval.core.checks import Entry, Version
+from xval.core.editing.merging import ConflictError
 from xval.core.errors import EmptyInputError, InputError, NotAllowedError
-from xval.core.log import Action, Step
+from xval.core.history.log import Action, Step
+from xval.core.history.permissions import objections, refusal
 from xval.core.markdown.editing import with_wording, without_sentence
-from xval.core.merging import ConflictError
 from xval.core.notices import Progress
-from xval.core.permissions import objections, refusal
 from xval.core.result import ClaimResult
 from xval.core.source import Source
 from xval.core.translation import say

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from xval.core.errors import InputError
-from xval.core.log import Action, Means, Step
+from xval.core.history.log import Action, Means, Step
 from xval.core.source import Source
 from xval.core.translation import say
 from xval.core.verdicts import Verdict

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from xval.core.calls import ANY_EXPERT, Cause
-from xval.core.log import Step
-from xval.core.progress import Stage
+from xval.core.history.calls import ANY_EXPERT, Cause
+from xval.core.history.log import Step
+from xval.core.history.progress import Stage
 from xval.store import inbox
 from xval.workflows.reviewing import overview
 from xval.workflows.reviewing.desk import Desk, desk_of

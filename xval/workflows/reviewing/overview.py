@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from datetime import date
 
+from xval.core.access.people import Person, role_of
 from xval.core.errors import InputError
-from xval.core.people import Person, role_of
-from xval.core.progress import Summary
+from xval.core.history.progress import Summary
 from xval.settings import team
 from xval.store import checks, overview
 from xval.store.database import Connection

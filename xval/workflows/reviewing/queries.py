@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from xval.core.language import language_of
 from xval.core.markdown.outline import as_it_reads
 from xval.core.queries import placing, wording
 from xval.core.queries.findings import Queries, queries_on
+from xval.core.text.language import language_of
 from xval.core.translation import in_language, language, say, spoken
 from xval.documents.isolation import by_name, isolated
 from xval.store import claims, word_files

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from xval.core.checks import Author
 from xval.core.clock import now
-from xval.core.markup import escape, marked, marked_draft
+from xval.core.history.states import state_of
 from xval.core.queries.findings import Queries, Query
 from xval.core.queries.wording import lines_of
 from xval.core.reading_notes import reading_notes
 from xval.core.review import Review
 from xval.core.source import Source, Span
-from xval.core.states import state_of
+from xval.core.text.markup import escape, marked, marked_draft
 from xval.core.translation import language, say, say_time
 from xval.workflows.checking.results import View, show_version
 from xval.workflows.reviewing import versions

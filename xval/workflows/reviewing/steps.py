@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
+from xval.core.access.people import Person
 from xval.core.errors import InputError
+from xval.core.history.log import VERDICT_ACTIONS, Action, Means, Step
 from xval.core.limits import require_within
-from xval.core.log import VERDICT_ACTIONS, Action, Means, Step
-from xval.core.people import Person
 from xval.core.translation import say, say_list, to_say
 from xval.workflows.reviewing.desk import Desk
 

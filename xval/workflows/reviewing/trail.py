@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from xval.core.cases import tidy
+from xval.core.history.log import Step
+from xval.core.history.settlement import ClaimState
+from xval.core.history.states import State, state_of
 from xval.core.ledger.lines import in_words
 from xval.core.ledger.models import Way
-from xval.core.log import Step
-from xval.core.markup import by_source, differences, escape, marked_claim, table
 from xval.core.places import place_of
 from xval.core.queries.findings import Queries
 from xval.core.result import ClaimResult
-from xval.core.settlement import ClaimState
 from xval.core.source import merged
-from xval.core.states import State, state_of
+from xval.core.text.markup import by_source, differences, escape, marked_claim, table
 from xval.core.translation import say
 from xval.core.verdicts import Reason, Status
 from xval.store import checks, claims

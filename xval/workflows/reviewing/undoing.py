@@ -1,8 +1,8 @@
 """Undo. It reads the log, so it works after a reload and in any tab, and is itself one more step."""
 
+from xval.core.access.people import Person, Role
 from xval.core.errors import NotAllowedError
-from xval.core.log import EDITS, Action, Step
-from xval.core.people import Person, Role
+from xval.core.history.log import EDITS, Action, Step
 from xval.core.translation import say, to_say
 from xval.store import index, log
 from xval.store.database import Connection

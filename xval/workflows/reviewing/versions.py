@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from xval.core.access.people import Person
 from xval.core.checks import Version
 from xval.core.errors import NotAllowedError
-from xval.core.log import DECISIONS, Action, Step
-from xval.core.people import Person
+from xval.core.history.log import DECISIONS, Action, Step
 from xval.core.result import ClaimResult
 from xval.core.translation import say, say_time, to_say
 from xval.core.verdicts import Gate, Worded

@@ -4,11 +4,11 @@ from datetime import timedelta
 from functools import partial
 from typing import NamedTuple
 
+from xval.core.access.people import Person, Role
 from xval.core.clock import now
 from xval.core.errors import NotAllowedError
-from xval.core.log import Action, Step
-from xval.core.people import Person, Role
-from xval.core.settlement import ClaimState
+from xval.core.history.log import Action, Step
+from xval.core.history.settlement import ClaimState
 from xval.core.translation import to_say
 from xval.store import cases, checks, claims, erasing, facts, forms, index, labels, log, questions, sources
 from xval.store.database import Connection

@@ -11,9 +11,9 @@ from xval.checkers.providers import PROVIDERS
 from xval.checkers.quotes import QuoteFinder
 from xval.checkers.repair import obtain
 from xval.checkers.roster import HOW_TO_GET_CHECKERS, Checker, checker_named
-from xval.core.adjudication import Adjudicator
 from xval.core.cases import Claim
 from xval.core.errors import XvalError
+from xval.core.evidence.adjudication import Adjudicator
 from xval.core.source import Excerpt, Source
 from xval.core.translation import say, say_list, to_say
 from xval.core.verdicts import Failure, Verdict

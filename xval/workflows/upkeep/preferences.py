@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 from xval.checkers.providers import PROVIDERS
 from xval.checkers.roster import choose_checkers
+from xval.core.access.people import Role
 from xval.core.ask.citations import domain_weights
 from xval.core.errors import InputError
-from xval.core.people import Role
 from xval.core.translation import say, say_money, to_say
 from xval.settings import from_environment, home, listed, load_settings
 from xval.store import preferences, spending

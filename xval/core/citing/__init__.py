@@ -1,0 +1,1 @@
+"""What a draft cites, and whether its citations bear it out."""

@@ -1,0 +1,1 @@
+"""What people did, and the states that follow from it. `settlement.settle` derives a claim's state."""

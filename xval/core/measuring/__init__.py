@@ -1,0 +1,1 @@
+"""The arithmetic of the dataset, the quality figures and evaluations."""
