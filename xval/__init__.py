@@ -26,8 +26,8 @@ __all__ = [
 
 # Loaded on first use, so that `xval --help` does not wait for the engine.
 _HOMES = {
-    "Anchor": "core.anchoring",
-    "anchor": "core.anchoring",
+    "Anchor": "core.evidence.anchoring",
+    "anchor": "core.evidence.anchoring",
     "InputError": "core.errors",
     "XvalError": "core.errors",
     "Result": "core.result",

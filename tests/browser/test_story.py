@@ -163,7 +163,7 @@ def test_a_referral_names_its_expert_who_asks_back(visit):
     editor.keyboard.type("Is it so?")
     editor.keyboard.press("Tab")
     editor.keyboard.type("Head\n")
-    expect(editor.locator(".reading")).to_contain_text("asked an expert (head): “Is it so?”")
+    expect(editor.locator(".reading")).to_contain_text("asked an expert (Head): “Is it so?”")
     expert = visit("/?run=1", "Head")
     expect(expert.get_by_role("link", name="For you (1)")).to_be_visible()
     shows(expert, UNKNOWN)

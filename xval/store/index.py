@@ -189,7 +189,7 @@ def _case_columns(
     viewers = None
     if case.private_to is not None or secret_source or held_in_secret:
         named = {*makers, *(step.person for step in own if not step.private)} - {""}
-        named |= {share.shared_with for share in state.shares}
+        named |= {share.recipient for share in state.shares}
         of_checks = [json.loads(holder["viewers"] or "[]") for holder in holders]
         viewers = _names(named.union(*of_checks) if holders else named | {case.created_by})
     return {

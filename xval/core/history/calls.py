@@ -48,7 +48,7 @@ def _referrals(state: ClaimState, steps: list[Step]) -> Iterator[Call]:
         elif question:
             yield Call(question.person, Cause.REFERRED, replies[-1].id)
         else:
-            yield Call(referral.shared_with or ANY_EXPERT, Cause.REFERRED, referral.id)
+            yield Call(referral.recipient or ANY_EXPERT, Cause.REFERRED, referral.id)
 
 
 def _answers(steps: list[Step]) -> Iterator[Call]:

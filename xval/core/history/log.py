@@ -100,7 +100,7 @@ class Step(BaseModel):
     lifts: list[int] = Field(default_factory=list)  # the steps that it undoes, replaces or sets aside
     gesture: str | None = None  # shared by the steps that one Undo takes back; None where none can
     note: str = ""
-    shared_with: str = ""  # also the expert that a referral names
+    shared_with: str = ""  # a name as it was typed; also the expert that a referral names
     how: Means | None = None  # makes a waiver a check elsewhere
     error_kind: ErrorKind | None = None
     revision: int | None = None  # the latest step that its screen showed; None where that is not known
@@ -141,6 +141,11 @@ class Step(BaseModel):
         """A label in a file was made without anything that happened here."""
         shown = self.id if self.revision is None else self.revision
         return other.id <= shown and (other.imported or not self.imported)
+
+    @property
+    def recipient(self) -> str:
+        """The id of the person that `shared_with` names."""
+        return Person.named(self.shared_with).id
 
     @property
     def deed(self) -> str:

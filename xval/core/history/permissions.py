@@ -64,5 +64,5 @@ def refusal(person: Person, state: ClaimState, action: Action) -> str:
 
 
 def is_guest(person: Person, state: ClaimState) -> bool:
-    shared = any(share.shared_with == person.id for share in state.shares)
+    shared = any(share.recipient == person.id for share in state.shares)
     return shared and person.id not in (state.case.private_to, state.case.created_by)

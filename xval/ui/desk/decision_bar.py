@@ -145,7 +145,7 @@ def _rare_buttons(desk: Desk) -> str:
         buttons.append(_offer(desk, Action.HIGH_RISK, say("Mark high-risk")))
     if desk.confidential and not is_guest(desk.person, desk.state):
         buttons.append(_offer(desk, Action.SHARE, say("Share")))
-        for person in dict.fromkeys(share.shared_with for share in desk.state.shares):
+        for person in {share.recipient: share.shared_with for share in desk.state.shares}.values():
             buttons.append(
                 button(Action.UNSHARE, say("Stop sharing with {name}", name=person), person=person)
             )

@@ -224,7 +224,7 @@ def _lifted(seen: Desk, step: Step) -> list[Step]:
         case Action.NOT_HIGH_RISK:
             return standing.all(Action.HIGH_RISK)
         case Action.UNSHARE:
-            return [share for share in seen.state.shares if share.shared_with == step.shared_with]
+            return [share for share in seen.state.shares if share.recipient == step.recipient]
     return []
 
 
@@ -240,14 +240,14 @@ def _with_sharing(seen: Desk, step: Step, name: str) -> list[Step]:
 
 
 def _colleague(seen: Desk, action: Action, name: str) -> str:
-    other = Person.named(name).id
+    other = Person.named(name)
     if seen.person.signed_in:
-        role = role_of(other, team())
+        role = role_of(other.id, team())
         if not role:
             raise InputError("Nothing was saved. Give the address with which someone on this team signs in.")
         if action == Action.REFER and role < Role.EXPERT:
             raise InputError("Nothing was saved. That person is no expert, and could not rule on it.")
-    return other
+    return other.name
 
 
 def _news(db: Connection, seen: Desk, now: Desk, own: Step) -> str:
