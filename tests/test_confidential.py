@@ -371,7 +371,7 @@ def test_sharing_names_the_person_follows_the_claim_and_can_be_taken_back(acting
 
     act("Owner", first.claims[0], Action.REFER, share_with="Other")
     claim = version(f"{SECRET} The board met twice.", [MEMO, "An annex."]).claims[0]
-    assert desk("Other", claim).state.history[-1].in_words == "Owner shared it with other"
+    assert desk("Other", claim).state.history[-1].in_words == "Owner shared it with Other"
     with pytest.raises(NotAllowedError, match="shared with you"):
         act("Other", claim, Action.SHARE, share_with="Third")
     on_screen = desk("Other", claim)
