@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 import xval
 from tests.benchmarks.common import percentile, seconds, simulated_providers
-from tests.benchmarks.stories import Story, on_web_pages
+from tests.benchmarks.stories import on_web_pages
 from tests.browser import harness
 from tests.support import SOURCE, TRUE
 from xval.store import checks
@@ -24,16 +24,46 @@ from xval.workflows.workspace import open_workspace
 
 def timing(data):
     story = on_web_pages(data)
-    with simulated_providers() as (providers, _):
+    with simulated_providers() as (providers, folder), sync_playwright() as playwright:
         xval.check(SOURCE, [TRUE])  # loads the SDKs, as a running server has
         providers.meter.review_tokens, providers.delay = 100, lambda tokens: 1.5 + 0.01 * tokens
-        edited = [*story.sentences[:20], f"Reports say that {story.sentences[20]}", *story.sentences[21:]]
-        inserted = [*edited[:40], "Officials in Dunmore gave no date for the work.", *edited[40:]]
-        versions = {"60 sentences on 15 pages": story.sentences, "an edit": edited, "an insertion": inserted}
-        for name, sentences in versions.items():
-            started = time.perf_counter()
-            xval.check_draft(story.sources, Story(story.sources, sentences).draft, name="story")
-            print(f"{name}: {time.perf_counter() - started:.1f} s")
+        whole = seconds(lambda: xval.check_draft(story.sources, story.draft, name="story"))
+        print(f"60 sentences on 15 pages: {whole:.1f} s")
+        edits = []
+        for number in range(5, 60, 11):
+            story.sentences[number] = f"Reports say that {story.sentences[number]}"
+            edits.append(seconds(lambda: xval.check_draft(story.sources, story.draft, name="story")))
+        _report("An edit, to its last verdict, through Python", edits)
+        run_id = xval.check_draft(story.sources, story.draft, name="story").run_id
+        server = harness.Server(folder / "server.log").start()
+        try:
+            page = harness.open_tab(
+                harness.launch_chromium(playwright), f"{server.url}/?run={run_id}", "Editor"
+            )
+            page.wait_for_timeout(10_000)  # the editor reads, and the server loads the SDKs
+            _report(
+                "An edit, to its own verdict on the page", [_rewrite(page, s) for s in story.sentences[9::11]]
+            )
+        finally:
+            server.stop()
+
+
+def _rewrite(page, sentence):
+    page.locator(".sentence", has_text=sentence).first.click()
+    harness.button(page, "Rewrite").click()
+    page.get_by_role("textbox", name="Wording", exact=True).fill(wording := f"It is said that {sentence}")
+    started = time.perf_counter()
+    page.keyboard.press("Enter")
+    judged = page.locator(".sentence:not(.pending)", has_text=wording).first
+    while not judged.count():
+        page.wait_for_timeout(20)
+    took = time.perf_counter() - started
+    page.wait_for_timeout(3_000)
+    return took
+
+
+def _report(name, times):
+    print(f"{name}: median {percentile(times, 0.5):.1f} s, at most {max(times):.1f} s of {len(times)}")
 
 
 def versions_page(data):

@@ -108,12 +108,12 @@ def with_views(tasks: Sequence[Task]) -> list[Task]:
 def _in_pairs(tasks: Sequence[Task], shelf: Shelf, characters: int) -> dict[Task, View]:
     """Excerpts of so many characters in all, for short requests that go at once.
 
-    The first, which was changed and is waited for, goes alone where that takes no further request.
+    The first, which was changed and is waited for, goes alone.
     """
     shares = {task: 1 if task.read_before else _CHANGED_SHARE for task in tasks}
     views: dict[Task, View] = {}
-    for end in range(len(tasks), 0, -CLAIMS_IN_A_HURRY):
-        pair = tasks[max(0, end - CLAIMS_IN_A_HURRY) : end]
+    pairs = [tasks[at : at + CLAIMS_IN_A_HURRY] for at in range(1, len(tasks), CLAIMS_IN_A_HURRY)]
+    for pair in filter(None, [tasks[:1], *pairs]):
         needs = [characters * shares[task] // sum(shares.values()) for task in pair]
         views |= dict.fromkeys(pair, shelf.excerpts(pair, needs=needs))
     return views
