@@ -4,7 +4,7 @@ from xval.core.ask.models import NO_SOURCE, AskOptions
 from xval.core.errors import EmptyInputError, XvalError
 from xval.core.translation import say, say_list
 from xval.settings import listed
-from xval.ui import plan_question, session, text
+from xval.ui import plan_question, session, text, visits
 from xval.ui.ask import ask_lists, ask_view
 from xval.workflows.asking import ask
 from xval.workflows.asking.setup import choose_models, plan
@@ -19,7 +19,10 @@ workspace = session.workspace()
 st.header(say("Ask two models a question"))
 purpose = say("For a question that has no source yet. Questions are visible to the whole team.")
 text.minor(f"{purpose} {say(NO_SOURCE)}")
-question = st.text_area(say("Question"), key="ask_question", height=90, persist_state="session")
+visit = visits.current()
+st.session_state.setdefault("ask_question", visit.question)
+question = visit.question = st.text_area(say("Question"), key="ask_question", height=90)
+visits.remember_browser()
 
 with st.container(horizontal=True):
     run = st.button(say("Ask both models"), "ask_both", type="primary")

@@ -13,6 +13,15 @@ def ask(page, question):
     button(page, "Ask both models").click()
 
 
+def test_a_question_that_is_being_typed_outlasts_a_reload_and_stays_with_its_browser(visit):
+    page = visit("/ask")
+    page.get_by_role("textbox", name="Question", exact=True).fill(FACT)
+    expect(page.get_by_text("This month")).to_be_visible()  # the plan shows once the server has the question
+    page.reload()
+    expect(page.get_by_role("textbox", name="Question", exact=True)).to_have_value(FACT)
+    expect(visit("/ask").get_by_role("textbox", name="Question", exact=True)).to_have_value("")
+
+
 def test_from_a_question_to_a_saved_decision(visit, standin):
     hostile = "<b>Sydney</b> 3~5, 10~20% ![](x.png)"
     play(standin, prefers("Canberra"), claude=said(hostile), gemini=said("Canberra"))

@@ -8,7 +8,9 @@ import streamlit as st
 from xval.core.translation import say
 from xval.ui import access, language, reconnecting
 
-_COMPOSING = Path(__file__).with_name("composing.js").read_text(encoding="utf-8")
+_FOR_FIELDS = "".join(
+    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("composing.js", "typing_pause.js")
+)
 
 
 def show(admitted: bool) -> None:
@@ -17,7 +19,7 @@ def show(admitted: bool) -> None:
             _account() if access.has_sign_in() else _name()
         language.switch()
         reconnecting.watch()
-        st.html(f"<script>{_COMPOSING}</script>", unsafe_allow_javascript=True, width="content")
+        st.html(f"<script>{_FOR_FIELDS}</script>", unsafe_allow_javascript=True, width="content")
 
 
 def _account() -> None:

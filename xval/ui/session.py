@@ -12,7 +12,7 @@ from xval.workflows.workspace import Workspace, open_workspace
 
 
 def workspace() -> Workspace:
-    return open_workspace(person(), visits.own_keys())
+    return open_workspace(person(), visits.current().keys)
 
 
 def person() -> Person:

@@ -1,7 +1,8 @@
-"""What belongs to one browser: its unsent forms, and the keys entered for a visit, which stay in memory."""
+"""What belongs to one browser: its unsent forms, and what it entered for a visit, which stays in memory."""
 
 import secrets
 import time
+from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -11,18 +12,26 @@ _COOKIE = "xval_visit"
 _BROWSER_COOKIE = "xval_browser"
 _IDLE_SECONDS = 12 * 3_600
 
-_keys: dict[str, dict[str, str]] = {}
-_last_seen: dict[str, float] = {}
+
+@dataclass
+class Visit:
+    keys: dict[str, str] = field(default_factory=dict)  # a check that the visit started keeps reading them
+    question: str = ""  # as it stands in Ask's form
+    last_seen: float = field(default_factory=time.monotonic)
 
 
-def own_keys() -> dict[str, str]:
-    """The visit's own dictionary, which a check that it started keeps reading."""
-    visit, now = _visit(), time.monotonic()
-    for idle in [one for one, seen in list(_last_seen.items()) if now - seen > _IDLE_SECONDS]:
-        _last_seen.pop(idle, None)
-        _keys.pop(idle, {}).clear()
-    _last_seen[visit] = now
-    return _keys.setdefault(visit, {})
+_visits: dict[str, Visit] = {}
+
+
+def current() -> Visit:
+    now = time.monotonic()
+    for id, idle in list(_visits.items()):
+        if now - idle.last_seen > _IDLE_SECONDS:
+            idle.keys.clear()
+            _visits.pop(id, None)
+    visit = _visits.setdefault(_visit(), Visit())
+    visit.last_seen = now
+    return visit
 
 
 def remember_browser() -> None:
@@ -50,5 +59,5 @@ def _visit() -> str:
         return f"{access.visitor().id} {st.session_state['sign_in']}"
     if "visit" not in st.session_state:
         known = st.context.cookies.get(_COOKIE, "")
-        st.session_state["visit"] = known if known in _keys and known.isalnum() else secrets.token_hex(16)
+        st.session_state["visit"] = known if known in _visits and known.isalnum() else secrets.token_hex(16)
     return str(st.session_state["visit"])

@@ -1,7 +1,5 @@
 """The fields: sources, claims or a draft, and options."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from xval.core.checks import Author
@@ -14,8 +12,6 @@ from xval.ui.choices import relabel
 from xval.ui.files import held_files
 from xval.workflows.upkeep import library
 from xval.workflows.workspace import Workspace
-
-_TYPING_PAUSE = Path(__file__).with_name("typing_pause.js").read_text(encoding="utf-8")
 
 
 def inputs(workspace: Workspace, base: Base | None) -> None:
@@ -30,9 +26,7 @@ def inputs(workspace: Workspace, base: Base | None) -> None:
             _options(base)
     rich_paste.listen()
     with st.container(key="form_scripts"):
-        st.html(
-            f"<script>{visits.browser_cookie_script()}{_TYPING_PAUSE}</script>", unsafe_allow_javascript=True
-        )
+        st.html(f"<script>{visits.browser_cookie_script()}</script>", unsafe_allow_javascript=True)
 
 
 def _sources(workspace: Workspace, base: Base | None) -> None:

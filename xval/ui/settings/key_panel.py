@@ -45,9 +45,9 @@ def _take(provider: str) -> None:
     try:
         if state[f"keep-{provider}"]:
             preferences.save_key(session.workspace(), provider, state[f"key-{provider}"])
-            visits.own_keys().pop(provider, None)
+            visits.current().keys.pop(provider, None)
         else:
-            visits.own_keys()[provider] = preferences.checked_key(state[f"key-{provider}"])
+            visits.current().keys[provider] = preferences.checked_key(state[f"key-{provider}"])
     except XvalError as error:
         state[f"key-error-{provider}"] = str(error)
     else:
@@ -59,12 +59,12 @@ def _show_state(provider: str) -> None:
         text.notice(error, "error")
     if not session.workspace().keys[provider]:
         return text.minor(say("No key yet."))
-    if provider in visits.own_keys():
+    if provider in visits.current().keys:
         text.notice(say("Your key is set for this visit."), "success")
         visits.remember_browser()
     else:
         text.notice(say("Your key is saved."), "success")
     if st.button(say("Forget my key"), key=f"forget-{provider}"):
-        visits.own_keys().pop(provider, None)
+        visits.current().keys.pop(provider, None)
         preferences.forget_key(session.workspace(), provider)
         st.rerun()

@@ -1,7 +1,7 @@
 // Streamlit takes a field's text only when the field is left. This hands it over at each pause, so a reload keeps it.
 // A Korean syllable that is still being composed goes along, and stays open in the field.
 if (!window.xvalTypingPause) {
-  const FIELDS = ".st-key-check_form textarea";
+  const FIELDS = ":is(.st-key-check_form, .st-key-ask_question) textarea";
   const PAUSE_MS = 1500;
   const handOver = (field) =>
     field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
