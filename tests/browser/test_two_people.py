@@ -215,10 +215,10 @@ def test_a_confidential_draft_is_hidden_shared_and_taken_back(visit, server, sta
 
     other_action(owner, "Share")
     owner.keyboard.type("Other\n")
-    expect(owner.get_by_text("Owner shared it with other", exact=True)).to_be_visible()
+    expect(owner.get_by_text("Owner shared it with Other", exact=True)).to_be_visible()
     other.goto(f"{server.url}/review?case=1")
     expect(other.get_by_text("“From the driver”")).to_be_visible()
-    other_action(owner, "Stop sharing with other")
+    other_action(owner, "Stop sharing with Other")
     expect(owner.locator(".message")).to_contain_text("stopped sharing")
     press(other, "1")
     expect(other.get_by_text("not shared with you")).to_be_visible()
