@@ -6,7 +6,7 @@ import re
 import pytest
 
 import xval
-from tests.sample_files import drawn_pdf
+from tests.sample_files import KOREAN_FONT, drawn_pdf
 from tests.sample_pdfs import BOOK_RULES, GRID, PROSE, STYLES, flowed_pdf, lines_of, place, table, write
 from tests.standin import review
 from xval.documents.readers.pdf import read
@@ -281,3 +281,23 @@ def test_a_figure_merged_over_two_ruled_columns_is_unsure():
 
 def test_figures_that_are_drawn_apart_do_not_join_however_close():
     assert text_of(lambda canvas: place(canvas, [["Vans 3", "0"]], (72, 104.4))) == "Vans 3 0"
+
+
+@pytest.mark.parametrize("blank", [1, 2, 3])
+def test_a_column_that_is_empty_on_the_next_page_keeps_its_place(blank):
+    rows = [["Item", "2019", "2020", "2021", "2022"], *[["Leases", "11", "22", "33", "44"]] * 37]
+    rows += [["Research and\ndevelopment", *("" if at == blank else str(at) for at in range(1, 5))]]
+    source = read(flowed_pdf(table(rows, GRID)))
+    assert len(source.page_starts) == 2 and lines_of(rows) in source.text
+
+
+def test_a_korean_label_whose_spaces_are_only_gaps_is_one_cell():
+    def draw(canvas):
+        write(canvas, 60, 760, [PROSE[:90]])
+        place(canvas, [["Kind", "2021", "2022"], ["Total", "86", "76"]], [60, 160, 220])
+        for top, words in ((672, ["농업", "임업", "어업"]), (644, ["도매", "소매", "중개"])):
+            for left, drop, word in zip((60, 83.5, 60), (0, 0, 14), words, strict=True):
+                write(canvas, left, top - drop, [word], font=KOREAN_FONT)
+            place(canvas, [["21", "18"]], [160, 220], top=top)
+
+    assert "농업 임업 어업 | 21 | 18\n도매 소매 중개 | 21 | 18" in read(drawn_pdf(draw)).text

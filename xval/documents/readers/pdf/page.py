@@ -155,10 +155,11 @@ class Row:
 class Table:
     headings: list[Row]
     body: list[Row]
-    columns: list[tuple[float, float]]  # the left and right of each one's text
+    columns: list[tuple[float, float]]  # the left and right of each one: its walls, or else its text
     box: Box
     turn: int
     is_stray: bool  # it has columns of figures, and no heading or rule to tell them apart
+    filled: Sequence[tuple[float, float]] = ()  # the part of each column that its body's text takes
     is_chart: bool = False  # its values are printed on a chart, so it has no columns on the page
     caption: list[Line] = field(default_factory=list)
     runs_on: bool = False  # from the page before

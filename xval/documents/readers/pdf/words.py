@@ -21,6 +21,7 @@ _LEADER = re.compile(r"(?=[-.·‧․…⋯_=─])(?:(?:[.·‧․…⋯]| [.·�
 _WORD = re.compile(rf"[^\s{GONE}\x00-\x1f]+")
 _GAP = 0.3  # of the font's size
 _BETWEEN_WORDS = re.compile(r" (?<=[a-z가-힣] )(?=[a-z가-힣])")
+_BETWEEN_KOREAN_WORDS = re.compile(r" (?<=[가-힣] )(?=[가-힣])")
 _SAMPLE = 30
 _LEAST_PADDING = 0.24
 _EVEN = 0.01
@@ -43,7 +44,8 @@ class Glyphs:
 
     def words(self, text: str, lines: Sequence[Line]) -> list[Word]:
         found: list[Word] = []
-        draws_spaces = self._draws_spaces(text)
+        in_ascii = self._draws_spaces(text, _BETWEEN_WORDS, otherwise=False)
+        in_korean = self._draws_spaces(text, _BETWEEN_KOREAN_WORDS, otherwise=in_ascii)
         for number, line in enumerate(lines):
             indexes = line.indexes
             is_straight = isinstance(indexes, range)
@@ -53,6 +55,7 @@ class Glyphs:
             printed = _LEADER.sub(lambda dots: " " * len(dots[0]), printed.replace(HYPHEN, "-"))
             for match in _WORD.finditer(printed):
                 for word in self._pieces(match[0], indexes[match.start() : match.end()], number):
+                    draws_spaces = in_ascii if word.text.isascii() else in_korean
                     if found and word.size != found[-1].size and (marked := with_mark(found[-1], word)):
                         found[-1] = marked
                     elif draws_spaces and found and self._is_set_off(found[-1], word):
@@ -61,14 +64,14 @@ class Glyphs:
                         found.append(word)
         return found
 
-    def _draws_spaces(self, text: str) -> bool:
-        """TeX, for one, only leaves gaps between words."""
+    def _draws_spaces(self, text: str, between: re.Pattern[str], otherwise: bool) -> bool:
+        """TeX only leaves gaps between words, and LibreOffice draws a Korean line's spaces after its words."""
         lefts, bottoms, rights, tops = self._sides[0]
-        spaces = [match.start() for match in islice(_BETWEEN_WORDS.finditer(text), _SAMPLE)]
+        spaces = [match.start() for match in islice(between.finditer(text), _SAMPLE)]
         narrow = [
             at for at in spaces if lefts[at + 1] - rights[at - 1] < 0.5 * (tops[at + 1] - bottoms[at + 1])
         ]
-        return 2 * sum(map(self.gauge.is_drawn, narrow)) > len(narrow)
+        return 2 * sum(map(self.gauge.is_drawn, narrow)) > len(narrow) if narrow else otherwise
 
     def _is_set_off(self, word: Word, following: Word) -> bool:
         """A Korean heading is often spread out syllable by syllable."""

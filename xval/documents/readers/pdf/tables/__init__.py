@@ -2,11 +2,11 @@
 
 | Step | Modules |
 |---|---|
-| Words make phrases, and phrases make bands | `phrases`, `figures` |
+| Words make phrases, whole cells and bands | `phrases`, `figures`, `order` |
 | Which bands are a table | `grids` if it is ruled, else `zones`, `areas` and `surroundings` |
 | Its columns | `columns`, `borders` |
 | Its headings | `head`, `headings`, `sideways` |
-| Its rows | `rows`, `order`, `wrapping`, `labels` |
+| Its rows | `rows`, `wrapping`, `labels` |
 | Whether it is a table, and which rows are unsure | `doubts` |
 | Its caption, and its part on the next page | `captions`, `continuing` |
 """

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from xval.documents.readers.pdf.tables.borders import (
@@ -64,7 +65,11 @@ class Columns:
             if first == last or (phrase.is_figure and not phrase.is_amount):  # a date is one cell
                 entries.append(Entry(phrase, first, last))
             else:
-                entries += [Entry(part, *self._reach(part)) for part in self._parts(phrase, first, last)]
+                lines = phrase.lines or [phrase]
+                parts = [part for line in lines for part in self._parts(line, first, last)]
+                entries += [
+                    Entry(one, *self._reach(one)) for one in (parts if len(parts) > len(lines) else [phrase])
+                ]
         return entries
 
     def between_walls(self, entry: Entry) -> tuple[int, int]:
@@ -75,6 +80,15 @@ class Columns:
         while last < len(self.borders) and self._is_open(self.borders[last], height):
             last += 1
         return first, last
+
+    def filled_by(self, entries: Entries) -> list[tuple[float, float]]:
+        """The left and right of their text in each column. One with walls may take in an empty neighbour."""
+        filled = dict(enumerate(self.extents))
+        within = sorted((one for one in entries if one.first == one.last), key=attrgetter("first"))
+        for column, own in groupby(within, attrgetter("first")):
+            lefts, rights = zip(*((one.phrase.left, one.phrase.right) for one in own), strict=True)
+            filled[column] = min(lefts), max(rights)
+        return list(filled.values())
 
     def has_merged_figure(self, entries: Entries) -> bool:
         """Whether, in a row with walls, the one between a figure and an empty column is missing."""

@@ -58,11 +58,11 @@ def _places(table: Table, following: Table) -> list[int] | None:
                 range(len(table.columns)),
                 key=lambda at: _overlap(table.columns[at], left + shift, right + shift),
             )
-            for left, right in following.columns
+            for left, right in following.filled
         ]
         fits = all(
             _overlap(table.columns[at], left + shift, right + shift) > 0
-            for at, (left, right) in zip(places, following.columns, strict=True)
+            for at, (left, right) in zip(places, following.filled, strict=True)
         )
         if fits and places == sorted(set(places)) and (not shift or len(places) == len(table.columns)):
             return places

@@ -8,6 +8,7 @@ from statistics import median
 
 from xval.documents.readers.pdf.page import Row
 from xval.documents.readers.pdf.tables.columns import Columns
+from xval.documents.readers.pdf.tables.figures import BROKEN_YEAR
 from xval.documents.readers.pdf.tables.phrases import Band, Phrase, are_crowded, skipped
 from xval.documents.readers.pdf.tables.wrapping import Lines
 
@@ -97,6 +98,9 @@ def is_unsure(headings: Sequence[Row], rows: Sequence[Lines], columns: Columns) 
     amounts.pop(0, None)
     names = [tuple(row.cells[at] for row in headings) for at in amounts]
     if headings and len(names) > 1 and not all(map(any, names)):
+        return True
+    wrapped = [one.text for own in by_column for one in own if one.lines]
+    if any(map(BROKEN_YEAR.fullmatch, [*wrapped, *(" ".join(dict.fromkeys(name)) for name in names)])):
         return True
     repeats_labels = sum(not any(one.is_figure for one in own) for own in by_column) > 1
     if headings and len(set(names)) < len(names) and not repeats_labels:

@@ -18,6 +18,8 @@ _PERIOD = re.compile(
     rf"(?:\(?{_YEAR}(?: ?(?:to|[-–~∼]) ?{_YEAR})?|\d\d?[./]\d\d?[./]{_YEAR}|[’'‘]\d\d|\W+000)"
     r"(?:\D{0,5}|\D*\(\d\))|\d{1,4} ?(?:년|월|분기|[QH]\d*|st|nd|rd|th).*|\(\W*1,?000\W*\)|[0-3]?\d,"
 )
+# A year that a narrow cell wraps. It could also be two numbers.
+BROKEN_YEAR = re.compile(r"(?:19|20)(?: \d ?|\d )\d ?년?")
 BEFORE_FIGURE = re.compile(rf"\(?{_CURRENCY}\(?|[(<>≤≥△▲▽▼]")
 AFTER_FIGURE = re.compile(r"\)%?|%\)?")
 # A figure with a space in it: 1 649 692, or 2023. 5. 17.
@@ -28,5 +30,5 @@ GROUP = re.compile(r"\D{0,3}(?:\d{1,3} \d{3}(?!\d)(?!,\d{3}).*|(?:\d\d){1,2}\. \
 def kind_of(text: str) -> tuple[bool, bool]:
     """Whether the text is a figure, and whether it is an amount."""
     if len(text) < 40 and FIGURE.fullmatch(text):
-        return True, not _PERIOD.fullmatch(text)
+        return True, not (_PERIOD.fullmatch(text) or BROKEN_YEAR.fullmatch(text))
     return len(text) < 7 and bool(_NO_FIGURE.fullmatch(text)), False

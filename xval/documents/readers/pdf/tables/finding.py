@@ -11,6 +11,7 @@ from xval.documents.readers.pdf.tables.columns import Columns
 from xval.documents.readers.pdf.tables.grids import bands_in_grid, grid_boxes
 from xval.documents.readers.pdf.tables.head import count_heading_bands
 from xval.documents.readers.pdf.tables.headings import Cells, heading_rows
+from xval.documents.readers.pdf.tables.order import with_whole_cells
 from xval.documents.readers.pdf.tables.phrases import Band, Ruling, phrases_of, text_of
 from xval.documents.readers.pdf.tables.rows import body_rows
 from xval.documents.readers.pdf.tables.sideways import add_sideways_headings
@@ -34,7 +35,7 @@ def tables_of(words: Sequence[Word], rules: Sequence[Rule]) -> list[Table]:
 def _tables(words: Sequence[Word], rules: Sequence[Rule], turn: int) -> list[Table]:
     """The tables among words that all run in the direction `turn`."""
     ruling = Ruling(rule.turned(turn) for rule in rules)
-    phrases = phrases_of(with_loose_marks(words), ruling)
+    phrases = with_whole_cells(phrases_of(with_loose_marks(words), ruling), ruling)
     tops = sorted({round(phrase.baseline) for phrase in phrases})[-3:]  # a running title may be above
 
     def table_of(bands: Sequence[Band], in_grid: bool) -> Table | None:
@@ -72,9 +73,9 @@ def _table(bands: Sequence[Band], ruling: Ruling, turn: int, in_grid: bool, open
         )
         for row in lines
     ]
-    return Table(
-        headings, body, columns.extents, columns.box, turn, doubts.is_stray(headings, lines, columns)
-    )
+    is_stray = doubts.is_stray(headings, lines, columns)
+    filled = columns.filled_by([entry for row in lines for entry in row.entries])
+    return Table(headings, body, columns.extents, columns.box, turn, is_stray, filled)
 
 
 def _cells(row: Lines, columns: Columns) -> Cells:

@@ -17,12 +17,15 @@ class Phrase:
 
     __slots__ = (
         "baseline",
+        "drop",
         "height",
         "is_amount",
         "is_figure",
         "left",
+        "lines",
         "middle",
         "right",
+        "rise",
         "size",
         "text",
         "words",
@@ -37,6 +40,18 @@ class Phrase:
         self.is_figure, self.is_amount = kind_of(text)
         self.middle = (self.left + self.right) / 2
         self.height = self.baseline + 0.3 * self.size  # halfway up its small letters
+        self.lines: Sequence[Phrase] = ()  # if it has several
+        self.rise = self.drop = 0.0  # from its baseline to that of its first line, and of its last
+
+    @classmethod
+    def wrapped(cls, lines: Sequence["Phrase"], baseline: float) -> "Phrase":
+        """A cell of several lines, which counts as standing on the baseline of its row."""
+        cell = cls([word for line in lines for word in line.words])
+        cell.left, cell.right = min(line.left for line in lines), max(line.right for line in lines)
+        cell.middle = (cell.left + cell.right) / 2
+        cell.lines, cell.baseline, cell.height = lines, baseline, baseline + 0.3 * cell.size
+        cell.rise, cell.drop = max(lines[0].baseline - baseline, 0), max(baseline - lines[-1].baseline, 0)
+        return cell
 
     @property
     def bold(self) -> bool:
@@ -103,7 +118,10 @@ def knitted(bands: Sequence[Band]) -> list[Band]:
 
 def box_of(phrases: Iterable[Phrase]) -> Box:
     return Box.enclosing(
-        [(one.left, one.baseline, one.right, one.baseline + 0.7 * one.size) for one in phrases]
+        [
+            (one.left, one.baseline - one.drop, one.right, one.baseline + one.rise + 0.7 * one.size)
+            for one in phrases
+        ]
     )
 
 
@@ -113,8 +131,9 @@ def has_amounts(band: Band) -> bool:
 
 
 def step(upper: Band, lower: Band) -> float:
-    """From baseline to baseline, in font sizes."""
-    return (upper[0].baseline - lower[0].baseline) / max(upper[0].size, lower[0].size)
+    """From the baseline of one band's last line to that of the other's first, in font sizes."""
+    wrapped = max([one.drop for one in upper]) + max([one.rise for one in lower])
+    return (upper[0].baseline - lower[0].baseline - wrapped) / max(upper[0].size, lower[0].size)
 
 
 def skipped(word: Word, following: Word) -> int:

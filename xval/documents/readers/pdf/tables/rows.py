@@ -7,7 +7,6 @@ from itertools import groupby
 
 from xval.documents.readers.pdf.tables.columns import Columns, Entries
 from xval.documents.readers.pdf.tables.labels import merged_cells, with_shared_labels
-from xval.documents.readers.pdf.tables.order import with_whole_cells
 from xval.documents.readers.pdf.tables.phrases import Ruling
 from xval.documents.readers.pdf.tables.wrapping import Joiner, Lines, figure_columns
 
@@ -22,7 +21,6 @@ def body_rows(bands: Sequence[Entries], columns: Columns, ruling: Ruling) -> lis
     merged = merged_cells(bands, cuts, all_cuts) if columns.is_ruled else []
     taken = {entry for _, _, entries in merged for entry in entries}
     bands = [rest for band in bands if (rest := [entry for entry in band if entry not in taken])]
-    bands = with_whole_cells(bands, ruling)
     strips = [
         list(own) for _, own in groupby(bands, lambda band: bisect_left(all_cuts, band[0].phrase.height))
     ]
@@ -43,6 +41,9 @@ def body_rows(bands: Sequence[Entries], columns: Columns, ruling: Ruling) -> lis
 
 def _holds_several_rows(strip: Sequence[Entries], columns: Columns) -> bool:
     """A ruled cell may give a share in brackets under its figure."""
+    labelled = [band for band in strip if len(band) > 1 and not band[0].first]
+    if len(labelled) > 1 and any(one.phrase.lines for band in labelled for one in band):
+        return True  # the file draws whole cells, and so each label opens a row
     remarks = [band for band in strip[1:] if all(one.first and one.phrase.text[0] in "([" for one in band)]
     if columns.is_ruled and len(remarks) == 1:
         strip = [band for band in strip if band is not remarks[0]]

@@ -55,6 +55,9 @@ class Joiner:
             id(one) for one, other in pairwise(labels) if abs(one.left - other.left) < 1
         }  # as in a list
         self._label_edge = max((band[0].phrase.right for band in bands if not band[0].last), default=0)
+        alone = [len(band) == 1 and not band[0].first for band in bands]
+        # A short label fills its line only in a column so narrow that others wrap too.
+        self._is_narrow = any(label.lines for label in labels) or any(map(all, pairwise(alone)))
 
     def rows(self, strip: Sequence[Entries]) -> list[Lines]:
         rows = [Lines([band]) for band in strip]
@@ -74,7 +77,11 @@ class Joiner:
             rows = joined
         for upper, lower in pairwise(rows):
             has_one_main = self._is_main(upper.entries) != self._is_main(lower.entries)
-            if (has_one_main and self._is_full(upper, lower, 0.7)) or _is_broken_figure(upper, lower):
+            took_lines = upper.guessed and not self._is_main(
+                upper.bands[-1]
+            )  # which may begin the next label
+            is_open = (has_one_main or took_lines) and self._is_full(upper, lower, 0.7)
+            if is_open or _is_broken_figure(upper, lower):
                 upper.guessed = lower.guessed = True
         return rows
 
@@ -100,7 +107,7 @@ class Joiner:
             return False
         if not below:
             return not self._is_main(lower.bands[0]) and lower.bands[0][0].first == lower.bands[0][0].last
-        if not above or not _may_wrap(above, below):
+        if not above or not may_wrap(above, below):
             return False
         return below.text[0].islower() or below.text[0] == "(" or bool(_UNFINISHED.search(above.text[-6:]))
 
@@ -120,14 +127,15 @@ class Joiner:
     def _is_full(self, upper: Lines, lower: Lines, share: float = 1) -> bool:
         """The next word had no room on the label's line."""
         above, below = _label(upper.bands[-1]), _label(lower.bands[0])
-        if not above or not below or not _may_wrap(above, below):
+        if not above or not below or not may_wrap(above, below):
             return False
         if below.left > above.left + 1 and id(below) in self._items and not self._is_main(upper.entries):
             return False  # a section's label, with its rows indented
         width = below.words[0].right - below.words[0].left
-        is_long = above.right - above.left > 7 * above.size and -1 < below.left - above.left < 2 * above.size
+        is_long = self._is_narrow or above.right - above.left > 7 * above.size
+        is_in_line = -1 < below.left - above.left < 2 * above.size
         has_no_room = above.right + width - above.left > share * (self._label_edge - above.left)
-        return is_long and has_no_room and _step(upper.bands[-1], lower.bands[0]) < 1.7
+        return is_long and is_in_line and has_no_room and _step(upper.bands[-1], lower.bands[0]) < 1.7
 
 
 def _closes_bracket(upper: Lines, lower: Lines) -> bool:
@@ -149,7 +157,7 @@ def _is_broken_figure(upper: Lines, lower: Lines) -> bool:
     )
 
 
-def _may_wrap(above: Phrase, below: Phrase) -> bool:
+def may_wrap(above: Phrase, below: Phrase) -> bool:
     return above.bold == below.bold and not any(
         _OPENS_SECTION.search(one.text[-6:]) for one in (above, below)
     )
