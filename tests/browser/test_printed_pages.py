@@ -2,6 +2,7 @@
 
 import pytest
 
+from xval.core.source import LeftOut
 from xval.documents.readers.pdf import read
 
 STYLE = """
@@ -63,6 +64,26 @@ def test_letters_that_are_cut_out_of_a_background_are_read(printed, fill, ground
         f"<p style='background: {fill}; color: transparent'>The fee is 99 dollars."
     )
     assert source.text == "Sales rose 45%\n\nThe plan was not approved."
+
+
+def test_text_that_fades_out_is_read_once(printed):
+    source = printed(f"<p>{PROSE}<p style='mask-image: linear-gradient(black 60%, #0003)'>The fee is 150.")
+    assert source.text.count("The fee is 150.") == 1 and not source.left_out
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<svg><mask id=m><text y=30 fill=white>Up 45%</text></mask><rect width=99 height=40 mask='url(#m)'/></svg>",
+        "<svg><clipPath id=m><text y=30>Up 45%</text></clipPath><rect width=99 height=40 clip-path='url(#m)'/></svg>",
+        "<p style='filter: grayscale(1)'>Sales are up 45%.",
+    ],
+    ids=["mask", "clip", "filter"],
+)
+def test_words_that_were_printed_as_a_picture_are_named(printed, html):
+    assert [(one.kind, one.amount) for one in printed(f"<p>{PROSE}</p>{html}").left_out] == [
+        (LeftOut.PICTURES, 1)
+    ]
 
 
 def test_small_words_beside_a_large_figure_stay_apart_from_it(printed):
@@ -137,3 +158,65 @@ def test_numbers_are_not_cut_within_the_walls_of_a_tight_table(printed):
     rows = [["Item", "2021", "2022"], ["Apples", "1234", "5678"], ["Plums", "12", "99"]]
     html = table(rows, padding=0).replace("<table", "<table border=1 cellspacing=0")
     assert "\n".join(map(" | ".join, rows)) in printed(html).text
+
+
+def cells_of(line):
+    """Korean wraps within a word, where a space then stands."""
+    return ["".join(cell.split()) for cell in line.split("|")]
+
+
+@pytest.mark.parametrize("place", ["top", "middle", "bottom"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            ["Country or area", "Net profit", "2021"],
+            ["Spain", "16", "8.5"],
+            ["Papua New Guinea", "3", "0.2"],
+            ["Chile", "41", "7.0"],
+            ["United Kingdom", "12", "9.1"],
+        ],
+        [
+            ["구분", "2020년", "2021년"],
+            ["보건업 및 사회복지 서비스업", "16", "8.5"],
+            ["대구", "3", "0.2"],
+            ["제주특별자치도", "12", "9.1"],
+        ],
+    ],
+    ids=["English", "Korean"],
+)
+def test_cells_that_wrap_in_narrow_columns_stay_whole(printed, rows, place):
+    html = table([[f"<th>{cell}" for cell in rows[0]], *rows[1:]], padding=6)
+    source = printed(
+        f"{html}<style>table {{ width: 1px }} td, th {{ vertical-align: {place} }}</style>{PROSE}"
+    )
+    assert [cells_of(line) for line in source.text.split("\n\n")[1].splitlines()] == [
+        cells_of("|".join(row)) for row in rows
+    ]
+    assert not source.unsure_tables
+
+
+def test_the_label_of_a_section_does_not_join_the_wrapped_label_under_it(printed):
+    rows = [
+        ["<th>Item", "<th>2021", "<th>2022"],
+        ["Assets"],
+        ["Cash<br>in hand", "5", "8"],
+        ["Stock", "2", "1"],
+    ]
+    text = printed(table(rows) + "<style>td { vertical-align: top }</style>").text
+    assert text.endswith("Assets |  |\nCash in hand | 5 | 8\nStock | 2 | 1")
+
+
+@pytest.mark.parametrize("rules", ["", "td, th { border: 1px solid }"])
+@pytest.mark.parametrize("year", ["201<br>9", "20<br>19", "201<br>9년"])
+def test_figures_under_a_year_that_wraps_need_a_person(printed, year, rules):
+    rows = [["<th>Item", f"<th>{year}", "<th>2020"], ["Tax", "5", "8,100"], ["Fees", "2", "1,900"]]
+    source = printed(table(rows) + f"<style>table {{ border-collapse: collapse }} {rules}</style>")
+    assert "Tax | 5 | 8,100" in "".join(source.text[start:end] for start, end in source.unsure_tables)
+
+
+def test_a_row_of_figures_alone_on_a_page_needs_a_person(printed):
+    source = printed(f"<p>{PROSE}<p>316,275 357,370 571,888 804,341<p>{PROSE}")
+    assert [source.text[start:end] for start, end in source.unsure_tables] == [
+        "316,275 357,370 571,888 804,341"
+    ]

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Mapping
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from xval.documents.readers.pdf import native
+from xval.documents.readers.pdf.drawing import Drawing, bounds
 from xval.documents.readers.pdf.gauge import Gauge
 from xval.documents.readers.symbols import as_drawn
 
@@ -74,6 +76,24 @@ def without_copies(text: str, gauge: Gauge) -> str:
     if not any(is_copy(run.start()) for run in _ALL_TWICE.finditer(text)):
         return text
     return _TWICE.sub(lambda pair: pair[1] + GONE if is_copy(pair.start()) else pair[0], text)
+
+
+def without_repeated_forms(text: str, textpage: Any, drawing: Drawing) -> str:
+    """A browser draws what is under a mask twice, in two forms at the same place."""
+    forms = [texts for texts in drawing.texts[1:] if texts.items]
+    if len({len(texts.items) for texts in forms}) == len(forms):
+        return text
+    places = defaultdict(list)
+    for at, holder in enumerate(native.character_objects(textpage)[: len(text)]):
+        places[holder].append(at)
+    marks, seen = list(text), set()
+    for texts in forms:
+        own = [at for item in texts.items for at in places[item]]
+        content = "".join(text[at] for at in own).replace(" ", ""), *bounds(texts.pointers, texts.matrix)
+        for at in own if content in seen else ():
+            marks[at] = GONE
+        seen.add(content)
+    return "".join(marks)
 
 
 def whole(text: str) -> str:

@@ -16,7 +16,8 @@ from xval.documents.readers.pdf.assembly import source_of
 from xval.documents.readers.pdf.pages import PageReader
 from xval.documents.scans.detection import Origin
 
-_SMALLEST_PICTURE = 24  # points; smaller ones are bullets and rules
+_SMALLEST_PICTURE = 24  # points; smaller ones are bullets
+_THINNEST_PICTURE = 6  # as a line of small print is; thinner ones are rules
 _CURVES_OF_A_DIAGRAM = 12
 
 
@@ -61,7 +62,8 @@ def read(data: bytes) -> Source:
 
 
 def _artwork(reader: PageReader) -> Counter[LeftOut]:
-    pictures = sum(min(box.width, box.height) >= _SMALLEST_PICTURE for box in reader.drawing.pictures)
+    sides = [sorted((box.width, box.height)) for box in reader.drawing.pictures + reader.drawing.stencils]
+    pictures = sum(short >= _THINNEST_PICTURE and long >= _SMALLEST_PICTURE for short, long in sides)
     charts = [chart.box.widened(_SMALLEST_PICTURE) for chart in reader.charts]
     curves = sum(not any(chart.overlaps(curve) for chart in charts) for curve in reader.drawing.curves)
     return Counter(

@@ -57,6 +57,7 @@ class Drawing:
         self.shapes: list[Shape] = []
         self.faded: set[int] = set()  # the shapes of forms that let the page show through
         self.pictures: list[Box] = []
+        self.stencils: list[Box] = []  # areas that may show only through a mask
         self.curves: list[Box] = []  # around paths that are not made of level and upright lines
         self.squares: list[Box] = []  # or circles, as small as a check box
         self.ticks: list[Box] = []  # small strokes on a slant
@@ -147,12 +148,8 @@ class Drawing:
             item = objects[at]
             if kind == pdfium.FPDF_PAGEOBJ_FORM:
                 self.objects += objects[start:at]
-                start, count = at, native.count_form_objects(pointers[at])
-                held = [native.form_object(pointers[at], c_ulong(index)) for index in range(count)]
-                earlier = len(self.shapes)
-                self._add(held, self.matrix(item, matrix), [*windows, *self.windows(pointers[at], matrix)])
-                if is_faded(item):
-                    self.faded.update(shape.item for shape in self.shapes[earlier:])
+                start = at
+                self._add_form(item, box, matrix, windows)
             elif kind != pdfium.FPDF_PAGEOBJ_PATH:
                 self.shapes.append(Shape(item, box, None, False, 0, matrix))
                 self.pictures += [box] if kind == pdfium.FPDF_PAGEOBJ_IMAGE else []
@@ -163,6 +160,18 @@ class Drawing:
             else:
                 self._add_shape(item, box, matrix)
         self.objects += objects[start:]
+
+    def _add_form(self, item: int, box: Box, matrix: Any, windows: list[Box]) -> None:
+        form = pointer(item)
+        held = [native.form_object(form, c_ulong(index)) for index in range(native.count_form_objects(form))]
+        shapes, stencils, others = len(self.shapes), len(self.stencils), len(self.fonts) + len(self.pictures)
+        self._add(held, self.matrix(item, matrix), [*windows, *self.windows(form, matrix)])
+        if is_faded(item):
+            self.faded.update(shape.item for shape in self.shapes[shapes:])
+        elif len(self.fonts) + len(self.pictures) == others and _may_be_stencilled(
+            item, self.shapes[shapes:]
+        ):
+            self.stencils[stencils:] = [box]
 
     def _add_shape(self, item: int, box: Box, matrix: Any) -> None:
         """A rule is a stroke or a thin bar. The edge of a shaded area is none."""
@@ -226,6 +235,12 @@ def _on_curve(points: list[Point], share: float) -> Point:
 def is_faded(item: int) -> bool:
     """Of a picture or a form. One that was given no colour has no opacity either, and is solid."""
     return 0 < native.colour(native.fill_colour, pointer(item))[3] < OPAQUE
+
+
+def _may_be_stencilled(form: int, shapes: list[Shape]) -> bool:
+    """Plain areas in a layer of their own show through a mask, which PDFium keeps to itself. It may be words."""
+    is_plain = bool(shapes) and all(shape.points <= 5 and not shape.is_stroked for shape in shapes)
+    return is_plain and bool(pdfium.FPDFPageObj_HasTransparency(native.typed(form)))
 
 
 def is_dark(colour: Colour) -> bool:

@@ -8,7 +8,14 @@ from typing import Any
 
 from xval.core.source import LeftOut
 from xval.documents.readers.pdf.annotations import Annotations, annotations_of
-from xval.documents.readers.pdf.characters import GONE, HYPHEN, characters, is_gibberish, without_copies
+from xval.documents.readers.pdf.characters import (
+    GONE,
+    HYPHEN,
+    characters,
+    is_gibberish,
+    without_copies,
+    without_repeated_forms,
+)
 from xval.documents.readers.pdf.charts.finding import Chart, charts_of
 from xval.documents.readers.pdf.charts.labels import labels_of
 from xval.documents.readers.pdf.charts.plots import plots
@@ -47,7 +54,8 @@ class PageReader:
         text = characters(self.textpage, self.drawing.fonts)
         text = "" if is_gibberish(self.textpage, text) else text
         seen = shown(page, self.textpage, text, self.drawing, may_be_hidden, self.origin != Origin.TYPESET)
-        self.text = without_false_spaces(without_copies(seen.text, self._gauge), self._gauge)
+        text = without_copies(without_repeated_forms(seen.text, self.textpage, self.drawing), self._gauge)
+        self.text = without_false_spaces(text, self._gauge)
         self._shown = seen._replace(text=self.text)
         self.left_out: Counter[LeftOut] = Counter()  # known once the page is read
         self.charts: list[Chart] = []  # likewise
