@@ -126,6 +126,18 @@ def test_a_saved_csv_gives_the_very_same_cases(standin, elsewhere, saver):
     assert after == before
 
 
+@pytest.mark.parametrize(
+    "typed", ["007", "true", "1e5", "$5.00", "(12)", "3/4", "Mar 5", "9:30 pm", "5월 3일", "'7"]
+)
+def test_typed_text_that_looks_like_a_value_stays_text(standin, elsewhere, typed):
+    decide("A", check_one(typed, [SOURCE]), "contradicted", note=typed)
+    (row,), before = rows(), portable()
+    assert row["claim"] == row["note"] == f"'{typed}"
+    data = exported()
+    elsewhere()
+    assert imported(data, "cases.csv").added == 1 and portable() == before
+
+
 def test_a_copy_that_lost_characters_is_refused_with_the_cause(standin, elsewhere):
     decide("A", check_one(TRUE, f"{SOURCE} 한글"), "supported")
     name, data = as_csv(exported(), "cp1252")

@@ -20,7 +20,11 @@ MISREAD_HEADER = "\ufeffsource".encode().decode("cp1252")
 
 _LISTS = {"sources", "evidence_spans", "mask_terms", "disputed_words", "disputed_spans"}
 _DETAILS = {"name", "title", "publisher", "date", "url", "page_starts", "unread_pages"}
-_NUMBER_OR_DATE = re.compile(r"'*\d[\d .,:/%-]*")
+_TYPED = ("claim", "context", "note", "reviewer", "correction", "checker_1_quote", "checker_2_quote")
+_MONTH = "(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}+"
+_OF_A_VALUE = rf"[\d .,:/%$€£¥₩()+년월일ETZ-]|[ap]m|오[전후]|{_MONTH}"
+# What a spreadsheet takes for a number, a date or a truth value, and writes back in its own way.
+_VALUE = re.compile(rf"'*\s*(?:true|false|(?=\D*\d)(?:{_OF_A_VALUE}){{1,60}}+)\s*", re.IGNORECASE)
 _CONTROLS = re.compile(r"([\x00-\x1f]+)")
 _AS_LETTERS = {code: code + 64 for code in range(32)}  # as in ^M for a carriage return
 _FROM_LETTERS = {letter: code for code, letter in _AS_LETTERS.items()}
@@ -33,10 +37,10 @@ def cells_of(record: Record) -> Iterator[object]:
     record = record if fits(record.source) else cut(record)
     if escape(record.source) != record.source:
         record = _with_source_moved(record, 1)
-    claim = f"'{record.claim}" if _NUMBER_OR_DATE.fullmatch(record.claim) else record.claim
-    if escape(claim) != record.claim:
+    typed = {name: f"'{text}" for name in _TYPED if _is_value(text := getattr(record, name))}
+    if "claim" in typed or escape(record.claim) != record.claim:
         record = _with_claim_moved(record, 1)
-    cells = vars(record) | _lists(record) | _source_cells(record.source) | {"claim": claim}
+    cells = vars(record) | _lists(record) | _source_cells(record.source) | typed
     for name, value in cells.items():
         is_too_long = isinstance(value, str) and name not in _LISTS and not fits(value)
         yield value[: CELL_UNITS // 2] if is_too_long else value
@@ -45,8 +49,9 @@ def cells_of(record: Record) -> Iterator[object]:
 def as_meant(record: Record, cells: Mapping[str, str]) -> Record:
     """The record that was read from these cells, with texts and offsets that leave the apostrophes out."""
     source, claim, start, end = cells["source"], cells["claim"], record.evidence_start, record.evidence_end
-    if _NUMBER_OR_DATE.fullmatch(claim):
-        record.claim = claim.removeprefix("'")
+    for name in _TYPED:
+        if _is_value(text := getattr(record, name)):
+            setattr(record, name, text.removeprefix("'"))
     if record.claim != claim and [claim[a:b] for a, b in record.disputed_spans] == record.disputed_words:
         record = _with_claim_moved(record, -1)
     if record.sources and record.sources[0].escaped:
@@ -72,6 +77,11 @@ def originals_of(record: Record) -> Iterator[str]:
         pieces += [bare[at : (at := at + int(length))], letters.translate(_FROM_LETTERS)]
     yield "".join(pieces) + bare[at:]
     yield from (re.sub(r"\r\n?|\n", line_end, record.source) for line_end in ("\n", "\r\n", "\r"))
+
+
+def _is_value(text: str) -> bool:
+    """One that looks like a formula gets its apostrophe anyway."""
+    return bool(_VALUE.fullmatch(text)) and escape(text) == text
 
 
 @lru_cache(maxsize=1)  # neighbouring rows share their source
