@@ -9,6 +9,7 @@ from tests.browser import ferry_story as story
 from tests.browser.harness import button, fill, idle, press, ready_for_keys, run_check, shows, upload
 from tests.browser.test_review_page import actions
 from tests.support import ALSO_TRUE, FALSE, SOURCE, TRUE, UNKNOWN, latest_views, version, workspace_of
+from tests.test_dataset import rows
 from xval.workflows.reviewing.queries import queries_text
 
 
@@ -153,6 +154,28 @@ def test_a_key_after_a_rejection_gives_its_kind_and_the_next_claim_does_not_wait
     idle(page)
     assert actions(home) == ["approved", "classified", "approved", "overridden"]
     assert [state.error_kind for state in latest().states] == ["figure", None, None, None]
+
+
+def test_one_key_after_a_rewrite_makes_the_old_sentence_a_case_with_its_correction(visit):
+    xval.check(SOURCE, [FALSE, UNKNOWN])
+    page = visit("/?run=1")
+    kinds = page.locator('[data-part="kinds"]')
+    shows(page, FALSE)
+    press(page, "t")
+    page.keyboard.press("Control+a")
+    page.keyboard.type(f"{TRUE}\n")
+    checked(page, 2)
+    expect(kinds).to_contain_text(f"Was “{FALSE[:30]}")
+    assert not rows()  # an edit is no verdict
+    press(page, "4")
+    expect(kinds).to_contain_text("What kind of error")
+    press(page, "5")
+    expect(kinds).to_be_hidden()
+    ((claim, label, kind, correction),) = [
+        [row[name] for name in ("claim", "label", "error_kind", "correction")] for row in rows()
+    ]
+    assert (claim, label, kind, correction) == (FALSE, "contradicted", "date", TRUE)
+    assert not latest().states[0].claim.is_finding
 
 
 def test_a_referral_names_its_expert_who_asks_back(visit):

@@ -82,7 +82,8 @@ def show(
         "refreshMs": refresh_seconds * 1000,
         "parts": {
             "header": around.header if around else "",
-            "kinds": decision_bar.error_kinds(sitting.rejected),
+            "kinds": decision_bar.error_kinds(sitting.rejected)
+            or decision_bar.old_verdicts(sitting.replaced),
             "colleagues": "".join(f'<option value="{escape(name)}">' for name in sitting.colleagues),
         },
         "story": around and around.story,

@@ -11,6 +11,8 @@ from xval.ui.desk import originals
 from xval.ui.desk.buttons import Question, button
 from xval.workflows.reviewing.desk import Desk
 
+REJECTIONS = (Verdict.CONTRADICTED, Verdict.NOT_ENOUGH_INFORMATION)
+
 _KIND_KEYS = "4567890-"  # the rest of the row that begins with the verdicts' keys
 _OPENING = 30
 _EVIDENCE = Question(to_say("Which passage contradicts it? Select it in the source, or save without one."))
@@ -87,12 +89,22 @@ def error_kinds(rejected: Desk | None) -> str:
     """An optional key for the claim that was just rejected. The next claim does not wait for it."""
     if not rejected:
         return ""
-    words = rejected.claim.claim
-    opening = f"{words[:_OPENING]}…" if words[_OPENING:] else words
-    question = say("What kind of error was “{claim}”? Optional.", claim=opening)
+    question = say("What kind of error was “{claim}”? Optional.", claim=_opening(rejected))
     buttons = "".join(
         button("kind", each.words, key, kind="saves", error_kind=each)
         for each, key in zip(ErrorKind, _KIND_KEYS, strict=True)
+    )
+    return line(question, "minor") + f"<div>{buttons}</div>"
+
+
+def old_verdicts(replaced: Desk | None) -> str:
+    """An edit is no verdict, so one optional key says that the old words were wrong. That makes them a case."""
+    if not replaced:
+        return ""
+    question = say("Was “{claim}” wrong? Optional, for the dataset.", claim=_opening(replaced))
+    buttons = "".join(
+        button("kind", say("Old wording: {verdict}", verdict=verdict.words), key, kind="saves", was=verdict)
+        for verdict, key in zip(REJECTIONS, _KIND_KEYS, strict=False)
     )
     return line(question, "minor") + f"<div>{buttons}</div>"
 
@@ -124,6 +136,11 @@ def moves(desk: Desk | None, undoable: Step | None, can_go_back: bool) -> str:
         + back
         + (button("skip", say("Next"), "S", kind="browses", leads="skipping") if desk else "")
     )
+
+
+def _opening(desk: Desk) -> str:
+    words = desk.claim.claim
+    return f"{words[:_OPENING]}…" if words[_OPENING:] else words
 
 
 def _renewal(lapsed: Step) -> str:

@@ -10,6 +10,7 @@ from xval.core.translation import say, to_say
 from xval.core.verdicts import Verdict
 from xval.ui import access, session
 from xval.ui.desk import originals
+from xval.ui.desk.decision_bar import REJECTIONS
 from xval.ui.desk.sitting import Dialog, Sitting
 from xval.workflows.checking import check
 from xval.workflows.dataset import labelling
@@ -44,12 +45,10 @@ def handle(event: Event, sitting: Sitting, route: Route) -> None:
     sitting.message = "", "info"
     access.take_name(event["name"])
     workspace = session.workspace()
-    rejected = sitting.rejected
-    if do == "kind" or event.get("decides"):
-        sitting.rejected = None
+    if event.get("decides"):
+        sitting.rejected = sitting.replaced = None
     if do == "kind":
-        if rejected:
-            sitting.accept(labelling.set_error_kind(workspace, rejected, ErrorKind(event["errorKind"])))
+        _say_what_was_wrong(workspace, event, sitting)
     elif do == "undo":
         _undo(workspace, sitting, route)
     elif do == "back":
@@ -60,6 +59,17 @@ def handle(event: Event, sitting: Sitting, route: Route) -> None:
         _on_claim(workspace, event, replace(desk, person=workspace.person), sitting, route)
     else:
         sitting.message = say(OUT_OF_DATE), "error"
+
+
+def _say_what_was_wrong(workspace: Workspace, event: Event, sitting: Sitting) -> None:
+    """Of the claim that the last decision was about. A key that is pressed twice answers only its own question."""
+    if (replaced := sitting.replaced) and "was" in event:
+        sitting.replaced = None
+        sitting.accept(labelling.reject_old_wording(workspace, replaced, Verdict(event["was"])))
+        sitting.rejected = replaced
+    elif (rejected := sitting.rejected) and "errorKind" in event:
+        sitting.rejected = None
+        sitting.accept(labelling.set_error_kind(workspace, rejected, ErrorKind(event["errorKind"])))
 
 
 def _on_claim(workspace: Workspace, event: Event, desk: Desk, sitting: Sitting, route: Route) -> None:
@@ -101,6 +111,8 @@ def _on_claim(workspace: Workspace, event: Event, desk: Desk, sitting: Sitting, 
             sitting.accept(_telling_of_lost_words(receipt, event, desk), event["id"])
             sitting.ruling_on = None
             sitting.rejected = desk if receipt.saved and _rejects(do, desk) else None
+            is_replaced = receipt.saved and do in ("reword", Action.REMOVE) and not desk.state.label
+            sitting.replaced = desk if is_replaced else None
             # After a blind decision the verdicts are revealed.
             if receipt.saved and not (receipt.attention or desk.blind or do in _STAY):
                 sitting.go(None if event["picked"] else route.onward(desk, True))
@@ -138,7 +150,7 @@ def _chosen(do: str, desk: Desk) -> str:
 
 
 def _rejects(do: str, desk: Desk) -> bool:
-    return _chosen(do, desk) in (Verdict.CONTRADICTED, Verdict.NOT_ENOUGH_INFORMATION)
+    return _chosen(do, desk) in REJECTIONS
 
 
 def _telling_of_lost_words(receipt: Receipt, event: Event, desk: Desk) -> Receipt:

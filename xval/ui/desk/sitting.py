@@ -35,6 +35,7 @@ class Sitting:
     shown: dict[str, Desk] = field(default_factory=dict)  # by token
     undoable: Step | None = None  # the step that the Undo button names
     rejected: Desk | None = None  # by the last decision, and not yet given its kind of error
+    replaced: Desk | None = None  # rewritten or removed by the last decision, before anyone had labelled it
     ruling_on: int | None = None  # the case on which a party has said that they will rule
     trail: list[int] = field(default_factory=list)
     browsing: Browsing = field(default_factory=Browsing)

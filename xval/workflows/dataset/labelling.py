@@ -52,6 +52,13 @@ def take_back(workspace: Workspace, steps: list[Step]) -> None:
         undoing.undo(workspace, step)
 
 
+def reject_old_wording(workspace: Workspace, seen: Desk, verdict: Verdict) -> Receipt:
+    """Label words that the person has just rewritten or removed. `seen` is the desk from before that edit."""
+    receipt = deciding.decide(workspace, seen, verdict)
+    saved = Receipt(say("Saved for the old wording: {verdict}.", verdict=verdict.words))
+    return receipt if receipt.attention else saved
+
+
 def set_error_kind(workspace: Workspace, seen: Desk, kind: ErrorKind) -> Receipt:
     """Say what is wrong with a rejected claim. `seen` may be the desk from before the rejection.
 
