@@ -1,5 +1,6 @@
 """Finds an imported row's sources and evidence, or says what is wrong with it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -117,13 +118,19 @@ def _found_by_words(record: Record, texts: list[Source]) -> list[Excerpt]:
         return [_mark(texts, 0, Span(start, end))]
     marks: list[Excerpt] = []
     for passage in filter(str.strip, record.evidence.split(PASSAGE_SEPARATOR)):
-        found = (
-            [_mark(texts, at, s) for s in anchor(passage, text.text).spans] for at, text in enumerate(texts)
-        )
+        found = ([_mark(texts, at, s) for s in _spans(passage, text.text)] for at, text in enumerate(texts))
         if not (places := next(filter(None, found), [])):
             raise InputError("Its evidence is not in its source. Correct it, or empty that cell.")
         marks += places
     return marks
+
+
+def _spans(passage: str, text: str) -> Sequence[Span]:
+    """Most evidence is a copy of whole words. Folding each row's source would take half of an import's time."""
+    start = text.find(passage := passage.strip())
+    end = start + len(passage)
+    is_copy = start >= 0 and not (text[start - 1 : start] + text[end : end + 1]).strip()
+    return [Span(start, end)] if is_copy else anchor(passage, text).spans
 
 
 def _mark(texts: list[Source], at: int, span: Span) -> Excerpt:
