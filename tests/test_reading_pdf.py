@@ -11,6 +11,7 @@ from xval.core.evidence.anchoring import anchor
 from xval.core.places import place_of
 from xval.core.source import Span
 from xval.documents.pdf_pages import highlighted_pages
+from xval.documents.readers.pdf import document
 from xval.documents.reading import read_bytes
 
 RED = (255, 0, 0)
@@ -137,3 +138,15 @@ def test_a_filled_field_is_highlighted():
 
     source = read_bytes("a.pdf", drawn_pdf(draw))
     assert tinted(source, "Amount donated: 25,000") == pytest.approx((72, 260, 711, 695), abs=3)
+
+
+def test_a_long_file_that_several_processes_read_is_read_as_one_would(monkeypatch):
+    data = pdf_bytes(
+        ["" if at % 50 == 7 else f"Depot {at} holds {at * 7} crates of tea." for at in range(185)]
+    )
+    sources = []
+    for cores in (1, 3):
+        monkeypatch.setattr(document, "CORES", cores)
+        sources.append(document.read(data))
+    assert sources[0] == sources[1] and sources[1].unread_pages == (8, 58, 108, 158)
+    assert sources[1].page_at(sources[1].text.index("Depot 184 ")) == 185

@@ -5,6 +5,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from tests.sample_files import docx_bytes, hwpx_bytes, pdf_bytes, xlsx_bytes, zip_bytes, zip_parts
@@ -94,3 +95,14 @@ def test_a_script_without_a_main_guard_runs_once(tmp_path):
         [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert run.stdout.split() == ["start", "Hello."]
+
+
+def test_the_processes_that_a_reader_starts_share_its_caps_and_end_with_it(monkeypatch):
+    monkeypatch.setattr(isolation, "MEMORY_BYTES", 200 * 1024**2)
+    swelling = f"import time; held = b'x' * 300 * 1024**2; time.sleep(120)  # {os.getpid()}"
+    with pytest.raises(InputError, match="memory"):
+        isolation.isolated(subprocess.run, [sys.executable, "-c", swelling])
+    deadline = time.monotonic() + 30
+    while any(swelling in (one.info["cmdline"] or ()) for one in psutil.process_iter(["cmdline"])):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)

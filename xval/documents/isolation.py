@@ -22,11 +22,13 @@ from xval.core.translation import to_say
 
 MEMORY_BYTES = 1024**3
 SECONDS = 60
-AT_A_TIME = min(4, (os.cpu_count() or 2) + 1)
+CORES = os.cpu_count() or 2
+AT_A_TIME = min(4, CORES + 1)
 DAMAGED = to_say(
     "The file is damaged and cannot be read. Open it in the program that made it and save a new copy."
 )
 
+_SECONDS_A_LISTING = 0.1  # of processes, which takes a while on a busy computer
 _T = TypeVar("_T")
 _SLOTS = threading.BoundedSemaphore(AT_A_TIME)
 _CHILD = "import sys; sys.path[:] = sys.argv[1:]; from xval.documents.isolation import serve; serve()"
@@ -97,6 +99,8 @@ def _keep_or_close(child: "_Child") -> None:
 
 class _Child:
     def __init__(self) -> None:
+        self._family: list[Any] = []
+        self._listed_at = float("-inf")
         package_home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
         # Its own temporary folder, so that a killed parser leaves no copy.
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -138,15 +142,20 @@ class _Child:
     def memory(self) -> int:
         import psutil
 
-        with suppress(psutil.Error):
-            return sum(process.memory_info().rss for process in self._family())
-        return 0
+        if time.monotonic() - self._listed_at > _SECONDS_A_LISTING:
+            self._list_family()
+        total = 0
+        for process in self._family:
+            with suppress(psutil.Error):
+                total += process.memory_info().rss
+        return total
 
     def close(self) -> None:
         import psutil
 
-        with suppress(psutil.Error):
-            for process in self._family()[1:]:
+        self._list_family()
+        for process in self._family[1:]:
+            with suppress(psutil.Error):
                 process.kill()
         with suppress(OSError), self._process:
             self._process.kill()
@@ -159,9 +168,14 @@ class _Child:
             self._process.stdin.flush()
             replies.append(pickle.load(self._process.stdout))
 
-    def _family(self) -> list[Any]:
+    def _list_family(self) -> None:
+        """A reader may start others, and on Windows a virtual environment's python.exe only launches the real one.
+
+        Those of a reader that has crashed are no longer found as its children, so the known ones stay.
+        """
         import psutil
 
-        process = psutil.Process(self._process.pid)
-        # On Windows, a virtual environment's python.exe only launches the real one.
-        return [process, *(process.children() if os.name == "nt" else [])]
+        with suppress(psutil.Error):
+            process = psutil.Process(self._process.pid)
+            self._family = list(dict.fromkeys([process, *self._family, *process.children(recursive=True)]))
+        self._listed_at = time.monotonic()

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
+from itertools import pairwise, starmap
+from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -11,14 +13,19 @@ import pypdfium2.raw as pdfium
 from xval.core.errors import InputError
 from xval.core.source import LeftOut, Omission, Source, Span
 from xval.documents.formats import PASSWORD
+from xval.documents.isolation import CORES, isolated
 from xval.documents.layout import clean, require_short_enough
 from xval.documents.readers.pdf.assembly import source_of
+from xval.documents.readers.pdf.page import Page
 from xval.documents.readers.pdf.pages import PageReader
 from xval.documents.scans.detection import Origin
 
 _SMALLEST_PICTURE = 24  # points; smaller ones are bullets
 _THINNEST_PICTURE = 6  # as a line of small print is; thinner ones are rules
 _CURVES_OF_A_DIAGRAM = 12
+_PAGES_A_PROCESS = 60  # fewer are read before another process has started
+_MOST_PROCESSES = 4
+_BYTES_IN_ALL = 100 * 1024**2  # each process holds the file, and they share one cap on memory
 
 
 def opened(data: bytes) -> Any:
@@ -32,33 +39,57 @@ def opened(data: bytes) -> Any:
     return document
 
 
+class _ReadPage(NamedTuple):
+    page: Page
+    origin: Origin  # a page without words counts as a scan
+    left_out: Counter[LeftOut]
+
+
 def read(data: bytes) -> Source:
     document = opened(data)
-    pages, unread, recognised = [], [], []
-    left_out: Counter[LeftOut] = Counter()
-    length = 0
-    for number, page in enumerate(document, 1):
-        reader = PageReader(page)
-        length += len(reader.text) - reader.text.count("\r")
-        require_short_enough(length)
-        pages.append(reader.page())
-        if not re.search(r"\w", reader.text) or reader.origin == Origin.SCAN:
-            unread.append(number)
-        elif reader.origin == Origin.RECOGNISED:
-            recognised.append(number)
-        else:
-            left_out += _artwork(reader)
-        left_out += reader.annotations.left_out + reader.left_out
-        page.close()
-    source = source_of(pages)
-    bounds = [*source.page_starts, len(source.text)]
+    pages = _all_pages(document, data)
+    source = source_of([one.page for one in pages])
+    spans = starmap(Span, pairwise([*source.page_starts, len(source.text)]))
     return replace(
         source,
         title=_title(document, source.text),
-        unread_pages=tuple(unread),
-        recognised=tuple(Span(bounds[number - 1], bounds[number]) for number in recognised),
-        left_out=_omissions(document, left_out),
+        unread_pages=tuple(number for number, one in enumerate(pages, 1) if one.origin == Origin.SCAN),
+        recognised=tuple(
+            span for span, one in zip(spans, pages, strict=False) if one.origin == Origin.RECOGNISED
+        ),
+        left_out=_omissions(document, sum((one.left_out for one in pages), Counter())),
     )
+
+
+def _all_pages(document: Any, data: bytes) -> list[_ReadPage]:
+    """PDFium has one thread, so a long file is shared with other processes."""
+    count = len(document)
+    processes = min(count // _PAGES_A_PROCESS, CORES, _MOST_PROCESSES, _BYTES_IN_ALL // len(data))
+    if processes < 2:
+        return _pages(document, range(count))
+    others = ThreadPoolExecutor(processes - 1)
+    shares = [range(first, count, processes) for first in range(processes)]
+    awaited = [others.submit(isolated, _pages_of_file, data, share) for share in shares[1:]]
+    others.shutdown(wait=False)  # a refusal of the first share does not wait for the rest
+    parts = [_pages(document, shares[0]), *(part.result() for part in awaited)]
+    return [parts[index % processes][index // processes] for index in range(count)]
+
+
+def _pages_of_file(data: bytes, indexes: range) -> list[_ReadPage]:
+    return _pages(opened(data), indexes)
+
+
+def _pages(document: Any, indexes: range) -> list[_ReadPage]:
+    found, length = [], 0
+    for page in map(document.get_page, indexes):
+        reader = PageReader(page)
+        length += len(reader.text) - reader.text.count("\r")
+        require_short_enough(length)
+        content, origin = reader.page(), reader.origin if re.search(r"\w", reader.text) else Origin.SCAN
+        artwork = _artwork(reader) if origin == Origin.TYPESET else Counter()
+        found.append(_ReadPage(content, origin, artwork + reader.annotations.left_out + reader.left_out))
+        page.close()
+    return found
 
 
 def _artwork(reader: PageReader) -> Counter[LeftOut]:
