@@ -301,3 +301,9 @@ def test_a_korean_label_whose_spaces_are_only_gaps_is_one_cell():
             place(canvas, [["21", "18"]], [160, 220], top=top)
 
     assert "농업 임업 어업 | 21 | 18\n도매 소매 중개 | 21 | 18" in read(drawn_pdf(draw)).text
+
+
+def test_a_figure_that_is_alone_on_the_next_page_needs_a_person():
+    rows = [["Item", "2021", "2022"], *[["Leases", "11", "22"]] * 37, ["Other", "", "95"]]
+    source = read(flowed_pdf(table(rows), PROSE))
+    assert [source.text[start:end] for start, end in source.unsure_tables] == ["Other 95"]

@@ -3,9 +3,11 @@
 import re
 from itertools import takewhile
 
-from xval.documents.readers.pdf.page import Row, Table
+from xval.documents.readers.pdf.page import Line, Row, Table
+from xval.documents.readers.pdf.tables.figures import kind_of
 
 _CONTINUED = re.compile(r"\bcont(?:inued|[’']?d|\.)|계속", re.IGNORECASE)
+_LINES_A_ROW = 3
 
 
 def continue_table(table: Table, following: Table, adjoins: bool) -> bool:
@@ -37,6 +39,18 @@ def continue_table(table: Table, following: Table, adjoins: bool) -> bool:
     for row in takewhile(lambda row: not row.cells[0], following.body):  # its label is on the page before
         row.unsure = True
     return True
+
+
+def with_last_row_unsure(table: Table, opening: list[Line]) -> list[Line]:
+    """A row with one figure that opens the next page is no table by itself, so the figure has lost its column."""
+    if len(opening) > _LINES_A_ROW or not table.columns:
+        return opening
+
+    def ends_in_cell(line: Line) -> bool:
+        last = line.text.rstrip().rpartition(" ")[2]
+        return line.right > table.columns[0][1] and kind_of(last)[1] and not last.endswith((".", ","))
+
+    return [line._replace(unsure=True) if ends_in_cell(line) else line for line in opening]
 
 
 def _is_like_body(row: Row, table: Table) -> bool:
