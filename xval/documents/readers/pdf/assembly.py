@@ -16,7 +16,7 @@ from xval.documents.readers.pdf.paragraphs import (
     runs_on,
     text_of,
 )
-from xval.documents.readers.pdf.tables.continuing import continue_table, with_last_row_unsure
+from xval.documents.readers.pdf.tables.continuing import continue_table, with_cut_row_unsure
 
 Block = Paragraph | Table
 
@@ -56,7 +56,7 @@ def _blocks_by_page(pages: Sequence[Page], size: float) -> list[list[Block]]:
         before, after = bodies[number - 1 : number + 1]
         has_new_title = _has_new_title(found[number - 1], found[number], number)
         if before and after and isinstance(before[-1], Table) and isinstance(after[0], list):
-            after[0] = with_last_row_unsure(before[-1], after[0])
+            after[0] = with_cut_row_unsure(before[-1], after[0])
         cuts_in[number] = _join_tables(before, after, size, has_new_title) or _join_sentence(before, after)
     return [
         [

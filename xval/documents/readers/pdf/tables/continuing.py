@@ -38,19 +38,31 @@ def continue_table(table: Table, following: Table, adjoins: bool) -> bool:
     following.columns, following.runs_on, following.is_stray = table.columns, True, False
     for row in takewhile(lambda row: not row.cells[0], following.body):  # its label is on the page before
         row.unsure = True
+    # A label by itself, in a table without sections, ends a label that the page's foot cut in two.
+    table.body[-1].unsure |= any(map(_is_label, following.body[:1])) and not any(map(_is_label, table.body))
     return True
 
 
-def with_last_row_unsure(table: Table, opening: list[Line]) -> list[Line]:
-    """A row with one figure that opens the next page is no table by itself, so the figure has lost its column."""
-    if len(opening) > _LINES_A_ROW or not table.columns:
+def with_cut_row_unsure(table: Table, opening: list[Line]) -> list[Line]:
+    """The paragraph after a table that ends its page may be the rest of its last label, or a row by itself.
+
+    A row with one figure is no table, so that figure has lost its column.
+    """
+    if not table.columns:
         return opening
+    (left, right), first = table.columns[0], opening[0]
+    table.body[-1].unsure |= not first.bold and left - 1 < first.left and first.right < right + first.size
 
     def ends_in_cell(line: Line) -> bool:
         last = line.text.rstrip().rpartition(" ")[2]
-        return line.right > table.columns[0][1] and kind_of(last)[1] and not last.endswith((".", ","))
+        return line.right > right and kind_of(last)[1] and not last.endswith((".", ","))
 
-    return [line._replace(unsure=True) if ends_in_cell(line) else line for line in opening]
+    is_short = len(opening) <= _LINES_A_ROW
+    return [line._replace(unsure=True) if is_short and ends_in_cell(line) else line for line in opening]
+
+
+def _is_label(row: Row) -> bool:
+    return not any(row.cells[1:])
 
 
 def _is_like_body(row: Row, table: Table) -> bool:
