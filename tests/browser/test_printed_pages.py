@@ -215,8 +215,7 @@ def test_figures_under_a_year_that_wraps_need_a_person(printed, year, rules):
     assert "Tax | 5 | 8,100" in "".join(source.text[start:end] for start, end in source.unsure_tables)
 
 
-def test_a_row_of_figures_alone_on_a_page_needs_a_person(printed):
-    source = printed(f"<p>{PROSE}<p>316,275 357,370 571,888 804,341<p>{PROSE}")
-    assert [source.text[start:end] for start, end in source.unsure_tables] == [
-        "316,275 357,370 571,888 804,341"
-    ]
+@pytest.mark.parametrize("row", ["316,275 357,370 571,888 804,341", "<b>Total 16 3.5% 571 804"])
+def test_a_row_of_figures_alone_on_a_page_needs_a_person(printed, row):
+    source = printed(f"<p>{PROSE}<p>{row}</b><p>{PROSE}")
+    assert [source.text[start:end] for start, end in source.unsure_tables] == [row.removeprefix("<b>")]

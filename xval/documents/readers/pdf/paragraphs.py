@@ -62,7 +62,8 @@ def flows(pages: Sequence[Page], size: float) -> list[Flow]:
 def is_heading(paragraph: Paragraph, size: float) -> bool:
     text = "".join(line.text for line in paragraph).strip()
     stands_out = all((line.bold or line.size > 1.12 * size) and not is_sparse(line) for line in paragraph)
-    return stands_out and len(text) < 150 and text[-1] != "." and any(map(str.isalpha, text))
+    is_row = any(line.unsure for line in paragraph)
+    return stands_out and not is_row and len(text) < 150 and text[-1] != "." and any(map(str.isalpha, text))
 
 
 def text_of(paragraph: Paragraph, marks_spaces: bool) -> str:

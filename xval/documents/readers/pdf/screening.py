@@ -15,7 +15,7 @@ from xval.documents.readers.pdf.tables.phrases import Ruling
 _ENDS_IN_FIGURE = re.compile(r"(?<![A-Z\d])\d++[%)*천만억조원명건개\s]{0,4}$")
 _TWO_DIGITS = re.compile(r"\d\D*\d")
 _ENDS_IN_FIGURES = re.compile(r"\d\W* \W*\d[\d\W]*$")
-_ROW_OF_FIGURES = re.compile(r"(?:(?:^| )[-−($€£₩]*\d[\d,.]*+(?<![,.])[%)]*){3}$")
+_LAST_FIGURES = re.compile(r"(?:(?:^| )[-−($€£₩]*\d[\d,.]*+(?<![,.])[%)]*){2,}$")
 _SPACE = re.compile(r"(?<=\S) (?=\S)")
 _NEAR = 8  # in font sizes
 
@@ -32,7 +32,7 @@ def may_hold_table(lines: Sequence[Line], rules: Sequence[Rule], text: str, gaug
     return (
         any(line.bent for line in lines)
         or any(_TWO_DIGITS.search(line.text) for line in spread)
-        or any(_ROW_OF_FIGURES.search(line.text[-60:]) for line in ends)
+        or sum(len(run[0].split()) for line in ends if (run := _LAST_FIGURES.search(line.text[-60:]))) > 2
         or any(_are_near(*pair) for pair in pairwise(spread))
         or any(_are_near(*pair) and _line_up(*pair) for pair in pairwise(ends))
         or sum(_is_next_cell(*pair) for pair in pairwise(inner)) > 1
