@@ -8,9 +8,7 @@ import streamlit as st
 from xval.core.translation import say
 from xval.ui import access, language, reconnecting
 
-_FOR_FIELDS = "".join(
-    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("composing.js", "typing_pause.js")
-)
+_SCRIPTS = "".join(file.read_text(encoding="utf-8") for file in sorted(Path(__file__).parent.glob("*.js")))
 
 
 def show(admitted: bool) -> None:
@@ -19,7 +17,7 @@ def show(admitted: bool) -> None:
             _account() if access.has_sign_in() else _name()
         language.switch()
         reconnecting.watch()
-        st.html(f"<script>{_FOR_FIELDS}</script>", unsafe_allow_javascript=True, width="content")
+        st.html(f"<script>{_SCRIPTS}</script>", unsafe_allow_javascript=True, width="content")
 
 
 def _account() -> None:
