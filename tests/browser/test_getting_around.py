@@ -4,7 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.ask_support import FACT, play, prefers, said
 from tests.browser.harness import button, idle, press, shows
+from tests.browser.test_ask import ask
 from tests.support import FALSE, TRUE, UNKNOWN, act, version
 from xval.core.history.log import Action
 
@@ -37,3 +39,16 @@ def test_one_press_of_back_leaves_a_story_the_queue_or_a_claim_that_was_referred
     button(page, "Open").click()
     shows(page, TRUE)
     back_to("for_you")
+
+
+def test_the_second_half_of_a_double_click_does_not_press_what_came_in_the_buttons_place(visit, standin):
+    play(standin, prefers("Canberra"), claude=said("Sydney"), gemini=said("Canberra"))
+    ask(page := visit("/ask"), FACT)
+    button(page, "Reject both").click()
+    button(page, "Undo").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    idle(page)
+    expect(page.locator(".ask-outcome")).to_contain_text("Rejected both")
+    button(page, "Undo").click()
+    expect(button(page, "Reject both")).to_be_visible()
