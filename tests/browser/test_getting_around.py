@@ -52,3 +52,11 @@ def test_the_second_half_of_a_double_click_does_not_press_what_came_in_the_butto
     expect(page.locator(".ask-outcome")).to_contain_text("Rejected both")
     button(page, "Undo").click()
     expect(button(page, "Reject both")).to_be_visible()
+
+
+def test_the_form_opens_in_the_field_that_is_filled_first(visit):
+    version(TRUE)
+    expect(visit().get_by_role("textbox", name="Source", exact=True)).to_be_focused()
+    page = visit("/?run=1")
+    button(page, "Edit draft").click()
+    expect(page.get_by_role("textbox", name="Draft", exact=True)).to_be_focused()

@@ -1,5 +1,7 @@
 """The fields: sources, claims or a draft, and options."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from xval.core.checks import Author
@@ -13,6 +15,8 @@ from xval.ui.files import held_files
 from xval.workflows.upkeep import library
 from xval.workflows.workspace import Workspace
 
+_FOCUS = Path(__file__).with_name("first_field.js").read_text(encoding="utf-8")
+
 
 def inputs(workspace: Workspace, base: Base | None) -> None:
     """What is typed in them survives errors and visits to other pages."""
@@ -25,8 +29,9 @@ def inputs(workspace: Workspace, base: Base | None) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             _options(base)
     rich_paste.listen()
+    focus = _FOCUS.replace("FIELD", ":is(.st-key-draft, .st-key-claims) textarea" if base else "textarea")
     with st.container(key="form_scripts"):
-        st.html(f"<script>{visits.browser_cookie_script()}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{visits.browser_cookie_script()}{focus}</script>", unsafe_allow_javascript=True)
 
 
 def _sources(workspace: Workspace, base: Base | None) -> None:
