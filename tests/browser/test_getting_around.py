@@ -2,10 +2,11 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.ask_support import FACT, play, prefers, said
-from tests.browser.harness import button, idle, press, shows
+from tests.browser.harness import button, idle, open_tab, press, shows
 from tests.browser.test_ask import ask
 from tests.support import FALSE, TRUE, UNKNOWN, act, version
 from xval.core.history.log import Action
@@ -60,3 +61,13 @@ def test_the_form_opens_in_the_field_that_is_filled_first(visit):
     page = visit("/?run=1")
     button(page, "Edit draft").click()
     expect(page.get_by_role("textbox", name="Draft", exact=True)).to_be_focused()
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_a_lost_connection_is_told_in_xvals_words(browser, server, host):
+    page = open_tab(browser, f"http://{host}:{server.start().port}/drafts")
+    expect(page.get_by_text("Nothing here.")).to_be_visible()
+    idle(page)
+    server.stop()
+    expect(page.get_by_role("dialog")).to_contain_text("xval is not answering")
+    assert "streamlit" not in page.get_by_role("dialog").inner_text().lower()

@@ -4,7 +4,7 @@
   const controls = [
     own("stFileUploaderDropzone", "InputInstructions", "stMainMenuPopover", "stTopNavSection"),
     own("stTooltipContent", "stTooltipErrorContent", "stSkipToContent", "stDateInputField"),
-    `[role="listbox"], ${own("stDialog")} :is(h2, p)`,
+    `[role="listbox"], ${own("stDialog")} :is(h2, p, h2 + div > div:not(:has(*)))`,
   ].join();
   const attributes = { "aria-label": "[aria-label]:not(input, textarea)", placeholder: "[placeholder]", title: "[title]" };
   const userText = `${own("stHtml", "stText", "stFileChipName")}`;
@@ -45,9 +45,9 @@
 
   window.xvalTranslator?.disconnect();
   sweep();
-  if (rules.length) {
-    window.xvalTranslator = new MutationObserver(sweep);
-    const changes = { subtree: true, childList: true, characterData: true, attributeFilter: Object.keys(attributes) };
-    window.xvalTranslator.observe(document.body, changes);
-  }
+  // The desk has none of these words, and changes at every key.
+  const isOutsideDesk = ({ target }) => !target.parentElement?.closest(".xval-desk");
+  window.xvalTranslator = new MutationObserver((changes) => changes.some(isOutsideDesk) && sweep());
+  const watched = { subtree: true, childList: true, characterData: true, attributeFilter: Object.keys(attributes) };
+  window.xvalTranslator.observe(document.body, watched);
 }

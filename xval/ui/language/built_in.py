@@ -83,13 +83,18 @@ _WORDS = (
     to_say("Page not found"),
     to_say("The page that you have requested does not seem to exist. Running the app's main page."),
     to_say("Connection error"),
-    to_say("Streamlit server is not responding. Are you connected to the internet?"),
-    to_say(
-        "Is Streamlit still running? If you accidentally stopped Streamlit, just restart it in your terminal:"
-    ),
+)
+# These send the reader to the wrong place, in English too.
+_ABOUT_A_LOST_CONNECTION = (
+    "Streamlit server is not responding. Are you connected to the internet?",
+    "Is Streamlit still running? If you accidentally stopped Streamlit, just restart it in your terminal:",
 )
 
 
 def script() -> str:
     words = {english: own for english in _WORDS if (own := say(english)) != english}
+    words |= dict.fromkeys(
+        _ABOUT_A_LOST_CONNECTION,
+        say("xval is not answering. If it was stopped, start it again. This page then goes on by itself."),
+    )
     return _SCRIPT.replace("WORDS", json.dumps(words).replace("<", "\\u003c"))
