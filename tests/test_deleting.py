@@ -194,6 +194,17 @@ def test_retention_spares_a_source_that_was_lately_decided_on_or_put_in_a_form(s
     assert deleting.past_retention(workspace, 30).sources == [unused]
 
 
+def test_an_edit_that_is_not_saved_yet_is_spared_by_retention_and_counted_before_a_deletion(standin):
+    workspace, fields = open_workspace(), {unsent.FIELDS: b"{}"}
+    unsent.save(workspace, "a browser", unsent.Form("token", TRUE, version(TRUE).run_id), fields, fields)
+    with workspace.database.write() as db:
+        db.execute("UPDATE sources SET used_at = '2020-01-01'")
+    assert deleting.past_retention(workspace, 30).sources == []
+    assert deleting.loss_from_deleting(workspace, [xval.Source(SOURCE).hash]).forms == 1
+    delete(SOURCE)
+    assert unsent.listed(workspace, "a browser") == []
+
+
 @pytest.mark.parametrize("job", ["import", "deletion"])
 def test_a_reviewer_decides_in_the_middle_of_a_long_job(standin, monkeypatch, job):
     claim, data = check_one(), cases(1_500, SECRET)

@@ -19,7 +19,7 @@ class Form(NamedTuple):
 
 
 class Copy(NamedTuple):
-    """Of a source, in a form."""
+    """Of a source, in a form or in the version that the form is an edit of."""
 
     source_hash: str
     owner: str
@@ -66,7 +66,9 @@ def discard(db: Connection, owner: str, token: str) -> None:
 def copies_of(db: Connection, source_hashes: Iterable[str]) -> list[Copy]:
     sql = f"""SELECT value, owner, token FROM forms JOIN form_parts USING (token),
               json_each(iif(name = '{FIELDS}', CAST(content AS TEXT), '{{}}'), '$.{HELD}')
-              WHERE value IN (SELECT value FROM json_each(?))"""
+              WHERE value IN (SELECT value FROM json_each(?1))
+              UNION SELECT hash, owner, token FROM forms JOIN versions ON versions.id = editing
+              JOIN set_members USING (source_set) WHERE hash IN (SELECT value FROM json_each(?1))"""
     return [Copy(*row) for row in db.execute(sql, [as_list(source_hashes)])]
 
 
