@@ -45,13 +45,13 @@ def test_the_dataset_page_imports_filters_pages_and_keeps_its_view_on_reload(vis
 
 def test_a_label_is_corrected_on_the_spot_and_taken_back(visit):
     decide("A", check_one(FALSE), "supported")
-    page = visit("/dataset")
+    page = visit("/dataset", name=None)
     button(page, "Change").click()
     dialog = page.get_by_role("dialog")
     dialog.get_by_text("contradicted", exact=True).click()
     expect(dialog).to_contain_text("saved as your ruling")
     dialog.get_by_text("Figure", exact=True).click()
-    idle(page)
+    fill(page, "Your name, for the record", "Editor One")
     button(page, "Save").click()
     expect(page.locator(CASES)).to_contain_text("contradictedFigure")
     assert [(row["label"], row["reviewer"], row["error_kind"]) for row in rows()] == [

@@ -1,12 +1,14 @@
 """The dialog in which a label is corrected, and the receipt that can take the correction back."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from xval.core.history.log import ErrorKind
 from xval.core.text.markup import escape
 from xval.core.translation import say
 from xval.core.verdicts import Verdict
-from xval.ui import session, text
+from xval.ui import naming, session, text
 from xval.workflows.dataset import labelling
 from xval.workflows.reviewing.desk import Desk
 
@@ -33,6 +35,7 @@ def show_receipt() -> None:
             st.rerun()
 
 
+@text.errors_shown()
 def _ask(seen: Desk) -> None:
     state, key = seen.state, f"correct-{seen.case.id}-{seen.state.revision}"
     text.notice(seen.claim.claim)
@@ -64,6 +67,8 @@ def _ask(seen: Desk) -> None:
             horizontal=True,
         )
     note = st.text_input(say("Note"), key=f"{key}-note")
+    naming.ask()
+    seen = replace(seen, person=session.person())
     if verdict != state.label and any(vote.person != seen.person.id for vote in state.standing.counted):
         text.minor(
             say("This overrules a colleague's label, and is saved as your ruling.")
@@ -71,7 +76,6 @@ def _ask(seen: Desk) -> None:
             else say("This differs from a colleague's label, so an expert has the last word.")
         )
     if st.button(say("Save"), key=f"{key}-save", type="primary") and verdict:
-        with text.errors_shown():
-            corrected = labelling.correct_label(session.workspace(), seen, verdict, kind, note)
-            st.session_state[_LAST] = seen.claim.claim, corrected
-            st.rerun()
+        corrected = labelling.correct_label(session.workspace(), seen, verdict, kind, note)
+        st.session_state[_LAST] = seen.claim.claim, corrected
+        st.rerun()
