@@ -56,6 +56,23 @@ def test_text_uploads_and_marks_outlast_other_pages_a_reload_and_a_restart(visit
     assert stored("token FROM forms") == []
 
 
+def test_a_check_does_not_start_while_one_of_its_files_is_on_the_way(visit):
+    page, held = visit(), []
+    page.route("**/upload_file/**", lambda route: held.append(route))
+    fill(page, "Source", SOURCE)
+    fill(page, "Claims", TRUE)
+    with page.expect_request("**/upload_file/**"):
+        upload(page, "Source files", "late.txt", b"The bridge opened in 1999.")
+    button(page, "Run check").click(force=True)
+    button(page, "Run check").press("Enter")
+    idle(page)
+    assert latest_views(workspace_of("")) == []
+    held[0].continue_()
+    run_check(page)
+    (view,) = latest_views(workspace_of(""))
+    assert len(view.sources) == 2
+
+
 def test_an_example_or_an_edit_puts_typed_text_aside_and_an_edit_stays_an_edit(visit):
     first = xval.check_draft(SOURCE, FALSE)
     page = visit()
