@@ -87,7 +87,7 @@ def load_example(language: str) -> None:
 
 def offer_forms_put_aside(workspace: Workspace) -> None:
     for form in keeping.put_aside(workspace)[:_ASIDE_SHOWN]:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.minor(
                 say("An edit is not saved yet: “{words}”", words=form.label)
                 if form.editing
