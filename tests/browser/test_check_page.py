@@ -106,6 +106,9 @@ def test_bad_input_is_explained_and_kept(visit, standin):
     expect(page.get_by_role("textbox", name="Source", exact=True)).to_have_value(SOURCE)
     upload(page, "Source files", "locked.pdf", pdf_bytes(["Secret."], password="word"))
     expect(page.get_by_role("alert")).to_contain_text("password")
+    upload(page, "Source files", "broken.pdf", b"%PDF-1.7\n")
+    expect(page.get_by_role("alert")).to_contain_text("broken.pdf")
+    expect(page.get_by_role("alert")).to_contain_text("locked.pdf")
     assert standin.calls == []
 
 

@@ -21,6 +21,18 @@ def test_a_key_for_this_visit_is_used_tested_and_never_shown(visit, standin, mon
     expect(visit("/settings", "Someone Else").get_by_text("No key yet.").first).to_be_visible()
 
 
+def test_a_key_that_was_only_typed_is_tested_and_outlasts_a_name_and_a_reload(visit, standin, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    page = visit("/settings", name=None)
+    page.get_by_role("textbox", name="Claude API key").fill("my-own-claude-key")
+    button(page, "Test keys, models and database").click()
+    expect(page.get_by_text("claude: ok")).to_be_visible(timeout=300_000)
+    assert standin.to("claude")[0].key == "my-own-claude-key"
+    fill(page, "Your name", "One")
+    page.reload()
+    expect(page.get_by_text("Your key is set for this visit.")).to_be_visible()
+
+
 def test_settings_are_saved_and_a_source_is_deleted_after_a_count(visit):
     decide("A", check_one(), "supported")
     page = visit("/settings")
