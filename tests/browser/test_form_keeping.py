@@ -73,6 +73,34 @@ def test_a_check_does_not_start_while_one_of_its_files_is_on_the_way(visit):
     assert len(view.sources) == 2
 
 
+def test_a_check_goes_without_a_file_that_was_refused_only_when_the_editor_says_so(visit):
+    page = visit()
+    fill(page, "Source", SOURCE)
+    fill(page, "Claims", TRUE)
+    upload(page, "Source files", "notes.pages", b"The bridge opened in 1999.")
+    expect(page.get_by_test_id("stFileChipIconError")).to_be_visible()
+    page.once("dialog", lambda question: question.dismiss())
+    button(page, "Run check").click()
+    idle(page)
+    assert latest_views(workspace_of("")) == []
+    page.once("dialog", lambda question: question.accept())
+    run_check(page)
+    assert len(latest_views(workspace_of(""))) == 1
+
+
+def test_a_reload_asks_first_while_settings_are_not_saved(visit):
+    page, asked = visit("/settings"), []
+    page.on("dialog", lambda question: (asked.append(question.type), question.accept()))
+    for saves in (True, False):
+        page.get_by_role("tab", name="Models, limits and privacy").click()
+        page.get_by_test_id("stForm").get_by_role("spinbutton").first.fill("7" if saves else "8")
+        if saves:
+            button(page, "Save settings").click()
+            expect(page.get_by_text("Saved.")).to_be_visible()
+        page.reload()
+        assert asked == ([] if saves else ["beforeunload"])
+
+
 def test_an_example_or_an_edit_puts_typed_text_aside_and_an_edit_stays_an_edit(visit):
     first = xval.check_draft(SOURCE, FALSE)
     page = visit()

@@ -1,5 +1,6 @@
 """The top right of every page: who is there, and the language that they read."""
 
+import json
 from pathlib import Path
 from urllib.parse import quote
 
@@ -17,7 +18,9 @@ def show(admitted: bool) -> None:
             _account() if access.has_sign_in() else _name()
         language.switch()
         reconnecting.watch()
-        st.html(f"<script>{_SCRIPTS}</script>", unsafe_allow_javascript=True, width="content")
+        question = json.dumps(say("A file could not be uploaded. Go on without it?"))
+        scripts = _SCRIPTS.replace("WITHOUT_THE_FILE", question)
+        st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True, width="content")
 
 
 def _account() -> None:

@@ -109,7 +109,7 @@ def _result(stored: ask.Stored, result: AskResult) -> None:
 
 
 def _undecided(result: AskResult) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="own_answer"):
         naming.ask()
         st.text_input(say("Your own answer"), key=f"own{result.id}", persist_state="session")
         st.text_input(say("Note, saved with any decision"), key=f"note{result.id}", persist_state="session")

@@ -25,7 +25,7 @@ from xval.core.history.log import Action, Step
 from xval.core.history.standing import standing_of
 from xval.core.measuring.splits import OVERLAP
 from xval.core.source import Source
-from xval.core.translation import say
+from xval.core.translation import say, say_count
 from xval.store import cases, index, log, secrets, splits
 from xval.store.database import Connection, Database, as_store_error
 from xval.workflows.checking.intake import mark_in_turns, save_sources
@@ -47,7 +47,14 @@ class Imported(NamedTuple):
 
     def __str__(self) -> str:
         counts = self._asdict()
-        said = [say("Imported {added:,} cases; {already_there:,} were there already.", **counts)]
+        said = [
+            say_count(
+                "Imported {count:,} case; {already_there:,} were there already.",
+                "Imported {count:,} cases; {already_there:,} were there already.",
+                self.added,
+                **counts,
+            )
+        ]
         if self.disputed:
             said.append(say("{disputed:,} differ from a label given here, and wait for an expert.", **counts))
         if self.outdated:

@@ -75,7 +75,8 @@ def moment(value: Any) -> str:
     except (ValueError, ArithmeticError, Warning):
         pass
     raise InputError(
-        "{value} is not a clear date. Write the year first, as in 2027-01-31 14:05.", value=_quoted(value)
+        "{value} is not a clear date between 1970 and 2199. Write it as in 2027-01-31 14:05.",
+        value=_quoted(value),
     )
 
 
