@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 OCR_DATA := $(BIN)/python -m xval.documents.scans.language_data
-BENCHMARKS ?= quotes recorded replayed documents scans fetching masking checking cost story_times limits app story long_jobs first_result ondevice_speed ondevice
+BENCHMARKS ?= quotes recorded replayed documents scans fetching masking checking cost story_times limits app story long_jobs interfaces first_result ondevice_speed ondevice
 
 .PHONY: run ocr test lint bench
 
