@@ -314,3 +314,17 @@ def test_a_row_whose_label_ends_on_the_next_page_needs_a_person(style, more):
     rows = [["Item", "2021", "2022"], *[["Leases", "11", "22"]] * 36, ["Net income", "7", "8"]]
     source = read(flowed_pdf(table([*rows, ["per share", "", ""], *more], style)))
     assert source.text[source.unsure_tables[0].start :].startswith("Net income | 7 | 8")
+
+
+@pytest.mark.parametrize("founded", [["1990", "1984"], ["1990", "1984", "2001"]])
+def test_the_columns_of_a_table_that_is_drawn_by_columns_are_no_wrapped_cells(founded):
+    columns = [["Marlow", "Oakley", "Sutton"], founded, ["North", "South", "West"]]
+    columns = [column[: len(founded)] for column in columns]
+
+    def draw(canvas):
+        place(canvas, [["Depot", "Founded", "Region"]], [60, 160, 260], top=724)
+        for left, column in zip([60, 160, 260], columns, strict=True):
+            write(canvas, left, 700, column)
+        canvas.grid([50, 150, 250, 350], [738, 716, 660])
+
+    assert lines_of(zip(*columns, strict=True)) in read(drawn_pdf(draw)).text

@@ -64,11 +64,8 @@ def _gap(upper: Row, lower: Row) -> float:
 
 
 def _whole(row: Row, row_gap: float) -> list[Phrase]:
-    """Where amounts are drawn one under the other, the file goes by columns, and shows nothing."""
     lines = [phrase for stack in row for phrase in stack]
-    if len(row) in (1, len(lines)) or any(
-        sum(one.text[0] != "(" for one in _amounts(own)) > 1 for own in row
-    ):
+    if len(row) in (1, len(lines)) or _are_columns(row):
         return lines
     leading = row_gap - _LEVEL if row_gap < inf else 0
     start, end = _start_of_first(row, leading), _end_of_last(row, leading)
@@ -80,13 +77,19 @@ def _whole(row: Row, row_gap: float) -> list[Phrase]:
     return [*row[0][:start], *whole, *row[-1][end:]]
 
 
-def _amounts(cell: Stack) -> Stack:
+def _are_columns(row: Row) -> bool:
+    """Where figures are drawn one under the other, the file goes by columns, and shows nothing."""
+    return any(sum(line.text[0] != "(" for line in _figures(stack)) > 1 for stack in row)
+
+
+def _figures(cell: Stack) -> Stack:
     is_year = 1 < len(cell) < 5 and BROKEN_YEAR.fullmatch(" ".join(line.text for line in cell))
-    return [] if is_year else [line for line in cell if line.is_amount]
+    return [] if is_year else [line for line in cell if line.is_figure]
 
 
 def _is_text(cell: Stack) -> bool:
-    return len(cell) > 1 and not _amounts(cell) and sum(len(line.text) for line in cell) < _MOST_CHARACTERS
+    has_amount = any(line.is_amount for line in _figures(cell))
+    return len(cell) > 1 and not has_amount and sum(len(line.text) for line in cell) < _MOST_CHARACTERS
 
 
 def _height(cell: Stack) -> tuple[int, bool]:

@@ -77,9 +77,8 @@ class Joiner:
             rows = joined
         for upper, lower in pairwise(rows):
             has_one_main = self._is_main(upper.entries) != self._is_main(lower.entries)
-            took_lines = upper.guessed and not self._is_main(
-                upper.bands[-1]
-            )  # which may begin the next label
+            # Lines that a row took on a guess may begin the next label.
+            took_lines = upper.guessed and not self._is_main(upper.bands[-1])
             is_open = (has_one_main or took_lines) and self._is_full(upper, lower, 0.7)
             if is_open or _is_broken_figure(upper, lower):
                 upper.guessed = lower.guessed = True
