@@ -187,7 +187,7 @@ def test_text_under_a_highlight_or_a_clear_picture_is_read():
         paint(canvas, (60, 390, 300, 30), "yellow")
 
     source = read(drawn_pdf(draw))
-    assert source.text.count(line) == 2 and HIDDEN not in source.left_out
+    assert source.text.count(line) == 2 and source.left_out == (Omission(LeftOut.PICTURES, 1),)
 
 
 @pytest.mark.parametrize("font", ["Helvetica", "Times-Roman"])

@@ -303,6 +303,24 @@ def test_a_korean_label_whose_spaces_are_only_gaps_is_one_cell():
     assert "농업 임업 어업 | 21 | 18\n도매 소매 중개 | 21 | 18" in read(drawn_pdf(draw)).text
 
 
+def test_a_short_label_that_may_belong_to_either_neighbour_sends_both_to_a_person():
+    rows = [["Area", "2021", "2022"], ["Portugal", "1", "2"], ["United", "", ""], ["Kingdom", "3", "4"]]
+    source = read(flowed_pdf(table([*rows, ["Chile", "5", "6"]], rowHeights=12)))
+    assert [source.text[start:end] for start, end in source.unsure_tables] == [
+        "Portugal | 1 | 2",
+        "United |  |",
+        "Kingdom | 3 | 4",
+    ]
+
+
+def test_a_label_on_the_next_page_that_may_hold_the_end_of_the_last_one_needs_a_person():
+    rows = [["Item", "2021", "2022"], *[["Leases", "11", "22"]] * 36, ["Net income", "7", "8"]]
+    rows += [["per share\nMargin", "1", "2"], ["Rates", "3", "4"], ["Other", "5", "6"]]
+    source = read(flowed_pdf(table(rows)))
+    unsure = ["Net income | 7 | 8", "per share Margin | 1 | 2"]
+    assert [source.text[start:end] for start, end in source.unsure_tables] == unsure
+
+
 def test_a_figure_that_is_alone_on_the_next_page_needs_a_person():
     rows = [["Item", "2021", "2022"], *[["Leases", "11", "22"]] * 37, ["Other", "", "95"]]
     source = read(flowed_pdf(table(rows), PROSE))

@@ -149,6 +149,7 @@ class Row:
     words: list[Word]  # cell by cell, so those of a merged cell recur. Emptied once the page is read.
     bold: bool  # in its last cell
     unsure: bool = False
+    rises: bool = False  # a wrapped cell begins above its figures
 
 
 @dataclass

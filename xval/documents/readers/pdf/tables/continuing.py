@@ -7,7 +7,6 @@ from xval.documents.readers.pdf.page import Line, Row, Table
 from xval.documents.readers.pdf.tables.figures import kind_of
 
 _CONTINUED = re.compile(r"\bcont(?:inued|[’']?d|\.)|계속", re.IGNORECASE)
-_LINES_A_ROW = 3
 
 
 def continue_table(table: Table, following: Table, adjoins: bool) -> bool:
@@ -38,8 +37,10 @@ def continue_table(table: Table, following: Table, adjoins: bool) -> bool:
     following.columns, following.runs_on, following.is_stray = table.columns, True, False
     for row in takewhile(lambda row: not row.cells[0], following.body):  # its label is on the page before
         row.unsure = True
-    # A label by itself, in a table without sections, ends a label that the page's foot cut in two.
-    table.body[-1].unsure |= any(map(_is_label, following.body[:1])) and not any(map(_is_label, table.body))
+    # The page's foot may have cut a label in two. Its end then stands by itself, or on top of the next label.
+    first = following.body[0]
+    if first.rises or (_is_label(first) and not any(map(_is_label, table.body))):
+        table.body[-1].unsure = first.unsure = True
     return True
 
 
@@ -57,8 +58,8 @@ def with_cut_row_unsure(table: Table, opening: list[Line]) -> list[Line]:
         last = line.text.rstrip().rpartition(" ")[2]
         return line.right > right and kind_of(last)[1] and not last.endswith((".", ","))
 
-    is_short = len(opening) <= _LINES_A_ROW
-    return [line._replace(unsure=True) if is_short and ends_in_cell(line) else line for line in opening]
+    is_one_row = sum(line.right > right + line.size for line in opening) <= 1
+    return [line._replace(unsure=True) if is_one_row and ends_in_cell(line) else line for line in opening]
 
 
 def _is_label(row: Row) -> bool:

@@ -70,6 +70,7 @@ def _table(bands: Sequence[Band], ruling: Ruling, turn: int, in_grid: bool, open
         _row(
             _cells(row, columns),
             unsure or doubts.is_unsure_row(row, columns) or columns.has_merged_figure(row.entries),
+            any(entry.phrase.rise > 1 for entry in row.entries),
         )
         for row in lines
     ]
@@ -85,6 +86,6 @@ def _cells(row: Lines, columns: Columns) -> Cells:
     return cells
 
 
-def _row(cells: Cells, unsure: bool = False) -> Row:
+def _row(cells: Cells, unsure: bool = False, rises: bool = False) -> Row:
     words = [word for cell in cells for word in cell]
-    return Row([text_of(cell) if cell else "" for cell in cells], words, words[-1].bold, unsure)
+    return Row([text_of(cell) if cell else "" for cell in cells], words, words[-1].bold, unsure, rises)

@@ -79,7 +79,8 @@ class Joiner:
             has_one_main = self._is_main(upper.entries) != self._is_main(lower.entries)
             # Lines that a row took on a guess may begin the next label.
             took_lines = upper.guessed and not self._is_main(upper.bands[-1])
-            is_open = (has_one_main or took_lines) and self._is_full(upper, lower, 0.7)
+            may_be_full = self._is_full(upper, lower, 0.7) or self._is_full(upper, lower, shortest=0)
+            is_open = (has_one_main or took_lines) and may_be_full
             if is_open or _is_broken_figure(upper, lower):
                 upper.guessed = lower.guessed = True
         return rows
@@ -123,15 +124,15 @@ class Joiner:
             only_label[0] and not labelled[1] and not has_own and _step(upper.bands[-1], lower.bands[0]) < 1.7
         )
 
-    def _is_full(self, upper: Lines, lower: Lines, share: float = 1) -> bool:
-        """The next word had no room on the label's line."""
+    def _is_full(self, upper: Lines, lower: Lines, share: float = 1, shortest: float = 7) -> bool:
+        """The next word had no room on the label's line, which is over `shortest` font sizes long."""
         above, below = _label(upper.bands[-1]), _label(lower.bands[0])
         if not above or not below or not may_wrap(above, below):
             return False
         if below.left > above.left + 1 and id(below) in self._items and not self._is_main(upper.entries):
             return False  # a section's label, with its rows indented
         width = below.words[0].right - below.words[0].left
-        is_long = self._is_narrow or above.right - above.left > 7 * above.size
+        is_long = self._is_narrow or above.right - above.left > shortest * above.size
         is_in_line = -1 < below.left - above.left < 2 * above.size
         has_no_room = above.right + width - above.left > share * (self._label_edge - above.left)
         return is_long and is_in_line and has_no_room and _step(upper.bands[-1], lower.bands[0]) < 1.7
