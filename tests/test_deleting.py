@@ -32,7 +32,7 @@ from xval.store import database, erasing, questions, sources
 from xval.workflows.asking import ask
 from xval.workflows.checking import unsent
 from xval.workflows.dataset import accepting, exporting
-from xval.workflows.reviewing import versions
+from xval.workflows.reviewing import undoing, versions
 from xval.workflows.reviewing.desk import queue_sizes
 from xval.workflows.upkeep import deleting, library
 from xval.workflows.workspace import open_workspace
@@ -192,6 +192,27 @@ def test_retention_spares_a_source_that_was_lately_decided_on_or_put_in_a_form(s
     with workspace.database.write() as db:
         db.execute("UPDATE sources SET used_at = '2020-01-01'")
     assert deleting.past_retention(workspace, 30).sources == [unused]
+
+
+def test_retention_spares_a_stored_source_that_a_form_has_picked(standin):
+    check_one()
+    workspace, fields = (
+        open_workspace(),
+        {unsent.FIELDS: json.dumps({"picked": [xval.Source(SOURCE).hash]}).encode()},
+    )
+    unsent.save(workspace, "a browser", unsent.Form("token", TRUE, None), fields, fields)
+    with workspace.database.write() as db:
+        db.execute("UPDATE sources SET used_at = '2020-01-01'")
+    assert deleting.past_retention(workspace, 30).sources == []
+
+
+def test_a_sign_off_that_was_undone_is_not_counted_before_a_deletion(standin):
+    workspace, hashes = workspace_of("A"), [xval.Source(SOURCE).hash]
+    result = xval.check_draft(SOURCE, TRUE)
+    versions.sign_off(workspace, result.run_id)
+    assert deleting.loss_from_deleting(workspace, hashes).signed_off_checks == 1
+    undoing.undo(workspace, undoing.last_undoable(workspace, result.check_id))
+    assert deleting.loss_from_deleting(workspace, hashes).signed_off_checks == 0
 
 
 def test_an_edit_that_is_not_saved_yet_is_spared_by_retention_and_counted_before_a_deletion(standin):

@@ -10,7 +10,7 @@ from xval.core.checks import RunState, Version
 from xval.core.errors import InputError
 from xval.core.notices import Notice
 from xval.core.translation import to_say
-from xval.store import overview, visibility
+from xval.store import log, overview, visibility
 from xval.store.database import Connection, as_list, decoded, insert
 
 NOT_FOUND = to_say("That check does not exist, or it is confidential and not yours.")
@@ -152,9 +152,9 @@ def open_to_colleagues(db: Connection, person: str, words: Iterable[str]) -> set
 
 def signed_off_with(db: Connection, source_hashes: Iterable[str]) -> int:
     """How many signed-off checks had one of the sources in any version: a sign-off rests on earlier decisions too."""
-    sql = """SELECT count(DISTINCT versions.check_id) FROM json_each(?) JOIN set_members ON hash = value
+    sql = f"""SELECT count(DISTINCT versions.check_id) FROM json_each(?) JOIN set_members ON hash = value
              JOIN versions USING (source_set) CROSS JOIN steps ON steps.check_id = versions.check_id
-             AND case_id IS NULL AND action = 'signed_off'"""
+             AND case_id IS NULL AND action = 'signed_off' AND {log.NOT_UNDONE}"""
     return int(db.execute(sql, [as_list(source_hashes)]).fetchone()[0])
 
 

@@ -72,6 +72,13 @@ def copies_of(db: Connection, source_hashes: Iterable[str]) -> list[Copy]:
     return [Copy(*row) for row in db.execute(sql, [as_list(source_hashes)])]
 
 
+def picked(db: Connection) -> set[str]:
+    """The stored sources that any form has chosen."""
+    sql = f"""SELECT value FROM form_parts,
+              json_each(iif(name = '{FIELDS}', CAST(content AS TEXT), '{{}}'), '$.picked')"""
+    return {hash for (hash,) in db.execute(sql)}
+
+
 def discard_older(db: Connection, moment: str) -> None:
     if db.execute("DELETE FROM forms WHERE saved_at < ?", [moment]).rowcount:
         erasing.note_deletion(db)

@@ -11,7 +11,7 @@ from xval.store import visibility
 from xval.store.database import Connection, as_list, decoded, insert
 
 _LISTS = ("lifts", "marks", "disputed", "reviews")
-_NOT_UNDONE = """NOT EXISTS (
+NOT_UNDONE = """NOT EXISTS (
     SELECT 1 FROM steps undo WHERE undo.action = 'undone' AND json_extract(undo.lifts, '$[0]') = +steps.id)"""
 # A rewording cannot be taken back once the claim has been reworded again, or removed.
 _OVERTAKEN = """action = 'reworded' AND EXISTS (
@@ -73,7 +73,7 @@ def last_undoable(db: Connection, person: Person, check_id: int | None) -> Step 
         "person = :person AND case_id IS NOT NULL AND action NOT IN (SELECT value FROM json_each(:edits))"
     )
     where = on_a_claim if check_id is None else "+person = :person AND check_id = :check"
-    sql = f"""SELECT * FROM steps WHERE {where} AND gesture IS NOT NULL AND {_NOT_UNDONE} AND NOT ({_OVERTAKEN})
+    sql = f"""SELECT * FROM steps WHERE {where} AND gesture IS NOT NULL AND {NOT_UNDONE} AND NOT ({_OVERTAKEN})
               AND (case_id IS NULL
               OR EXISTS (SELECT 1 FROM cases WHERE cases.id = case_id AND {visibility.visible("cases")}))
               ORDER BY id DESC LIMIT 1"""
@@ -83,7 +83,7 @@ def last_undoable(db: Connection, person: Person, check_id: int | None) -> Step 
 
 def of_gesture(db: Connection, gesture: str, person: str, after: int, limit: int) -> list[Step]:
     """Those of its steps past the id `after` that are this person's and not undone yet."""
-    sql = f"SELECT * FROM steps WHERE gesture = ? AND +person = ? AND id > ? AND {_NOT_UNDONE} ORDER BY id LIMIT ?"
+    sql = f"SELECT * FROM steps WHERE gesture = ? AND +person = ? AND id > ? AND {NOT_UNDONE} ORDER BY id LIMIT ?"
     return list(map(_step, db.execute(sql, [gesture, person, after, limit])))
 
 

@@ -94,7 +94,7 @@ def past_retention(workspace: Workspace, days: int) -> Expired:
     start = now(ago=timedelta(days=days))
     with workspace.database.read() as db:
         old = sources.unused_since(db, start)
-        in_forms = {copy.source_hash for copy in forms.copies_of(db, old)}
+        in_forms = {copy.source_hash for copy in forms.copies_of(db, old)} | forms.picked(db)
         old = [hash for hash in old if hash not in in_forms]
         spared = {hash for hash in old if checks.signed_off_with(db, [hash])}
         return Expired(
