@@ -178,6 +178,24 @@ def test_one_key_after_a_rewrite_makes_the_old_sentence_a_case_with_its_correcti
     assert not latest().states[0].claim.is_finding
 
 
+def test_rejecting_old_words_that_a_colleague_approved_says_so_also_after_a_doubled_key(visit):
+    xval.check(SOURCE, [FALSE, UNKNOWN])
+    page, colleague = visit("/?run=1"), visit("/?run=1", "Colleague")
+    shows(page, FALSE)
+    shows(colleague, FALSE)
+    press(page, "d")
+    page.keyboard.type("Wrong\n")
+    checked(page, 2)
+    press(colleague, "1")
+    expect(colleague.locator(".message")).to_contain_text("Saved")
+    key = page.locator('[data-was="contradicted"]')
+    key.evaluate("key => { key.click(); key.click(); }")
+    expect(key).to_have_count(0)
+    idle(page)
+    expect(page.locator(".message")).to_contain_text("disputed")
+    assert not rows()
+
+
 def test_a_referral_names_its_expert_who_asks_back(visit):
     xval.check(SOURCE, [UNKNOWN])
     editor = visit("/?run=1")

@@ -40,15 +40,16 @@ def handle(event: Event, sitting: Sitting, route: Route) -> None:
     do, desk = event["do"], sitting.shown.get(event["token"])
     if desk and not sitting.place and (do != "refresh" or event["atWork"]):
         sitting.go(route.place_of(desk.case.id))  # so that the end of a run does not take them elsewhere
-    if do == "refresh":
+    asked_about = sitting.replaced if "was" in event else sitting.rejected
+    if do == "refresh" or (do == "kind" and not asked_about):  # a doubled key leaves the first one's message
         return
     sitting.message = "", "info"
     access.take_name(event["name"])
     workspace = session.workspace()
-    if event.get("decides"):
+    if do == "kind" or event.get("decides"):
         sitting.rejected = sitting.replaced = None
-    if do == "kind":
-        _say_what_was_wrong(workspace, event, sitting)
+    if do == "kind" and asked_about:
+        _say_what_was_wrong(workspace, event, asked_about, sitting)
     elif do == "undo":
         _undo(workspace, sitting, route)
     elif do == "back":
@@ -61,15 +62,12 @@ def handle(event: Event, sitting: Sitting, route: Route) -> None:
         sitting.message = say(OUT_OF_DATE), "error"
 
 
-def _say_what_was_wrong(workspace: Workspace, event: Event, sitting: Sitting) -> None:
-    """Of the claim that the last decision was about. A key that is pressed twice answers only its own question."""
-    if (replaced := sitting.replaced) and "was" in event:
-        sitting.replaced = None
-        sitting.accept(labelling.reject_old_wording(workspace, replaced, Verdict(event["was"])))
-        sitting.rejected = replaced
-    elif (rejected := sitting.rejected) and "errorKind" in event:
-        sitting.rejected = None
-        sitting.accept(labelling.set_error_kind(workspace, rejected, ErrorKind(event["errorKind"])))
+def _say_what_was_wrong(workspace: Workspace, event: Event, desk: Desk, sitting: Sitting) -> None:
+    if "was" in event:
+        sitting.accept(labelling.reject_old_wording(workspace, desk, Verdict(event["was"])))
+        sitting.rejected = desk
+    else:
+        sitting.accept(labelling.set_error_kind(workspace, desk, ErrorKind(event["errorKind"])))
 
 
 def _on_claim(workspace: Workspace, event: Event, desk: Desk, sitting: Sitting, route: Route) -> None:
