@@ -10,7 +10,7 @@ import click
 
 from xval import click_messages
 from xval.core.errors import InputError, XvalError
-from xval.core.translation import say
+from xval.core.translation import say, say_count
 
 click_messages.translate()
 
@@ -211,7 +211,14 @@ def export(file: Path, answers: bool, log: bool, **selection: Any) -> None:
         write_file(file, history.export_lines(workspace, wanted.with_confidential, file.suffix))
         return click.echo(say("Wrote the log to {file}.", file=file))
     write_file(file, exporting.export_lines(workspace, wanted, file.suffix))
-    click.echo(say("Wrote {count:,} cases to {file}.", count=exporting.count(workspace, wanted), file=file))
+    click.echo(
+        say_count(
+            "Wrote {count:,} case to {file}.",
+            "Wrote {count:,} cases to {file}.",
+            exporting.count(workspace, wanted),
+            file=file,
+        )
+    )
 
 
 @xval.command("import", help=say("Add labelled cases from a CSV, TSV, XLSX, JSONL or Parquet file."))

@@ -101,6 +101,20 @@ def test_a_reload_asks_first_while_settings_are_not_saved(visit):
         assert asked == ([] if saves else ["beforeunload"])
 
 
+def test_another_page_opens_over_unsaved_settings_only_when_the_admin_says_so(visit):
+    page = visit("/settings")
+    page.get_by_role("tab", name="Models, limits and privacy").click()
+    field = page.get_by_test_id("stForm").get_by_role("spinbutton").first
+    field.fill("8")
+    page.once("dialog", lambda question: question.dismiss())
+    page.get_by_role("link", name="Drafts").click()
+    idle(page)
+    assert "/settings" in page.url and float(field.input_value()) == 8
+    page.once("dialog", lambda question: question.accept())
+    page.get_by_role("link", name="Drafts").click()
+    page.wait_for_url("**/drafts")
+
+
 def test_an_example_or_an_edit_puts_typed_text_aside_and_an_edit_stays_an_edit(visit):
     first = xval.check_draft(SOURCE, FALSE)
     page = visit()

@@ -18,9 +18,15 @@ def show(admitted: bool) -> None:
             _account() if access.has_sign_in() else _name()
         language.switch()
         reconnecting.watch()
-        question = json.dumps(say("A file could not be uploaded. Go on without it?"))
-        scripts = _SCRIPTS.replace("WITHOUT_THE_FILE", question)
-        st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True, width="content")
+        questions = {
+            "withoutFile": say("A file could not be uploaded. Go on without it?"),
+            "leave": say("Your changes here are not saved. Leave without them?"),
+        }
+        st.html(
+            f"<script>window.xvalQuestions = {json.dumps(questions)};{_SCRIPTS}</script>",
+            unsafe_allow_javascript=True,
+            width="content",
+        )
 
 
 def _account() -> None:

@@ -9,5 +9,12 @@ if (!window.xvalLeaving) {
   document.addEventListener("keydown", ({ key, target }) => {
     if (key === "Enter" && target.matches?.('[data-testid="stForm"] input')) unsent.field = null;
   });
+  const askBeforeAnotherPage = (event) => {
+    const isLost = unsent.field?.isConnected && unsent.field.closest('[data-testid="stForm"]');
+    if (!isLost || !event.target.closest?.("a[data-testid*=NavLink]") || confirm(window.xvalQuestions.leave)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  window.addEventListener("click", askBeforeAnotherPage, true);
   window.addEventListener("beforeunload", (event) => unsent.field?.isConnected && event.preventDefault());
 }

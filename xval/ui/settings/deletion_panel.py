@@ -76,7 +76,7 @@ def _confirm(names: dict[str, str]) -> None:
         text.passage("\n".join(names.values()))
         warning = say(
             "Sources: {sources:,}. Every check, version and decision that rests on them goes too.\n"
-            "Labels lost: {labels:,}. Signed-off checks lost: {signed_off_checks:,}.\n"
+            "Labels lost: {labels:,}. Signed-off checks affected: {signed_off_checks:,}.\n"
             "This cannot be undone. Earlier backups and exports are not touched.",
             sources=len(names),
             labels=loss.labels,
